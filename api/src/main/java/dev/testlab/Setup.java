@@ -1,0 +1,81 @@
+package dev.testlab;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Where a {@link Model} declares itself. It is valid only until {@link Model#define} returns.
+ *
+ * <p>A model needs at least one node and one property. Properties have distinct names. A property
+ * whose view or predicate throws is violated.
+ */
+public interface Setup {
+  /**
+   * Returns the parameter {@code name}, given as {@code -p name=value}, or else {@code fallback}.
+   */
+  int param(String name, int fallback);
+
+  /** Like {@link #param(String, int)}, for a {@code long}. */
+  long param(String name, long fallback);
+
+  /** Like {@link #param(String, int)}, for {@code true} or {@code false}. */
+  boolean param(String name, boolean fallback);
+
+  /** Like {@link #param(String, int)}, for any text. */
+  String param(String name, String fallback);
+
+  /** Like {@link #param(String, int)}, for the name of a constant, in any letter case. */
+  <E extends Enum<E>> E param(String name, E fallback);
+
+  /** Sets the network, at most once. The default is {@link Network#unordered()}. */
+  void network(Network network);
+
+  /**
+   * Declares a node at an address that no other node has. The factory is called many times, and
+   * must build a new, equal node each time.
+   */
+  <M, N extends Node<M>> NodeRef<N> node(Address<M> address, Supplier<N> factory);
+
+  /**
+   * Lets the listed nodes restart, {@code budget} times in all. A node is in at most one such list.
+   *
+   * <p>In a restart the factory builds the node again, its {@link Durable} fields get their old
+   * values, its timers are cleared and {@link Node#onStart} runs. Messages in flight stay.
+   *
+   * <p>A restart may also strike inside {@link Node#onMessage}, just before or just after any
+   * {@link Context#send}. Then the event is consumed, the sends so far are in flight, and durable
+   * fields are as they were at that moment.
+   */
+  Restarts restarts(int budget, List<? extends NodeRef<?>> nodes);
+
+  /**
+   * Declares that the listed nodes, all of one class, differ in nothing but their addresses. State
+   * should hold those addresses in sets or as map keys, never in an order.
+   */
+  void symmetric(List<? extends NodeRef<?>> nodes);
+
+  /**
+   * Teaches Testlab to copy and compare {@code type} and its subtypes. {@code save} returns a value
+   * that Testlab can copy, holding all that decides the object's behaviour; {@code restore} builds
+   * a new object from it.
+   */
+  <T, R> void adapter(Class<T> type, Function<T, R> save, Function<R, T> restore);
+
+  /** Declares an invariant: {@code holds} must be true in every state. */
+  <V> void always(String name, View<V> view, Predicate<? super V> holds);
+
+  /**
+   * Declares that {@code holds} must be true in some state. Otherwise the model is vacuous, and a
+   * complete search is violated under this name, with no trace.
+   */
+  <V> void sometimes(String name, View<V> view, Predicate<? super V> holds);
+
+  /**
+   * Declares that {@code holds} must be true wherever no message or timer is pending. An unspent
+   * fault budget does not keep a run alive. Under {@link Network#duplicating()} a message is
+   * pending only if its delivery would change something.
+   */
+  <V> void atEnd(String name, View<V> view, Predicate<? super V> holds);
+}

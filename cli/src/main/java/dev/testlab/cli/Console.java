@@ -1,0 +1,38 @@
+package dev.testlab.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.reports.Text;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Map;
+
+/** Standard output and error, in UTF-8 whatever the locale. */
+final class Console {
+  final PrintWriter out;
+  final PrintWriter err;
+
+  Console(OutputStream out, OutputStream err) {
+    this.out = new PrintWriter(new OutputStreamWriter(out, UTF_8));
+    this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8));
+  }
+
+  /** The launcher tells, since Java cannot ask about standard error. */
+  static boolean isTerminal() {
+    return Boolean.getBoolean("testlab.terminal");
+  }
+
+  /**
+   * Reports a command that could not run. With {@code --json} there is still one object on standard
+   * output.
+   */
+  void refuse(String message, boolean json) {
+    err.println("testlab: " + message.lines().map(Text::printable).collect(joining("\n")));
+    if (json) {
+      out.print(Json.write(Map.of("message", message)));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.testlab.cli;
+
+import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.trace.Replay;
+
+/** The exit codes, which scripts rely on. */
+final class ExitCodes {
+  static final int PASSED = 0;
+  static final int VIOLATED = 1;
+  static final int BAD_INPUT = 2;
+  static final int INCOMPLETE = 3;
+  static final int ERROR = 4;
+
+  private ExitCodes() {}
+
+  static int of(Exploration.Verdict verdict) {
+    return switch (verdict) {
+      case VERIFIED -> PASSED;
+      case VIOLATED -> VIOLATED;
+      case INCOMPLETE -> INCOMPLETE;
+      case ERROR -> ERROR;
+    };
+  }
+
+  static int of(Replay.Status status) {
+    return switch (status) {
+      case FIXED -> PASSED;
+      case REPRODUCED -> VIOLATED;
+      case STALE -> ERROR;
+    };
+  }
+}

@@ -1,0 +1,91 @@
+package dev.testlab.cli;
+
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.runner.Version;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code testlab} command. */
+@Command(
+    name = "testlab",
+    description =
+        "Checks a distributed protocol, written in plain Java, under every order of its messages,"
+            + " timers and restarts.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.VersionProvider.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {"  testlab list", "  testlab explore checkout-failover", "  testlab explore --help"})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Console console = new Console(System.out, System.err);
+    Interrupts interrupts = new Interrupts(Thread.currentThread());
+    // What a model prints must not end up inside the JSON.
+    if (List.of(arguments).contains("--json")) {
+      System.setOut(System.err);
+    }
+    interrupts.exit(run(console, arguments));
+  }
+
+  static int run(Console console, String... arguments) {
+    CommandLine line =
+        new CommandLine(new Main())
+            .addSubcommand(new ListCommand(console))
+            .addSubcommand(new ExploreCommand(console))
+            .addSubcommand(new ReplayCommand(console))
+            .setExpandAtFiles(false)
+            .setOut(console.out)
+            .setErr(console.err);
+    boolean json = List.of(arguments).contains("--json");
+    line.setParameterExceptionHandler(
+        (mistake, unused) -> {
+          String suggestions =
+              mistake instanceof CommandLine.UnmatchedArgumentException unmatched
+                      && !unmatched.getSuggestions().isEmpty()
+                  ? " Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?"
+                  : "";
+          console.refuse(
+              mistake.getMessage()
+                  + "."
+                  + suggestions
+                  + "\nSee '"
+                  + mistake.getCommandLine().getCommandSpec().qualifiedName()
+                  + " --help'.",
+              json);
+          return ExitCodes.BAD_INPUT;
+        });
+    try {
+      line.setExecutionExceptionHandler((thrown, command, parsed) -> fail(thrown, console, json));
+      return line.execute(arguments);
+    } catch (Error e) {
+      return fail(e, console, json);
+    } finally {
+      console.out.flush();
+      console.err.flush();
+    }
+  }
+
+  /** Left to itself the JVM would exit with 1, which means {@code violated}. */
+  private static int fail(Throwable thrown, Console console, boolean json) {
+    if (thrown instanceof InputException) {
+      console.refuse(String.valueOf(thrown.getMessage()), json);
+      return ExitCodes.BAD_INPUT;
+    }
+    console.refuse(
+        "internal error; please report it with the model and this output: " + thrown, json);
+    thrown.printStackTrace(console.err);
+    return ExitCodes.ERROR;
+  }
+
+  static final class VersionProvider implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"testlab " + Version.current()};
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.testlab.cli;
+
+import dev.testlab.internal.reports.ReplayReport;
+import dev.testlab.internal.runner.ModelLoader;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.trace.TraceReader;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "replay",
+    description =
+        "Runs a trace through the model's real handlers, and says whether it still fails.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:fixed",
+      "1:reproduced",
+      "2:bad usage, or an unreadable trace",
+      "4:stale: the trace no longer fits the model"
+    },
+    footer = {
+      "  testlab replay trace.json",
+      "  testlab replay trace.json -p sticky=true",
+      "  testlab replay trace.json --model Fixed.java"
+    })
+final class ReplayCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Parameters(paramLabel = "TRACE", description = "A file that 'testlab explore' wrote.")
+  private Path trace = Path.of("");
+
+  @Option(
+      names = "--model",
+      paramLabel = "MODEL",
+      description = "Use this model, not the one that the trace names.")
+  private @Nullable String model;
+
+  @Mixin private CommonOptions common = new CommonOptions();
+
+  ReplayCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Request request = common.request();
+    Runner runner = new Runner(request);
+    ReplayReport report =
+        model == null
+            ? runner.replay(trace)
+            : runner.replay(
+                TraceReader.read(trace), ModelLoader.load(model, request.classpath).model());
+    console.out.print(common.json ? report.json() : report.text());
+    return ExitCodes.of(report.replay().status());
+  }
+}

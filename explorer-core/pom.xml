@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.testlab</groupId>
+    <artifactId>testlab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>testlab-explorer-core</artifactId>
+  <description>The semantics, the step table, the search, traces and replay.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-state-hashing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,128 @@
+package dev.testlab.internal.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.Model;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceBuilder;
+import dev.testlab.internal.trace.Violation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Explores one model: defines it, searches, confirms what was found, and says what that amounts to.
+ */
+public final class Explorer {
+  private final Strategy strategy;
+  private final Settings settings;
+  private final Control control;
+  private final long startNanos = System.nanoTime();
+  private volatile Map<String, String> parameters = Map.of();
+
+  public Explorer(Strategy strategy, Settings settings, Control control) {
+    this.strategy = strategy;
+    this.settings = settings;
+    this.control = control;
+  }
+
+  /** Runs {@code define} and the factories where the watchdog sees them. */
+  public static StepTable prepare(Supplier<Definition> define, Watch watch) {
+    Watch.Post post = watch.newPost();
+    post.enter(() -> "the model's define method, or a node's factory");
+    try {
+      return new StepTable(define.get(), watch);
+    } finally {
+      post.leave();
+    }
+  }
+
+  /**
+   * Runs on the calling thread.
+   *
+   * @throws ModelError to be turned into a result with {@link #failed}
+   */
+  public Exploration explore(Model model, Map<String, String> given, Trace.Origin origin) {
+    StepTable table = prepare(() -> Definition.of(model, given), control.watch);
+    parameters = table.definition.parameters();
+    Coverage coverage;
+    try {
+      coverage = strategy.search(table, settings, control);
+    } catch (Cancelled e) {
+      coverage = soFar(requireNonNull(control.reason()));
+    }
+    Semantics semantics = new Semantics(table, () -> false);
+    List<Violation> violations = new ArrayList<>();
+    for (Counterexample counterexample : coverage.counterexamples()) {
+      violations.add(new TraceBuilder(semantics).build(counterexample, origin));
+    }
+    if (coverage.stop() == Stop.COMPLETE || !violations.isEmpty()) {
+      LateRecheck.run(semantics);
+    }
+    if (coverage.stop() == Stop.COMPLETE && (violations.isEmpty() || settings.keepGoing())) {
+      addVacuous(table.definition, coverage, violations);
+    }
+    List<String> notes = coverage.stop() == Stop.MEMORY ? List.of() : LinkedOrderHint.find(table);
+    return new Exploration(parameters, settings, coverage, violations, null, notes, elapsed());
+  }
+
+  /** Returns the result of an exploration that {@code error} ended. */
+  public Exploration failed(ModelError error) {
+    return new Exploration(
+        parameters,
+        settings,
+        soFar(Stop.ABANDONED),
+        List.of(),
+        error.getMessage(),
+        List.of(),
+        elapsed());
+  }
+
+  /** Returns the result of an exploration that ran out of memory outside the search itself. */
+  public Exploration outOfMemory() {
+    return new Exploration(
+        parameters, settings, soFar(Stop.MEMORY), List.of(), null, List.of(), elapsed());
+  }
+
+  private Coverage soFar(Stop stop) {
+    return new Coverage(stop, control.states(), control.transitions(), -1, List.of(), new BitSet());
+  }
+
+  private static void addVacuous(
+      Definition definition, Coverage coverage, List<Violation> violations) {
+    for (int index = 0; index < definition.properties().size(); index++) {
+      PropertySpec property = definition.properties().get(index);
+      if (property.kind() == PropertySpec.Kind.SOMETIMES
+          && !coverage.reached().get(index)
+          && violations.stream().noneMatch(other -> other.invariant().equals(property.name()))) {
+        violations.add(
+            new Violation(
+                property.name(),
+                property.name()
+                    + " holds in no reachable state, so the model is vacuous: the other properties"
+                    + " may hold only because nothing happens",
+                null));
+      }
+    }
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Numbers the ways that all nodes together can start. */
+public final class InitialStates {
+  private final List<List<Move>> startsByNode = new ArrayList<>();
+  private final List<Move> throwing = new ArrayList<>();
+  private final int count;
+
+  public InitialStates(Semantics semantics) {
+    long product = 1;
+    for (int node = 0; node < semantics.table.layout.nodes; node++) {
+      List<Move> starts = new ArrayList<>();
+      for (Move start : semantics.starts(node)) {
+        (start.thrown == null ? starts : throwing).add(start);
+      }
+      startsByNode.add(starts);
+      product *= starts.size();
+      if (product > Integer.MAX_VALUE) {
+        throw new ModelError(
+            "the choices in onStart give more than "
+                + Integer.MAX_VALUE
+                + " initial states; offer fewer options");
+      }
+    }
+    count = (int) product;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** Returns each node's move in the initial state of that number. */
+  public List<Move> starts(int number) {
+    List<Move> starts = new ArrayList<>();
+    int rest = number;
+    for (List<Move> options : startsByNode) {
+      starts.add(options.get(rest % options.size()));
+      rest /= options.size();
+    }
+    return starts;
+  }
+
+  /** Returns a run that ends in an {@code onStart} that throws, if there is one. */
+  public Optional<Counterexample> failure() {
+    if (throwing.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Move> starts = new ArrayList<>();
+    for (int node = 0; node < throwing.get(0).from.node; node++) {
+      starts.add(startsByNode.get(node).get(0));
+    }
+    starts.add(throwing.get(0));
+    return Optional.of(new Counterexample(PropertySpec.NO_EXCEPTION, starts, List.of()));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.testlab.internal.search;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What the workers share while they expand one level. */
+final class Level {
+  /** The steps from the start to the states of this level. */
+  final int depth;
+
+  final Queue<Chunk> chunks;
+  final Queue<Chunk> nextChunks = new ConcurrentLinkedQueue<>();
+
+  /** How many more states may be added before the workers must pause. They take it in shares. */
+  final AtomicLong allowance = new AtomicLong();
+
+  /** The budget that forbids any new state, if there is one. Workers then only look for one. */
+  @Nullable Stop sealedBy;
+
+  /** Whether they found one. */
+  volatile boolean leftOut;
+
+  Level(int depth, Queue<Chunk> chunks) {
+    this.depth = depth;
+    this.chunks = chunks;
+  }
+
+  long takeShare(long wanted) {
+    return Math.min(wanted, allowance.getAndUpdate(left -> Math.max(0, left - wanted)));
+  }
+}

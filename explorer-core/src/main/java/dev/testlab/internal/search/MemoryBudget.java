@@ -1,0 +1,40 @@
+package dev.testlab.internal.search;
+
+/** Tells when the heap in use has reached the budget, early enough to finish with a report. */
+public final class MemoryBudget {
+  /** Past this share of the heap, collectors spend most of their time collecting. */
+  private static final double USABLE_HEAP = 0.85;
+
+  /** Measuring takes a full collection; this many times as long must pass before the next. */
+  private static final int PAUSE_FACTOR = 10;
+
+  private final long limitBytes;
+  private long nextMeasureNanos = System.nanoTime();
+
+  MemoryBudget(long maxBytes) {
+    this.limitBytes = Math.min(maxBytes, (long) (USABLE_HEAP * Runtime.getRuntime().maxMemory()));
+  }
+
+  /** Returns the heap in use, garbage included. */
+  public static long usedBytes() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  /** Tells whether {@code moreBytes} still fit. */
+  public boolean allows(long moreBytes) {
+    return usedBytes() + moreBytes <= limitBytes || liveBytes() + moreBytes <= limitBytes;
+  }
+
+  /** Cheap enough to call often. */
+  public synchronized boolean isSpent() {
+    return System.nanoTime() - nextMeasureNanos >= 0 && !allows(0);
+  }
+
+  private synchronized long liveBytes() {
+    long start = System.nanoTime();
+    System.gc();
+    long end = System.nanoTime();
+    nextMeasureNanos = end + PAUSE_FACTOR * (end - start);
+    return usedBytes();
+  }
+}

@@ -1,0 +1,6 @@
+package dev.testlab.internal.search;
+
+import java.time.Duration;
+
+/** How far a running search has come. */
+public record Progress(long states, int depth, long usedBytes, Duration elapsed) {}

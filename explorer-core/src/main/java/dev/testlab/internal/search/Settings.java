@@ -1,0 +1,10 @@
+package dev.testlab.internal.search;
+
+/**
+ * How to search, and within which budgets.
+ *
+ * @param exact whether to compare whole states rather than fingerprints
+ * @param keepGoing whether to go on past a violation, to find one for each property
+ */
+public record Settings(
+    int threads, boolean exact, boolean keepGoing, long maxStates, int maxDepth) {}

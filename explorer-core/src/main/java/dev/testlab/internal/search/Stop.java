@@ -1,0 +1,15 @@
+package dev.testlab.internal.search;
+
+/** Why a search ended. */
+public enum Stop {
+  /** Every state was expanded. */
+  COMPLETE,
+  VIOLATION,
+  TIME,
+  STATES,
+  DEPTH,
+  MEMORY,
+  INTERRUPT,
+  /** A thread failed, or the search is to be run again; its result counts for nothing. */
+  ABANDONED
+}

@@ -1,0 +1,8 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.semantics.StepTable;
+
+/** A way to search a model. */
+public interface Strategy {
+  Coverage search(StepTable table, Settings settings, Control control);
+}

@@ -1,0 +1,236 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.MoveList;
+import dev.testlab.internal.semantics.StateSpace;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+
+/**
+ * One thread's share of a search. Hot: it works on primitives.
+ *
+ * <p>It expands a batch of states into fingerprints, probes the visited set with all of them so
+ * that the cache misses overlap, and builds only the successors that were new. When its allowance
+ * of new states runs out it returns, and takes up the same batch at the next call.
+ */
+final class Worker {
+  private static final int BATCH_MOVES = 256;
+  private static final int SHARE_STATES = 16_384;
+
+  private final StateSpace space;
+  private final Visited visited;
+  private final Control control;
+  private final Chunk.Pool pool;
+  private final Trail.Writer trail;
+  private final Inspector inspector;
+  private final IntFunction<int[]> successorOfMove = this::successor;
+
+  // The chunk being expanded. The two arrays beside it are indexed like it, by where a state
+  // starts.
+  private int[] input = {};
+  private int[] indexInChunk = {};
+  private int[] firstMove = {};
+  private int inputLength;
+  private int inputAt;
+  private int inputIndex;
+  private long inputFirstState;
+
+  private final MoveList batch = new MoveList();
+  private int batchAt;
+  private int[] fresh = {};
+  private int[] scratch = {};
+
+  private int[] output = new int[64];
+  private int outputLength;
+
+  // Not yet added to the control's counts.
+  private long states;
+  private long transitions;
+
+  Worker(
+      StateSpace space,
+      Visited visited,
+      Trail trail,
+      Findings findings,
+      Chunk.Pool pool,
+      Control control) {
+    this.space = space;
+    this.visited = visited;
+    this.control = control;
+    this.pool = pool;
+    this.trail = trail.new Writer();
+    this.inspector = new Inspector(space, findings);
+  }
+
+  boolean hasWork() {
+    return batchAt < batch.size || inputAt < inputLength;
+  }
+
+  /** Adds an initial state, if it is new, to the chunks that follow {@code level}. */
+  void addInitial(int[] state, int number, Level level) {
+    if (visited.add(space.semantics().fingerprint(state, 0), state)) {
+      makeRoom(state[0], level);
+      System.arraycopy(state, 0, output, outputLength, state[0]);
+      trail.add(Trail.ROOT, number);
+      inspector.checkNew(output, outputLength, null, 0, Trail.ROOT, number);
+      outputLength += state[0];
+      control.states.incrementAndGet();
+    }
+  }
+
+  /** Works until the level is done, its allowance is used up, or the search is stopped. */
+  void run(Level level) {
+    long share = 0;
+    try {
+      while (!control.isStopped() && (batchAt < batch.size || nextBatch(level))) {
+        if (level.sealedBy != null) {
+          lookBeyond(level);
+          continue;
+        }
+        if (share == 0) {
+          share = level.takeShare(SHARE_STATES);
+          if (share == 0) {
+            return;
+          }
+        }
+        share -= admit((int) Math.min(batch.size, batchAt + share), level);
+      }
+    } finally {
+      publishCounts();
+    }
+  }
+
+  private boolean nextBatch(Level level) {
+    if (inputAt == inputLength && !nextChunk(level)) {
+      return false;
+    }
+    batch.clear();
+    batchAt = 0;
+    int at = inputAt;
+    int index = inputIndex;
+    for (; at < inputLength && batch.size < BATCH_MOVES; at += input[at], index++) {
+      indexInChunk[at] = index;
+      firstMove[at] = batch.size;
+      inspector.checkEnd(input, at, level.depth, inputFirstState + index);
+      space.expand(input, at, batch);
+    }
+    inputAt = at;
+    inputIndex = index;
+    transitions += batch.size;
+    if (batch.hasThrow) {
+      reportThrows(level);
+    }
+    return true;
+  }
+
+  private boolean nextChunk(Level level) {
+    Chunk chunk = level.chunks.poll();
+    if (chunk == null) {
+      return false;
+    }
+    publishCounts();
+    if (input.length < chunk.length()) {
+      input = new int[2 * chunk.length()];
+      indexInChunk = new int[input.length];
+      firstMove = new int[input.length];
+    }
+    chunk.drainTo(input, pool);
+    inputLength = chunk.length();
+    inputFirstState = chunk.firstState;
+    inputAt = 0;
+    inputIndex = 0;
+    return true;
+  }
+
+  private void reportThrows(Level level) {
+    for (int i = 0; i < batch.size; i++) {
+      if (batch.moves[i].thrown == null) {
+        continue;
+      }
+      if (level.sealedBy == Stop.DEPTH) {
+        level.leftOut = true;
+      } else {
+        int origin = batch.origins[i];
+        inspector.reportThrow(
+            input,
+            origin,
+            batch.moves[i],
+            level.depth + 1,
+            inputFirstState + indexInChunk[origin],
+            i - firstMove[origin]);
+      }
+    }
+  }
+
+  /** Takes the batch up to {@code end}, and returns how many new states that gave. */
+  private int admit(int end, Level level) {
+    if (fresh.length <= batch.size) {
+      fresh = new int[2 * batch.size + 1];
+    }
+    int count = visited.addAll(batch, batchAt, end, fresh, successorOfMove);
+    batchAt = end;
+    states += count;
+    for (int i = 0; i < count; i++) {
+      keep(fresh[i], level);
+    }
+    return count;
+  }
+
+  private void keep(int index, Level level) {
+    Move move = batch.moves[index];
+    int origin = batch.origins[index];
+    long parent = inputFirstState + indexInChunk[origin];
+    int ordinal = index - firstMove[origin];
+    makeRoom(input[origin] + move.sends.length, level);
+    int at = outputLength;
+    outputLength = at + space.apply(input, origin, move, output, at);
+    trail.add(parent, ordinal);
+    if (move.visible) {
+      inspector.checkNew(output, at, move, level.depth + 1, parent, ordinal);
+    }
+  }
+
+  /** At a bound of depth or states, the search is complete only if every successor is known. */
+  private void lookBeyond(Level level) {
+    for (; batchAt < batch.size && !level.leftOut; batchAt++) {
+      if (!visited.contains(batch.fingerprints[batchAt], successor(batchAt))) {
+        level.leftOut = true;
+      }
+    }
+    batchAt = batch.size;
+  }
+
+  private int[] successor(int index) {
+    int room = input[batch.origins[index]] + batch.moves[index].sends.length;
+    if (scratch.length < room) {
+      scratch = new int[2 * room];
+    }
+    space.apply(input, batch.origins[index], batch.moves[index], scratch, 0);
+    return scratch;
+  }
+
+  private void makeRoom(int length, Level level) {
+    if (outputLength + length > Chunk.CAPACITY) {
+      flush(level);
+    }
+    if (outputLength + length > output.length) {
+      output = Arrays.copyOf(output, 2 * (outputLength + length));
+    }
+  }
+
+  /** Hands the new states so far to the next level. */
+  void flush(Level level) {
+    if (outputLength > 0) {
+      level.nextChunks.add(new Chunk(output, outputLength, trail.flush(), pool));
+      outputLength = 0;
+    }
+  }
+
+  private void publishCounts() {
+    control.states.addAndGet(states);
+    control.transitions.addAndGet(transitions);
+    states = 0;
+    transitions = 0;
+  }
+}

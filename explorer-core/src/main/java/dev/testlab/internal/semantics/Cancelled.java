@@ -1,0 +1,10 @@
+package dev.testlab.internal.semantics;
+
+/** Unwinds a thread whose search has been stopped. */
+public final class Cancelled extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public Cancelled() {
+    super(null, null, false, false);
+  }
+}

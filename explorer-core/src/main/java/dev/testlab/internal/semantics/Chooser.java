@@ -1,0 +1,12 @@
+package dev.testlab.internal.semantics;
+
+import java.util.List;
+
+/** Decides what is left open in one run of a handler. */
+public interface Chooser {
+  /** Returns the index of the option to take. */
+  int choose(List<?> options);
+
+  /** Tells whether a restart strikes at {@code point}. Asked only where one can. */
+  boolean restartsAt(RestartPoint point);
+}

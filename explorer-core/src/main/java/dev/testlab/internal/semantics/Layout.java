@@ -1,0 +1,127 @@
+package dev.testlab.internal.semantics;
+
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.RestartGroup;
+import java.util.Arrays;
+
+/**
+ * Where things are in a state. A state is a run of ints inside some array: its own length, the id
+ * of each node's local, each fault counter that has a budget, then the ids of the messages in
+ * flight.
+ */
+public final class Layout {
+  /** The place of the first node's local. */
+  public static final int LOCALS = 1;
+
+  private static final int NO_COUNTER = -1;
+  private static final int[] NO_COUNTERS = {};
+
+  public final int nodes;
+
+  /** The place of the first fault counter. */
+  public final int counters;
+
+  /** The place of the first message. */
+  public final int messages;
+
+  private final int[] budgets;
+  private final long[] counterHashes;
+  private final int[] restartCounters;
+  private final boolean[] interruptible;
+  private final int dropCounter;
+  private final int keepCounter;
+
+  Layout(Definition definition) {
+    nodes = definition.nodes().size();
+    counters = LOCALS + nodes;
+    budgets = new int[counters + 2 + definition.restarts().size()];
+    counterHashes = new long[budgets.length];
+    restartCounters = new int[nodes];
+    interruptible = new boolean[nodes];
+    Arrays.fill(restartCounters, NO_COUNTER);
+    int next = counters;
+    dropCounter =
+        definition.network().maxDrops() > 0
+            ? declare(next++, definition.network().maxDrops(), "drops")
+            : NO_COUNTER;
+    keepCounter =
+        definition.network().maxCopies() > 0
+            ? declare(next++, definition.network().maxCopies(), "copies")
+            : NO_COUNTER;
+    for (RestartGroup group : definition.restarts()) {
+      if (group.budget() > 0 && !group.nodes().isEmpty()) {
+        int counter =
+            declare(
+                next++,
+                group.budget(),
+                "restarts of " + definition.nodes().get(group.nodes().get(0)).name());
+        for (int node : group.nodes()) {
+          restartCounters[node] = counter;
+          interruptible[node] = group.insideHandlers();
+        }
+      }
+    }
+    messages = next;
+  }
+
+  private int declare(int counter, int budget, String tag) {
+    budgets[counter] = budget;
+    // A counter adds its hash once per unit. An odd hash gives every count another sum.
+    counterHashes[counter] = Hashes.of(tag) | 1;
+    return counter;
+  }
+
+  long counterHash(int counter) {
+    return counterHashes[counter];
+  }
+
+  public boolean canDrop() {
+    return dropCounter != NO_COUNTER;
+  }
+
+  public boolean canKeep() {
+    return keepCounter != NO_COUNTER;
+  }
+
+  public boolean canRestart(int node) {
+    return restartCounters[node] != NO_COUNTER;
+  }
+
+  /** Tells whether a restart can strike inside the handlers of {@code node}. */
+  public boolean isInterruptible(int node) {
+    return interruptible[node];
+  }
+
+  /** Tells whether two nodes have the same rules and budget for restarts. */
+  public boolean shareRestarts(int node, int other) {
+    return restartCounters[node] == restartCounters[other];
+  }
+
+  public boolean hasRestartLeft(int[] states, int at, int node) {
+    return canRestart(node) && hasBudgetLeft(states, at, restartCounters[node]);
+  }
+
+  public int faultsUsed(int[] states, int at) {
+    return Arrays.stream(states, at + counters, at + messages).sum();
+  }
+
+  boolean hasBudgetLeft(int[] states, int at, int counter) {
+    return states[at + counter] < budgets[counter];
+  }
+
+  int[] countersSpent(Event event, Move.Fault fault, boolean interrupted) {
+    int network =
+        fault == Move.Fault.DROP
+            ? dropCounter
+            : fault == Move.Fault.KEEP ? keepCounter : NO_COUNTER;
+    int restart =
+        interrupted || event.kind == Event.Kind.RESTART
+            ? restartCounters[event.receiver]
+            : NO_COUNTER;
+    if (network == NO_COUNTER) {
+      return restart == NO_COUNTER ? NO_COUNTERS : new int[] {restart};
+    }
+    return restart == NO_COUNTER ? new int[] {network} : new int[] {network, restart};
+  }
+}

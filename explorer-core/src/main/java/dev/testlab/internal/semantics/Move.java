@@ -1,0 +1,101 @@
+package dev.testlab.internal.semantics;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way that an event can go from one local: an outcome of the handler, and what the network does
+ * with the message. The moves of one step are chained through {@link #sibling}.
+ */
+public final class Move {
+  /** What the network does to a message besides delivering it once. */
+  public enum Fault {
+    NONE,
+    KEEP,
+    DROP
+  }
+
+  private static final int[] NO_INTS = {};
+
+  public final Local from;
+  public final Event event;
+  public final Local next;
+  public final Fault fault;
+  public final boolean interrupted;
+  public final @Nullable String thrown;
+  public final @Nullable Move sibling;
+
+  /** Whether some property sees a difference between {@link #from} and {@link #next}. */
+  public final boolean visible;
+
+  /** The ids of the messages sent. Never changed. */
+  public final int[] sends;
+
+  /** The id of the message that leaves the network, or -1. */
+  public final int consumed;
+
+  /** The places in a state of the fault counters that this move needs one of. */
+  final int[] spends;
+
+  /** Whether it needs no budget and does not throw. */
+  final boolean plain;
+
+  /** The part of the change in fingerprint that does not depend on the rest of the state. */
+  final long delta;
+
+  Move(
+      StepTable table,
+      Local from,
+      Event event,
+      Outcome outcome,
+      Fault fault,
+      boolean visible,
+      @Nullable Move sibling) {
+    this.from = from;
+    this.event = event;
+    this.next = outcome.next();
+    this.fault = fault;
+    this.interrupted = outcome.interrupted();
+    this.thrown = outcome.thrown();
+    this.sibling = sibling;
+    this.visible = visible;
+    this.sends = outcome.sends().isEmpty() ? NO_INTS : new int[outcome.sends().size()];
+    for (int i = 0; i < sends.length; i++) {
+      sends[i] = outcome.sends().get(i).id();
+    }
+    boolean consumes =
+        event.kind == Event.Kind.MESSAGE
+            && fault != Fault.KEEP
+            && !table.definition.network().keepsAll();
+    this.consumed = consumes ? event.id() : -1;
+    this.spends = table.layout.countersSpent(event, fault, interrupted);
+    this.plain = spends.length == 0 && thrown == null;
+    long change =
+        next.hash - from.hash + table.wire.fixedChange(consumes ? event : null, outcome.sends());
+    for (int counter : spends) {
+      change += table.layout.counterHash(counter);
+    }
+    this.delta = change;
+  }
+
+  /** Returns how much fault budget this move spends. */
+  public int faults() {
+    return spends.length;
+  }
+
+  /** Tells whether this move is {@code outcome}. */
+  public boolean has(Outcome outcome) {
+    if (next != outcome.next()
+        || interrupted != outcome.interrupted()
+        || !Objects.equals(thrown, outcome.thrown())
+        || sends.length != outcome.sends().size()) {
+      return false;
+    }
+    for (int i = 0; i < sends.length; i++) {
+      if (sends[i] != outcome.sends().get(i).id()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

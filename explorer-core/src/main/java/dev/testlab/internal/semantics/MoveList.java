@@ -1,0 +1,41 @@
+package dev.testlab.internal.semantics;
+
+import java.util.Arrays;
+
+/**
+ * The moves out of a batch of states, each with its successor's fingerprint. Hot: parallel arrays.
+ */
+public final class MoveList {
+  public Move[] moves = new Move[16];
+  public long[] fingerprints = new long[16];
+
+  /** For each move, where its state starts in the array of states. */
+  public int[] origins = new int[16];
+
+  public int size;
+
+  /** Whether some move throws. Such a move leads back to its own state. */
+  public boolean hasThrow;
+
+  public void clear() {
+    size = 0;
+    hasThrow = false;
+  }
+
+  public void add(Move move, long fingerprint, int origin) {
+    int index = size;
+    if (index == moves.length) {
+      grow();
+    }
+    moves[index] = move;
+    fingerprints[index] = fingerprint;
+    origins[index] = origin;
+    size = index + 1;
+  }
+
+  private void grow() {
+    moves = Arrays.copyOf(moves, 2 * size);
+    fingerprints = Arrays.copyOf(fingerprints, 2 * size);
+    origins = Arrays.copyOf(origins, 2 * size);
+  }
+}

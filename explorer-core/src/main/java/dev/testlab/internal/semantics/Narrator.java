@@ -1,0 +1,142 @@
+package dev.testlab.internal.semantics;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.codec.UnsupportedValueException;
+import dev.testlab.internal.codec.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells locals and events by their content, for traces and messages. Not for threads to share. */
+public final class Narrator {
+  /** Where {@link #state} lists a node's armed timers. No field can have this name. */
+  public static final String TIMERS = "(timers)";
+
+  private static final int MAX_SHOWN_CHARS = 400;
+
+  private final StepTable table;
+  private final Codec codec;
+
+  public Narrator(StepTable table) {
+    this.table = table;
+    this.codec = new Codec(table.shapes);
+  }
+
+  /** Returns the value of a message or timer. */
+  public Value value(Event event) {
+    return codec.describe(codec.decode(event.value, null));
+  }
+
+  /** Returns any object as a value; one that the codec refuses goes by its class alone. */
+  public Value valueOf(@Nullable Object object) {
+    try {
+      return codec.describe(object);
+    } catch (UnsupportedValueException e) {
+      Class<?> type = requireNonNull(object).getClass();
+      return new Value.Symbol(type.isHidden() ? "lambda" : type.getSimpleName());
+    }
+  }
+
+  /** Returns a node's fields by name, and its timers. */
+  public Map<String, Value> state(Local local) {
+    if (local == table.unborn(local.node)) {
+      return Map.of();
+    }
+    NodeClass nodeClass = table.nodeClasses[local.node];
+    Map<String, Value> state =
+        new LinkedHashMap<>(nodeClass.describe(nodeClass.decode(local.fields, codec, null), codec));
+    state.put(
+        TIMERS,
+        new Value.Members(Stream.of(local.timers).map(this::value).sorted(Value.ORDER).toList()));
+    return state;
+  }
+
+  /** Names a step, as in {@code node a, on Pay[k1] from client}. */
+  public String step(Event event) {
+    return "node "
+        + table.nameOf(event.receiver)
+        + ", "
+        + switch (event.kind) {
+          case START -> "in onStart";
+          case RESTART -> "on restart";
+          case TIMER -> "on timer " + brief(value(event).show());
+          case MESSAGE ->
+              "on " + brief(value(event).show()) + " from " + table.nameOf(event.sender);
+        };
+  }
+
+  /** Reports that two runs of a step gave different outcomes. */
+  public String nondeterminism(Event event, List<Outcome> first, List<Outcome> second) {
+    Outcome one =
+        first.stream()
+            .filter(outcome -> !second.contains(outcome))
+            .findFirst()
+            .orElse(first.get(0));
+    Outcome other =
+        second.stream()
+            .filter(outcome -> !first.contains(outcome))
+            .findFirst()
+            .orElse(second.get(0));
+    return step(event)
+        + ": the step is not deterministic. Run again from the same state, "
+        + difference(one, other)
+        + ". A handler or factory must not depend on a clock, random numbers, a mutable static, an"
+        + " identity hash, or the order of a Set.of or Map.of. Use context.choose(...) for what may"
+        + " vary";
+  }
+
+  /** Says how two outcomes differ, as in {@code count was 1, then 2}. */
+  public String difference(Outcome one, Outcome other) {
+    if (!Objects.equals(one.thrown(), other.thrown())) {
+      return "it threw "
+          + Objects.toString(one.thrown(), "nothing")
+          + ", then "
+          + Objects.toString(other.thrown(), "nothing");
+    }
+    Map<String, Value> after = state(other.next());
+    for (Map.Entry<String, Value> field : state(one.next()).entrySet()) {
+      Value value = after.get(field.getKey());
+      if (value != null && !value.equals(field.getValue())) {
+        return field.getKey()
+            + " was "
+            + brief(field.getValue().show())
+            + ", then "
+            + brief(value.show());
+      }
+    }
+    if (!one.sends().equals(other.sends())) {
+      return "it sent " + sends(one) + ", then " + sends(other);
+    }
+    return "it had other choices, or shared its objects in another way";
+  }
+
+  private String sends(Outcome outcome) {
+    return outcome.sends().isEmpty()
+        ? "nothing"
+        : brief(
+            outcome.sends().stream()
+                .map(sent -> value(sent).show() + " to " + table.nameOf(sent.receiver))
+                .collect(joining(" and ")));
+  }
+
+  /** Tells whether the model has used a linked set or map. */
+  public boolean hasMetLinkedOrder() {
+    return table.shapes.hasMetLinkedOrder();
+  }
+
+  /** Returns the canonical bytes that {@code local} would have if linked order were not state. */
+  public byte[] ignoringLinkedOrder(Local local) {
+    NodeClass nodeClass = table.nodeClasses[local.node];
+    return nodeClass.encodeIgnoringLinkedOrder(nodeClass.decode(local.fields, codec, null), codec);
+  }
+
+  private static String brief(String text) {
+    return text.length() <= MAX_SHOWN_CHARS ? text : text.substring(0, MAX_SHOWN_CHARS) + "...";
+  }
+}

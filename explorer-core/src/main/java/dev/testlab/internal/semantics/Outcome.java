@@ -1,0 +1,30 @@
+package dev.testlab.internal.semantics;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way that a handler can end.
+ *
+ * @param next the node's state afterwards; if it threw, the state before
+ * @param sends in an order that is equal whenever the network cannot tell the difference
+ * @param interrupted whether a restart struck inside the handler
+ * @param thrown the class of what it threw; messages often differ from run to run
+ */
+public record Outcome(Local next, List<Event> sends, boolean interrupted, @Nullable String thrown) {
+  // Written out because the generated ones are slow to link, and every run pays for that.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Outcome that
+        && next == that.next
+        && sends.equals(that.sends)
+        && interrupted == that.interrupted
+        && Objects.equals(thrown, that.thrown);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * next.id() + sends.hashCode();
+  }
+}

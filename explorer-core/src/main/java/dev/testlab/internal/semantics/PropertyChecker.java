@@ -1,0 +1,192 @@
+package dev.testlab.internal.semantics;
+
+import dev.testlab.View;
+import dev.testlab.internal.api.DerivedView;
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.codec.UnspecifiedOrder;
+import dev.testlab.internal.hashing.VectorMap;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.semantics.Readings.Projection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates properties, once per distinct view. Users' code always gets nodes decoded for it alone,
+ * so nobody sees what it changes. One thread uses an instance at a time.
+ */
+public final class PropertyChecker {
+  private static final int MAX_CACHED_VIEWS = 1 << 20;
+
+  /** This many evaluations are made twice, to catch a property that is not deterministic. */
+  private static final int DOUBLE_CHECKED = 256;
+
+  private final StepTable table;
+  private final Codec codec;
+  private final Watch.Post post;
+  private final PropertySpec[] properties;
+  private final Projection[][] projections;
+  private final VectorMap[] truths;
+  private final int[] view;
+  private int evaluations;
+  private @Nullable Throwable lastThrown;
+
+  PropertyChecker(StepTable table, Codec codec, Watch.Post post) {
+    this.table = table;
+    this.codec = codec;
+    this.post = post;
+    this.properties = table.definition.properties().toArray(new PropertySpec[0]);
+    this.projections = table.readings.ofProperty.toArray(new Projection[0][]);
+    this.truths = new VectorMap[properties.length];
+    int widest = 0;
+    for (int property = 0; property < properties.length; property++) {
+      truths[property] = new VectorMap();
+      widest = Math.max(widest, projections[property].length);
+    }
+    this.view = new int[widest];
+  }
+
+  /** Returns what a property, by index, says of a state. Hot. */
+  public Truth truth(int property, int[] states, int at) {
+    Projection[] parts = projections[property];
+    long hash = 0;
+    for (int i = 0; i < parts.length; i++) {
+      view[i] =
+          readings(table.local(states[at + Layout.LOCALS + parts[i].node()]))[parts[i].index()];
+      hash = 0x9E3779B97F4A7C15L * hash + view[i];
+    }
+    if (parts.length == 1 && parts[0].isWholeProperty()) {
+      return Truth.of(view[0]);
+    }
+    hash = Long.rotateLeft(0x9E3779B97F4A7C15L * hash, Integer.SIZE);
+    int code = truths[property].get(hash, view, parts.length);
+    return code != VectorMap.ABSENT ? Truth.of(code) : learn(property, states, at, hash);
+  }
+
+  private Truth learn(int property, int[] states, int at, long hash) {
+    Truth truth =
+        evaluate(properties[property], node -> table.local(states[at + Layout.LOCALS + node]));
+    if (truths[property].size() == MAX_CACHED_VIEWS) {
+      truths[property] = new VectorMap();
+    }
+    truths[property].put(hash, view, projections[property].length, truth.code());
+    return truth;
+  }
+
+  /** Evaluates a property afresh, and returns what it throws, if anything. */
+  public @Nullable Throwable thrownBy(int property, int[] state) {
+    return evaluate(properties[property], node -> table.local(state[Layout.LOCALS + node]))
+            == Truth.THREW
+        ? lastThrown
+        : null;
+  }
+
+  /** Tells whether a property, by index, sees the change that {@code move} makes. Hot. */
+  public boolean sees(int property, Move move) {
+    int[] before = readings(move.from);
+    int[] after = readings(move.next);
+    for (int index : table.readings.indexes[property][move.from.node]) {
+      if (before[index] != after[index]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns what the properties see of {@code local}. The array is shared: do not change it. */
+  public int[] readings(Local local) {
+    int[] readings = local.readings;
+    return readings != null ? readings : read(local, null);
+  }
+
+  /** Tells whether any property can tell two locals of one node apart. */
+  boolean differ(Local from, Local next) {
+    int[] before = readings(from);
+    int[] after = next.readings;
+    return !Arrays.equals(before, after != null ? after : read(next, before));
+  }
+
+  private int[] read(Local local, int @Nullable [] likely) {
+    List<Projection> parts = table.readings.ofNode.get(local.node);
+    int[] readings = new int[parts.size()];
+    IntFunction<Local> only = node -> local;
+    for (int i = 0; i < readings.length; i++) {
+      Projection part = parts.get(i);
+      readings[i] =
+          part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local);
+    }
+    int[] shared = likely != null && Arrays.equals(likely, readings) ? likely : readings;
+    local.readings = shared;
+    return shared;
+  }
+
+  private int project(Projection part, Local local) {
+    if (part.view() instanceof DerivedView) {
+      post.enter(() -> "property " + part.property().name());
+      try {
+        return table.readings.idOf(
+            codec.encodeWithViews(valueOf(part.view(), node -> local)), false);
+      } catch (RuntimeException | AssertionError | StackOverflowError e) {
+        // The whole node then stands for the view. That tells more apart, so nothing is missed.
+      } finally {
+        post.leave();
+      }
+    }
+    return table.readings.idOf(local.fields, true);
+  }
+
+  private Truth evaluate(PropertySpec property, IntFunction<Local> locals) {
+    Truth truth = evaluateOnce(property, locals);
+    if (evaluations < DOUBLE_CHECKED) {
+      evaluations++;
+      UnspecifiedOrder.reverse(true);
+      try {
+        if (evaluateOnce(property, locals) != truth) {
+          throw new ModelError(
+              "property "
+                  + property.name()
+                  + " is not deterministic: it gave two answers for one state. It must depend on"
+                  + " nothing but its view, and not on the order of a Set.of or Map.of");
+        }
+      } finally {
+        UnspecifiedOrder.reverse(false);
+      }
+    }
+    return truth;
+  }
+
+  private Truth evaluateOnce(PropertySpec property, IntFunction<Local> locals) {
+    post.enter(() -> "property " + property.name());
+    try {
+      return property.holds().test(valueOf(property.view(), locals)) ? Truth.TRUE : Truth.FALSE;
+    } catch (ModelError | OutOfMemoryError e) {
+      throw e;
+    } catch (InputException | LinkageError e) {
+      throw new ModelError(
+          "property " + property.name() + " cannot be evaluated: " + Throwables.summary(e));
+    } catch (Throwable thrown) {
+      lastThrown = thrown;
+      return Truth.THREW;
+    } finally {
+      post.leave();
+    }
+  }
+
+  private Object valueOf(View<?> part, IntFunction<Local> locals) {
+    if (part instanceof NodeSpec<?> node) {
+      return table.nodeClasses[node.index()].decode(locals.apply(node.index()).fields, codec, null);
+    }
+    DerivedView<?> derived = (DerivedView<?>) part;
+    List<Object> values = new ArrayList<>(derived.inputs().size());
+    for (View<?> input : derived.inputs()) {
+      values.add(valueOf(input, locals));
+    }
+    return derived.combine().apply(values);
+  }
+}

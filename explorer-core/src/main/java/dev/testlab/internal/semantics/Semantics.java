@@ -1,0 +1,257 @@
+package dev.testlab.internal.semantics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.hashing.Interner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one owner of the semantics: which events a state enables, and what each does. Every search
+ * and every replay goes through it.
+ *
+ * <p>A fingerprint is the sum of the hashes of a state's parts. So a successor's is the parent's
+ * plus a change that mostly stands in the step table, and a search can reject a duplicate without
+ * building it.
+ *
+ * <p>Each thread has its own instance over the shared {@link StepTable}. The methods that take
+ * {@code states} and {@code at} are hot, and work on primitives.
+ */
+public final class Semantics implements StateSpace {
+  public final StepTable table;
+  public final Handlers handlers;
+  public final PropertyChecker properties;
+
+  private final Layout layout;
+  private final Wire wire;
+  private final Interner<Local> locals;
+  private final Interner<Event> events;
+  private int[] enabled = new int[16];
+
+  /** Once {@code cancelled} is true, a step that is not in the table throws {@link Cancelled}. */
+  public Semantics(StepTable table, BooleanSupplier cancelled) {
+    this.table = table;
+    this.layout = table.layout;
+    this.wire = table.wire;
+    this.locals = table.locals;
+    this.events = table.events;
+    Codec codec = new Codec(table.shapes);
+    Watch.Post post = table.watch.newPost();
+    this.handlers = new Handlers(table, codec, post, cancelled);
+    this.properties = new PropertyChecker(table, codec, post);
+  }
+
+  @Override
+  public Semantics semantics() {
+    return this;
+  }
+
+  /** Returns the ways that the {@code onStart} of a node can go. */
+  public List<Move> starts(int node) {
+    List<Move> moves = new ArrayList<>();
+    for (Move move = step(table.unborn(node), table.start(node));
+        move != null;
+        move = move.sibling) {
+      moves.add(move);
+    }
+    return moves;
+  }
+
+  @Override
+  public int[] initial(List<Move> starts) {
+    int[] state = new int[layout.messages];
+    state[0] = state.length;
+    for (Move start : starts) {
+      state = successor(state, start);
+    }
+    return state;
+  }
+
+  /** Returns the events that can happen. */
+  public List<Event> enabled(int[] state) {
+    int count = listEnabled(state, 0);
+    return Arrays.stream(enabled, 0, count).mapToObj(events::get).toList();
+  }
+
+  /**
+   * Lists the ids of the events that can happen in {@link #enabledIds}, and returns their count.
+   */
+  public int listEnabled(int[] states, int at) {
+    int count = 0;
+    int room = states[at];
+    for (int node = 0; node < layout.nodes; node++) {
+      Event[] timers = locals.get(states[at + Layout.LOCALS + node]).timers;
+      room += timers.length;
+      if (room > enabled.length) {
+        enabled = Arrays.copyOf(enabled, 2 * room);
+      }
+      for (Event timer : timers) {
+        enabled[count++] = timer.id();
+      }
+      if (layout.hasRestartLeft(states, at, node)) {
+        enabled[count++] = table.restarts[node].id();
+      }
+    }
+    return wire.deliverable(states, at + layout.messages, at + states[at], enabled, count);
+  }
+
+  /** Valid until the next call of this instance. */
+  public int[] enabledIds() {
+    return enabled;
+  }
+
+  @Override
+  public void expand(int[] states, int at, MoveList out) {
+    long fingerprint = fingerprint(states, at);
+    int count = listEnabled(states, at);
+    int from = at + layout.messages;
+    int to = at + states[at];
+    for (int i = 0; i < count; i++) {
+      for (Move move = step(states, at, events.get(enabled[i]));
+          move != null;
+          move = move.sibling) {
+        if (!move.plain && !canAfford(states, at, move)) {
+          continue;
+        }
+        if (move.thrown != null) {
+          out.hasThrow = true;
+          out.add(move, fingerprint, at);
+        } else if (!wire.changesNothing(states, from, to, move)) {
+          out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
+        }
+      }
+    }
+  }
+
+  /** Tells whether the fault budgets left in a state allow {@code move}. */
+  public boolean canAfford(int[] states, int at, Move move) {
+    for (int counter : move.spends) {
+      if (!layout.hasBudgetLeft(states, at, counter)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public int apply(int[] states, int at, Move move, int[] out, int outAt) {
+    if (move.thrown != null) {
+      System.arraycopy(states, at, out, outAt, states[at]);
+      return states[at];
+    }
+    System.arraycopy(states, at, out, outAt, layout.messages);
+    out[outAt + Layout.LOCALS + move.next.node] = move.next.id();
+    for (int counter : move.spends) {
+      out[outAt + counter]++;
+    }
+    int end =
+        wire.write(
+            states, at + layout.messages, at + states[at], move, out, outAt + layout.messages);
+    out[outAt] = end - outAt;
+    return end - outAt;
+  }
+
+  /** Returns the state after {@code move}, in an array of its own. */
+  public int[] successor(int[] state, Move move) {
+    int[] next = new int[state[0] + move.sends.length];
+    return Arrays.copyOf(next, apply(state, 0, move, next, 0));
+  }
+
+  @Override
+  public boolean isEnd(int[] states, int at) {
+    int count = listEnabled(states, at);
+    for (int i = 0; i < count; i++) {
+      Event event = events.get(enabled[i]);
+      if (event.kind != Event.Kind.RESTART && isPending(states, at, event)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isPending(int[] states, int at, Event event) {
+    if (event.kind == Event.Kind.TIMER || !table.definition.network().keepsAll()) {
+      return true;
+    }
+    for (Move move = step(states, at, event); move != null; move = move.sibling) {
+      if (!move.interrupted
+          && !wire.changesNothing(states, at + layout.messages, at + states[at], move)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public long fingerprint(int[] states, int at) {
+    long sum = wire.hash(states, at + layout.messages, at + states[at]);
+    for (int place = Layout.LOCALS; place < layout.counters; place++) {
+      sum += locals.get(states[at + place]).hash;
+    }
+    for (int counter = layout.counters; counter < layout.messages; counter++) {
+      sum += states[at + counter] * layout.counterHash(counter);
+    }
+    return sum;
+  }
+
+  private Move step(int[] states, int at, Event event) {
+    return step(locals.get(states[at + Layout.LOCALS + event.receiver]), event);
+  }
+
+  /** Returns the first move of a step, running the handler if the table does not have it yet. */
+  public Move step(Local from, Event event) {
+    Move first = from.known(event);
+    return first != null ? first : learn(from, event);
+  }
+
+  private Move learn(Local from, Event event) {
+    List<Outcome> outcomes = handlers.outcomes(from, event);
+    boolean isMessage = event.kind == Event.Kind.MESSAGE;
+    // The chain is built backwards, so that moves with no fault come first and counterexamples
+    // prefer them.
+    Move first = isMessage && layout.canDrop() ? drop(from, event) : null;
+    for (int i = outcomes.size() - 1; i >= 0 && isMessage && layout.canKeep(); i--) {
+      first = move(from, event, outcomes.get(i), Move.Fault.KEEP, first);
+    }
+    for (int i = outcomes.size() - 1; i >= 0; i--) {
+      first = move(from, event, outcomes.get(i), Move.Fault.NONE, first);
+    }
+    return from.remember(requireNonNull(first));
+  }
+
+  /** Returns the move that loses {@code message}. The network must be lossy. */
+  public Move drop(Local from, Event message) {
+    return move(from, message, new Outcome(from, List.of(), false, null), Move.Fault.DROP, null);
+  }
+
+  /** Returns a move for one outcome. It is not put into the table. */
+  public Move move(
+      Local from, Event event, Outcome outcome, Move.Fault fault, @Nullable Move sibling) {
+    boolean visible = event.kind == Event.Kind.START || properties.differ(from, outcome.next());
+    return new Move(table, from, event, outcome, fault, visible, sibling);
+  }
+
+  /** Returns the distinct outcomes of the step whose first move is {@code first}. */
+  public List<Outcome> outcomes(Move first) {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Move move = first; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
+      List<Event> sends = new ArrayList<>(move.sends.length);
+      for (int sent : move.sends) {
+        sends.add(events.get(sent));
+      }
+      outcomes.add(new Outcome(move.next, sends, move.interrupted, move.thrown));
+    }
+    return outcomes;
+  }
+
+  /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */
+  public void recheck(Move first, int times) {
+    List<Outcome> expected = outcomes(first);
+    for (int time = 0; time < times; time++) {
+      handlers.requireAgain(first.from, first.event, expected, time % 2 == 1);
+    }
+  }
+}

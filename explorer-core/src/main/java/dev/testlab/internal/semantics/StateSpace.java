@@ -1,0 +1,24 @@
+package dev.testlab.internal.semantics;
+
+import java.util.List;
+
+/**
+ * A graph of states for a search to walk: the model's own, or a reduced one. States are laid out as
+ * {@link Layout} says. One thread uses an instance at a time.
+ */
+public interface StateSpace {
+  /** Returns the unreduced semantics that this instance runs on. */
+  Semantics semantics();
+
+  /** Returns the state in which each node has taken its move of {@code starts}. */
+  int[] initial(List<Move> starts);
+
+  /** Appends the moves to explore. A state must give the same list every time. */
+  void expand(int[] states, int at, MoveList out);
+
+  /** Writes the state after {@code move}, and returns its length: at most the sends' count more. */
+  int apply(int[] states, int at, Move move, int[] out, int outAt);
+
+  /** Tells whether nothing is pending. */
+  boolean isEnd(int[] states, int at);
+}

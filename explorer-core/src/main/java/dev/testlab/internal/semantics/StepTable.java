@@ -1,0 +1,130 @@
+package dev.testlab.internal.semantics;
+
+import dev.testlab.Address;
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.codec.Shapes;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.hashing.Interner;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.NodeSpec;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the threads of one exploration share: the interned locals and events, and through the
+ * locals every step that has been run.
+ *
+ * <p>A handler is a function of local, event and choices, and a search meets the same pairs
+ * millions of times. So users' code runs once per pair, and the search works on ids.
+ */
+public final class StepTable {
+  private static final byte[] NO_BYTES = {};
+
+  public final Definition definition;
+  public final Layout layout;
+  public final Watch watch;
+
+  final Interner<Local> locals = new Interner<>();
+  final Interner<Event> events = new Interner<>();
+  final Shapes shapes;
+  final Wire wire;
+  final Readings readings;
+  final NodeClass[] nodeClasses;
+  final Event[] restarts;
+
+  private final Map<Address<?>, Integer> indexes = new HashMap<>();
+  private final long[] addressHashes;
+  private final int[] inboxSizes;
+
+  /** Calls each node's factory, and so belongs under the watchdog. */
+  public StepTable(Definition definition, Watch watch) {
+    this.definition = definition;
+    this.watch = watch;
+    this.layout = new Layout(definition);
+    this.wire = Wire.of(definition.network(), events);
+    this.readings = new Readings(definition);
+    nodeClasses = new NodeClass[layout.nodes];
+    restarts = new Event[layout.nodes];
+    addressHashes = new long[layout.nodes];
+    inboxSizes = new int[layout.nodes];
+    Set<Class<?>> hosts = new LinkedHashSet<>(List.of(definition.modelClass()));
+    for (NodeSpec<?> node : definition.nodes()) {
+      indexes.put(node.address(), node.index());
+      addressHashes[node.index()] = Hashes.of(node.name());
+      nodeClasses[node.index()] = new NodeClass(node);
+      hosts.add(nodeClasses[node.index()].type);
+    }
+    shapes = new Shapes(definition.adapters(), List.copyOf(hosts), NodeClass::inspectPart);
+    shapes.addAtom(Address.class, Object::toString, Address::of);
+    Codec codec = new Codec(shapes);
+    for (int node = 0; node < layout.nodes; node++) {
+      nodeClasses[node].recordConstants(codec);
+      restarts[node] = event(Event.Kind.RESTART, node, node, NO_BYTES);
+    }
+  }
+
+  public Local local(int id) {
+    return locals.get(id);
+  }
+
+  public int localCount() {
+    return locals.size();
+  }
+
+  public Event event(int id) {
+    return events.get(id);
+  }
+
+  public int eventCount() {
+    return events.size();
+  }
+
+  public Event restart(int node) {
+    return restarts[node];
+  }
+
+  public Event start(int node) {
+    return event(Event.Kind.START, node, node, NO_BYTES);
+  }
+
+  /** Returns the local of a node that has not started. It is in no state. */
+  public Local unborn(int node) {
+    return local(node, new byte[] {-1}, Event.NONE);
+  }
+
+  public String nameOf(int node) {
+    return definition.nodes().get(node).name();
+  }
+
+  /** Returns the node at {@code address}, or -1. */
+  public int indexOf(@Nullable Address<?> address) {
+    return indexes.getOrDefault(address, -1);
+  }
+
+  Local local(int node, byte[] fields, Event[] timers) {
+    long hash = Hashes.of(addressHashes[node], Hashes.of(fields));
+    for (Event timer : timers) {
+      hash = Hashes.of(hash, timer.hash);
+    }
+    return locals.intern(new Local(node, fields, timers, hash));
+  }
+
+  Event event(Event.Kind kind, int sender, int receiver, byte[] value) {
+    long route =
+        Hashes.of(
+            Hashes.of(addressHashes[sender], addressHashes[receiver]), Hashes.of(kind.name()));
+    long hash = Hashes.of(route, Hashes.of(value));
+    synchronized (events) {
+      Event candidate = new Event(kind, sender, receiver, value, hash, inboxSizes[receiver]);
+      Event event = events.intern(candidate);
+      if (event == candidate) {
+        inboxSizes[receiver]++;
+      }
+      return event;
+    }
+  }
+}

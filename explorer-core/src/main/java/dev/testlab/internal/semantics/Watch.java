@@ -1,0 +1,61 @@
+package dev.testlab.internal.semantics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Knows which threads are inside users' code, so that a watchdog can name the call that hangs. */
+public final class Watch {
+  private final List<Post> posts = new CopyOnWriteArrayList<>();
+
+  /** One call into users' code. The watchdog tells calls apart by identity. */
+  public static final class Call {
+    public final Thread thread = Thread.currentThread();
+    public final Supplier<String> name;
+
+    private Call(Supplier<String> name) {
+      this.name = name;
+    }
+  }
+
+  /** Where one thread at a time says what it is running. */
+  public static final class Post {
+    private final AtomicReference<@Nullable Call> current = new AtomicReference<>();
+
+    private Post() {}
+
+    /** {@code name} may be called later, by another thread. */
+    public void enter(Supplier<String> name) {
+      current.lazySet(new Call(name));
+    }
+
+    public void leave() {
+      current.lazySet(null);
+    }
+
+    public @Nullable Call current() {
+      return current.get();
+    }
+  }
+
+  public Post newPost() {
+    Post post = new Post();
+    posts.add(post);
+    return post;
+  }
+
+  /** Returns the calls that are running now. */
+  public List<Call> calls() {
+    List<Call> calls = new ArrayList<>();
+    for (Post post : posts) {
+      Call call = post.current();
+      if (call != null) {
+        calls.add(call);
+      }
+    }
+    return calls;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.testlab.internal.semantics;
+
+import dev.testlab.internal.api.NetworkRules;
+import dev.testlab.internal.hashing.Interner;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one kind of network keeps the messages in flight, as the run {@code states[from..to)} of ids.
+ * Hot.
+ */
+abstract class Wire {
+  static final Comparator<Event> BY_ID = (a, b) -> Integer.compare(a.id(), b.id());
+
+  final Interner<Event> events;
+
+  Wire(Interner<Event> events) {
+    this.events = events;
+  }
+
+  static Wire of(NetworkRules network, Interner<Event> events) {
+    return network.fifo()
+        ? new FifoWire(events)
+        : network.keepsAll() ? new SetWire(events) : new BagWire(events);
+  }
+
+  /**
+   * Puts one node's sends into the order that {@link #write} needs, which forgets all that it can.
+   */
+  abstract void normalize(List<Event> sends);
+
+  /**
+   * Appends the ids of the messages that can be delivered, each once, and returns the new count.
+   */
+  abstract int deliverable(int[] states, int from, int to, int[] out, int count);
+
+  /** Writes the messages in flight after {@code move}, and returns where they end. */
+  abstract int write(int[] states, int from, int to, Move move, int[] out, int outAt);
+
+  /** Returns the part of a move's change to {@link #hash} that is the same in every state. */
+  long fixedChange(@Nullable Event consumed, List<Event> sends) {
+    return 0;
+  }
+
+  /** Returns the rest of that change. */
+  long change(int[] states, int from, int to, Move move) {
+    return 0;
+  }
+
+  /**
+   * Tells whether {@code move} is a delivery that leaves the state as it is, and so no transition.
+   */
+  boolean changesNothing(int[] states, int from, int to, Move move) {
+    return false;
+  }
+
+  /** Returns the messages' share of a fingerprint. */
+  long hash(int[] states, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += events.get(states[i]).hash;
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.testlab.internal.trace;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.codec.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a replayed step differs from the recorded one. */
+final class Divergence {
+  private Divergence() {}
+
+  /** {@code before} is the node's state before the step, which both runs still agree on. */
+  static String describe(TraceStep recorded, TraceStep actual, Map<String, Value> before) {
+    List<String> differences = new ArrayList<>();
+    TraceStep.Effect then = recorded.effect();
+    TraceStep.Effect now = actual.effect();
+    Set<String> fields = new LinkedHashSet<>(then.changes().keySet());
+    fields.addAll(now.changes().keySet());
+    for (String field : fields) {
+      Value was = then.changes().getOrDefault(field, before.get(field));
+      Value is = now.changes().getOrDefault(field, before.get(field));
+      if (!Objects.equals(was, is)) {
+        differences.add(field + " was " + show(was) + " and is now " + show(is));
+      }
+    }
+    if (!then.sends().equals(now.sends())) {
+      differences.add("it sent " + show(then.sends()) + " and now sends " + show(now.sends()));
+    }
+    if (!Objects.equals(then.thrown(), now.thrown())) {
+      differences.add(
+          "it threw "
+              + Objects.toString(then.thrown(), "nothing")
+              + " and now throws "
+              + Objects.toString(now.thrown(), "nothing"));
+    }
+    if (!recorded.cause().equals(actual.cause())) {
+      differences.add("it now goes " + actual.cause().show());
+    }
+    return differences.isEmpty()
+        ? "its hash was "
+            + then.hash()
+            + " and is now "
+            + now.hash()
+            + ", though all that the trace shows is the same"
+        : String.join("; ", differences);
+  }
+
+  private static String show(@Nullable Value value) {
+    return value == null ? "absent" : value.show();
+  }
+
+  private static String show(List<TraceStep.Send> sends) {
+    return sends.isEmpty()
+        ? "nothing"
+        : sends.stream().map(TraceStep.Send::show).collect(joining(", ", "(", ")"));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.Truth;
+import java.util.Optional;
+
+/** Decides whether a run, so far, violates one invariant. */
+final class Judge {
+  private final Semantics semantics;
+  private final String invariant;
+
+  /** The index of the property, or -1 if the model declares none of that name. */
+  private final int property;
+
+  Judge(Semantics semantics, String invariant) {
+    this.semantics = semantics;
+    this.invariant = invariant;
+    this.property =
+        semantics.table.definition.properties().stream()
+            .map(PropertySpec::name)
+            .toList()
+            .indexOf(invariant);
+  }
+
+  boolean knowsInvariant() {
+    return property >= 0 || invariant.equals(PropertySpec.NO_EXCEPTION);
+  }
+
+  /**
+   * Tells whether the invariant says anything about {@code state}: an {@code atEnd} needs an end.
+   */
+  boolean appliesTo(int[] state) {
+    return property < 0 || kind() != PropertySpec.Kind.AT_END || semantics.isEnd(state, 0);
+  }
+
+  /** Describes the violation in {@code state}, which {@code last} led to, if there is one. */
+  Optional<String> violation(int[] state, TraceStep last) {
+    String thrown = last.effect().thrown();
+    if (property < 0 || thrown != null) {
+      return property < 0 && thrown != null
+          ? Optional.of("node " + last.cause().node() + " threw " + thrown)
+          : Optional.empty();
+    }
+    Truth truth = appliesTo(state) ? semantics.properties.truth(property, state, 0) : Truth.TRUE;
+    if (!truth.violates(kind())) {
+      return Optional.empty();
+    }
+    Throwable cause = truth == Truth.THREW ? semantics.properties.thrownBy(property, state) : null;
+    if (cause != null) {
+      return Optional.of(invariant + " threw " + Throwables.summary(cause));
+    }
+    return Optional.of(
+        invariant
+            + " does not hold"
+            + (kind() == PropertySpec.Kind.AT_END ? " where nothing is pending" : ""));
+  }
+
+  private PropertySpec.Kind kind() {
+    return semantics.table.definition.properties().get(property).kind();
+  }
+}

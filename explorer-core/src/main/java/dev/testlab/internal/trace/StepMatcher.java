@@ -1,0 +1,158 @@
+package dev.testlab.internal.trace;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.Address;
+import dev.testlab.internal.codec.Odometer;
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.semantics.Chooser;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.Local;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.semantics.RestartPoint;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a recorded step in a state: it finds the event by content, and runs its handler with the
+ * recorded choices.
+ */
+final class StepMatcher {
+  private final Semantics semantics;
+  private final StepTable table;
+  private final Narrator narrator;
+  private final StepRecorder recorder;
+  private String obstacle = "";
+
+  StepMatcher(Semantics semantics) {
+    this.semantics = semantics;
+    this.table = semantics.table;
+    this.narrator = new Narrator(table);
+    this.recorder = new StepRecorder(semantics);
+  }
+
+  /** Says why the last call found no way. */
+  String obstacle() {
+    return obstacle;
+  }
+
+  /** Returns each way to take the step. There are several only if different values read alike. */
+  List<StepRecorder.Recorded> ways(int[] state, TraceStep.Cause cause) {
+    int node = cause.node().isBlank() ? -1 : table.indexOf(Address.of(cause.node()));
+    if (node < 0) {
+      obstacle = "the model has no node " + cause.node();
+      return List.of();
+    }
+    Move.Fault fault = cause.action().fault();
+    if ((fault == Move.Fault.DROP && !table.layout.canDrop())
+        || (fault == Move.Fault.KEEP && !table.layout.canKeep())) {
+      obstacle = "the network no longer has that fault";
+      return List.of();
+    }
+    boolean isStart = cause.action() == Action.START;
+    Local from = isStart ? table.unborn(node) : table.local(state[Layout.LOCALS + node]);
+    List<Event> offered =
+        isStart
+            ? List.of(table.start(node))
+            : semantics.enabled(state).stream().filter(event -> event.receiver == node).toList();
+    obstacle = "";
+    List<StepRecorder.Recorded> ways = new ArrayList<>();
+    for (Event event : offered) {
+      if (matches(event, cause)) {
+        addWays(state, from, event, cause, ways);
+      }
+    }
+    if (obstacle.isEmpty()) {
+      obstacle =
+          offered.isEmpty()
+              ? "nothing can happen at " + cause.node()
+              : "what can happen at "
+                  + cause.node()
+                  + " is: "
+                  + offered.stream().map(this::show).collect(joining("; "));
+    }
+    return ways;
+  }
+
+  private boolean matches(Event event, TraceStep.Cause cause) {
+    Action action = cause.action();
+    return Action.of(event.kind, action.fault()) == action
+        && (!action.hasSender() || table.nameOf(event.sender).equals(cause.sender()))
+        && (!action.hasMessage() || narrator.value(event).equals(cause.message()));
+  }
+
+  private void addWays(
+      int[] state,
+      Local from,
+      Event event,
+      TraceStep.Cause cause,
+      List<StepRecorder.Recorded> ways) {
+    Odometer lookalikes = new Odometer();
+    do {
+      Script script = new Script(cause, lookalikes);
+      StepRecorder.Recorded way = recorder.record(from, event, cause.action().fault(), script);
+      if (script.missing != null) {
+        obstacle = script.missing;
+      } else if (!semantics.canAfford(state, 0, way.move())) {
+        obstacle = "the budget for that fault is used up";
+      } else {
+        ways.add(way);
+      }
+    } while (lookalikes.advance());
+  }
+
+  private String show(Event event) {
+    Action action = Action.of(event.kind, Move.Fault.NONE);
+    return new TraceStep.Cause(
+            "",
+            action,
+            table.nameOf(event.sender),
+            action.hasMessage() ? narrator.value(event) : null,
+            List.of(),
+            null)
+        .show();
+  }
+
+  /** Makes the recorded choices. */
+  private final class Script implements Chooser {
+    private final TraceStep.Cause cause;
+    private final Odometer lookalikes;
+    private int next;
+    private @Nullable String missing;
+
+    Script(TraceStep.Cause cause, Odometer lookalikes) {
+      this.cause = cause;
+      this.lookalikes = lookalikes;
+    }
+
+    @Override
+    public int choose(List<?> options) {
+      Value wanted = next < cause.choices().size() ? cause.choices().get(next++) : null;
+      int[] fitting =
+          IntStream.range(0, options.size())
+              .filter(index -> narrator.valueOf(options.get(index)).equals(wanted))
+              .toArray();
+      if (fitting.length > 0) {
+        return fitting[lookalikes.choose(fitting.length)];
+      }
+      if (missing == null) {
+        missing =
+            wanted == null
+                ? "the handler makes a choice that the trace does not have"
+                : "the handler no longer offers the choice " + wanted.show();
+      }
+      return 0;
+    }
+
+    @Override
+    public boolean restartsAt(RestartPoint point) {
+      return point.equals(cause.restart());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.semantics.Chooser;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Execution;
+import dev.testlab.internal.semantics.Local;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.semantics.Outcome;
+import dev.testlab.internal.semantics.RestartPoint;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs a real handler once, and writes down the step that it took. */
+final class StepRecorder {
+  /** A step as the engine and as a trace see it. */
+  record Recorded(Move move, Outcome outcome, TraceStep step) {}
+
+  private final Semantics semantics;
+  private final Narrator narrator;
+
+  StepRecorder(Semantics semantics) {
+    this.semantics = semantics;
+    this.narrator = new Narrator(semantics.table);
+  }
+
+  Recorded record(Local from, Event event, Move.Fault fault, Chooser chooser) {
+    List<Value> choices = new ArrayList<>();
+    Execution execution =
+        fault == Move.Fault.DROP
+            ? new Execution(new Outcome(from, List.of(), false, null), List.of(), null, null)
+            : semantics.handlers.run(from, event, noting(choices, chooser));
+    Action action = Action.of(event.kind, fault);
+    StepTable table = semantics.table;
+    TraceStep.Cause cause =
+        new TraceStep.Cause(
+            table.nameOf(event.receiver),
+            action,
+            action.hasSender() ? table.nameOf(event.sender) : null,
+            action.hasMessage() ? narrator.value(event) : null,
+            choices,
+            execution.restart());
+    Move move = semantics.move(from, event, execution.outcome(), fault, null);
+    return new Recorded(move, execution.outcome(), new TraceStep(cause, effect(from, execution)));
+  }
+
+  private Chooser noting(List<Value> choices, Chooser chooser) {
+    return new Chooser() {
+      @Override
+      public int choose(List<?> options) {
+        int index = chooser.choose(options);
+        choices.add(narrator.valueOf(options.get(index)));
+        return index;
+      }
+
+      @Override
+      public boolean restartsAt(RestartPoint point) {
+        return chooser.restartsAt(point);
+      }
+    };
+  }
+
+  private TraceStep.Effect effect(Local from, Execution execution) {
+    Map<String, Value> before = narrator.state(from);
+    Map<String, Value> after = narrator.state(execution.outcome().next());
+    Map<String, Value> changes = new LinkedHashMap<>(after);
+    changes.entrySet().removeIf(field -> field.getValue().equals(before.get(field.getKey())));
+    List<TraceStep.Send> sends = new ArrayList<>();
+    for (Event sent : execution.sendsInOrder()) {
+      sends.add(new TraceStep.Send(semantics.table.nameOf(sent.receiver), narrator.value(sent)));
+    }
+    Throwable thrown = execution.thrown();
+    return new TraceStep.Effect(
+        changes,
+        sends,
+        thrown == null ? null : Throwables.summary(thrown),
+        ContentHash.of(after, sends, thrown == null ? null : thrown.getClass().getSimpleName()));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.json.Mapping;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.semantics.RestartPoint;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads a trace file as plain data. It loads no class. */
+public final class TraceReader {
+  static final int MAX_BYTES = 64 << 20;
+
+  private TraceReader() {}
+
+  public static Trace read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new InputException("it is larger than the limit of 64 MB");
+      }
+      return Threads.call(() -> parse(bytes));
+    } catch (IOException e) {
+      throw new InputException("cannot read the trace " + file + ": " + FileErrors.reason(e), e);
+    } catch (InputException e) {
+      throw new InputException("cannot read the trace " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  public static Trace parse(byte[] bytes) {
+    Mapping root = new Mapping(Json.read(bytes), "the file");
+    if (!root.has("format") || !TraceWriter.FORMAT.equals(root.get("format"))) {
+      throw new InputException(
+          "it is not a Testlab trace, which has \"format\": \"" + TraceWriter.FORMAT + "\"");
+    }
+    int version = root.integer("version");
+    if (version > TraceWriter.VERSION) {
+      throw new InputException(
+          "it has format version "
+              + version
+              + ", and this Testlab reads up to "
+              + TraceWriter.VERSION
+              + "; upgrade Testlab");
+    }
+    if (version < 1) {
+      throw root.wrong("version", "1 or more");
+    }
+    Map<String, String> parameters = new LinkedHashMap<>();
+    Mapping given = root.optionalMapping("parameters");
+    given.keys().forEach(name -> parameters.put(name, given.text(name)));
+    Trace.Origin origin =
+        new Trace.Origin(root.text("tool"), root.text("model"), root.optionalText("source"));
+    return new Trace(
+        origin,
+        parameters,
+        root.text("invariant"),
+        steps(root.list("start"), true),
+        steps(root.list("steps"), false));
+  }
+
+  private static List<TraceStep> steps(List<?> trees, boolean areStarts) {
+    List<TraceStep> steps = new ArrayList<>();
+    for (Object tree : trees) {
+      String place = (areStarts ? "start " : "step ") + (steps.size() + 1);
+      Mapping step = new Mapping(tree, place);
+      steps.add(new TraceStep(cause(step, areStarts), effect(step, place)));
+    }
+    return steps;
+  }
+
+  private static TraceStep.Cause cause(Mapping step, boolean isStart) {
+    List<Action> allowed =
+        Stream.of(Action.values()).filter(action -> (action == Action.START) == isStart).toList();
+    String word = step.text("event");
+    Action action =
+        allowed.stream()
+            .filter(candidate -> candidate.word.equals(word))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    step.wrong(
+                        "event",
+                        "one of " + allowed.stream().map(candidate -> candidate.word).toList()));
+    RestartPoint restart = null;
+    if (step.has("restart")) {
+      Mapping point = step.optionalMapping("restart");
+      boolean before = point.has("beforeSend");
+      restart = new RestartPoint(before, point.integer(before ? "beforeSend" : "afterSend"));
+    }
+    return new TraceStep.Cause(
+        step.text("node"),
+        action,
+        action.hasSender() ? step.text("from") : null,
+        action.hasMessage() ? ValueJson.fromTree(step.get("message")) : null,
+        ValueJson.fromTrees(step.optionalList("choices")),
+        restart);
+  }
+
+  private static TraceStep.Effect effect(Mapping step, String place) {
+    Map<String, Value> changes = new LinkedHashMap<>();
+    Mapping changed = step.optionalMapping("changes");
+    changed.keys().forEach(field -> changes.put(field, ValueJson.fromTree(changed.get(field))));
+    List<TraceStep.Send> sends = new ArrayList<>();
+    for (Object tree : step.optionalList("sends")) {
+      Mapping send = new Mapping(tree, "a send of " + place);
+      sends.add(new TraceStep.Send(send.text("to"), ValueJson.fromTree(send.get("message"))));
+    }
+    return new TraceStep.Effect(changes, sends, step.optionalText("throws"), step.text("hash"));
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: traces, their file format, and replay. */
+@NullMarked
+package dev.testlab.internal.trace;
+
+import org.jspecify.annotations.NullMarked;

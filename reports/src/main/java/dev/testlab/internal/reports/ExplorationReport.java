@@ -1,0 +1,139 @@
+package dev.testlab.internal.reports;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.trace.Violation;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The result of an exploration, for people and for programs. */
+public record ExplorationReport(
+    String model, Exploration exploration, List<Finding> findings, List<String> notes) {
+  public String verdict() {
+    return exploration.verdict().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Says in a sentence what the verdict rests on. */
+  public String message() {
+    Coverage coverage = exploration.coverage();
+    return switch (exploration.verdict()) {
+      case VERIFIED -> "every property holds, and no reachable state was left out";
+      case VIOLATED ->
+          findings.stream().map(ExplorationReport::headline).collect(joining("; "))
+              + (exploration.settings().keepGoing() && coverage.stop() != Stop.COMPLETE
+                  ? "; " + whyStopped(coverage.stop()) + ", so there may be more"
+                  : "");
+      case INCOMPLETE ->
+          whyStopped(coverage.stop())
+              + " after "
+              + Text.count(coverage.states(), "state")
+              + ". "
+              + (coverage.depth() < 0
+                  ? "No violation was found so far"
+                  : "There is no violation within "
+                      + Text.count(coverage.depth(), "step")
+                      + " of the start")
+              + "; the rest is unchecked";
+      case ERROR -> requireNonNull(exploration.error());
+    };
+  }
+
+  private static String headline(Finding finding) {
+    return finding.violation().message()
+        + (finding.violation().trace() == null
+            ? ""
+            : ", after " + Text.count(finding.steps(), "step"));
+  }
+
+  private static String whyStopped(Stop stop) {
+    return switch (stop) {
+      case TIME -> "the time budget (--max-time) ran out";
+      case STATES -> "the budget of states (--max-states) ran out";
+      case DEPTH -> "the depth bound (--max-depth) was reached";
+      case MEMORY -> "memory ran out (raise --max-memory, or the heap with JAVA_OPTS=-Xmx...)";
+      case INTERRUPT -> "the search was interrupted";
+      case COMPLETE, VIOLATION, ABANDONED -> "the search ended";
+    };
+  }
+
+  public String text() {
+    StringBuilder text = new StringBuilder();
+    for (Finding finding : findings) {
+      Violation violation = finding.violation();
+      text.append("FAILED ").append(Text.printable(violation.invariant())).append("\n\n");
+      if (violation.trace() != null) {
+        text.append(TraceTable.render(violation.trace())).append('\n');
+      }
+      text.append(Text.printable(headline(finding))).append('\n');
+      text.append("rerun: ").append(finding.rerun()).append("\n\n");
+    }
+    StringBuilder subject = new StringBuilder(model);
+    exploration
+        .parameters()
+        .forEach((name, value) -> subject.append(' ').append(name).append('=').append(value));
+    text.append(verdict()).append(": ").append(Text.printable(subject.toString())).append('\n');
+    if (findings.isEmpty() || exploration.settings().keepGoing()) {
+      text.append(Text.printable(message())).append('\n');
+    }
+    text.append(figures()).append('\n');
+    notes.forEach(note -> text.append("note: ").append(Text.printable(note)).append('\n'));
+    return text.toString();
+  }
+
+  private String figures() {
+    Coverage coverage = exploration.coverage();
+    return String.join(
+        " · ",
+        Text.count(coverage.states(), "state"),
+        Text.count(coverage.transitions(), "transition"),
+        "depth " + Math.max(0, coverage.depth()),
+        Text.seconds(exploration.elapsed()),
+        exploration.settings().exact()
+            ? "whole states compared"
+            : "collision probability "
+                + collisionProbability().toString().toLowerCase(Locale.ROOT));
+  }
+
+  private BigDecimal collisionProbability() {
+    return new BigDecimal(exploration.collisionProbability(), new MathContext(2, RoundingMode.UP));
+  }
+
+  public String json() {
+    Coverage coverage = exploration.coverage();
+    Map<String, Object> root = new LinkedHashMap<>();
+    root.put("verdict", verdict());
+    root.put("message", message());
+    root.put("model", model);
+    root.put("parameters", exploration.parameters());
+    root.put("states", coverage.states());
+    root.put("transitions", coverage.transitions());
+    root.put("executions", 0);
+    root.put("depth", Math.max(0, coverage.depth()));
+    root.put("seconds", BigDecimal.valueOf(exploration.elapsed().toMillis(), 3));
+    root.put("collisionProbability", collisionProbability());
+    root.put("failures", findings.stream().map(ExplorationReport::json).toList());
+    root.put("notes", notes);
+    return Json.write(root);
+  }
+
+  private static Map<String, @Nullable Object> json(Finding finding) {
+    Map<String, @Nullable Object> failure = new LinkedHashMap<>();
+    failure.put("invariant", finding.violation().invariant());
+    failure.put("message", finding.violation().message());
+    failure.put("steps", finding.steps());
+    failure.put("trace", finding.traceFile() == null ? null : finding.traceFile().toString());
+    failure.put("rerun", finding.rerun());
+    return failure;
+  }
+}

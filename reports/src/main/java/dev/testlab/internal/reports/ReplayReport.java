@@ -1,0 +1,52 @@
+package dev.testlab.internal.reports;
+
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.trace.Trace;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** The result of a replay, for people and for programs. */
+public record ReplayReport(Replay replay) {
+  public String status() {
+    return replay.status().name().toLowerCase(Locale.ROOT);
+  }
+
+  public String message() {
+    return replay.divergence() == null
+        ? replay.message()
+        : replay.message() + ". First difference: " + replay.divergence();
+  }
+
+  public String text() {
+    Trace taken = replay.taken();
+    StringBuilder text =
+        new StringBuilder(replay.status().name())
+            .append(' ')
+            .append(Text.printable(taken.invariant()))
+            .append("\n\n");
+    if (!taken.start().isEmpty()) {
+      text.append(TraceTable.render(taken)).append('\n');
+    }
+    if (replay.divergence() != null) {
+      text.append(Text.printable(replay.divergence())).append('\n');
+    }
+    text.append(status()).append(": ").append(Text.printable(replay.message())).append('\n');
+    if (replay.status() == Replay.Status.STALE) {
+      text.append(
+          "The trace no longer fits the model. Explore the model again to see whether the failure"
+              + " is still there.\n");
+    }
+    return text.toString();
+  }
+
+  public String json() {
+    Map<String, Object> root = new LinkedHashMap<>();
+    root.put("status", status());
+    root.put("invariant", replay.taken().invariant());
+    root.put("message", message());
+    root.put("steps", replay.taken().steps().size());
+    return Json.write(root);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.testlab.internal.reports;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.trace.Action;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Lays a trace out with a column per node, and beside each step the fields that it changed. */
+public final class TraceTable {
+  private static final int MIN_COLUMN_WIDTH = 14;
+  private static final int MAX_VALUE_CHARS = 120;
+  private static final int GAP = 3;
+
+  private TraceTable() {}
+
+  public static String render(Trace trace) {
+    // A start is worth a row only if it made a choice or threw, or if there is nothing else to
+    // show.
+    List<TraceStep> rows = new ArrayList<>(trace.start());
+    rows.removeIf(
+        start ->
+            !trace.steps().isEmpty()
+                && start.cause().choices().isEmpty()
+                && start.effect().thrown() == null);
+    int startRows = rows.size();
+    rows.addAll(trace.steps());
+    int numberWidth = Math.max(3, String.valueOf(trace.steps().size()).length());
+    StringBuilder header = new StringBuilder(" ".repeat(numberWidth + GAP));
+    Map<String, Integer> columns = new HashMap<>();
+    List<String> events = new ArrayList<>();
+    for (TraceStep row : rows) {
+      String node = row.cause().node();
+      if (columns.putIfAbsent(node, header.length()) == null) {
+        header.append(padded(Text.printable(node) + " ".repeat(GAP), MIN_COLUMN_WIDTH));
+      }
+      String number = String.valueOf(Math.max(0, events.size() - startRows + 1));
+      events.add(
+          padded(
+                  " ".repeat(numberWidth - number.length()) + number,
+                  requireNonNull(columns.get(node)))
+              + brief(row.cause().show()));
+    }
+    int changesColumn = events.stream().mapToInt(String::length).max().orElse(0) + GAP;
+    Map<List<String>, Value> fields = new HashMap<>();
+    if (!trace.steps().isEmpty()) {
+      trace.start().forEach(start -> changes(start, fields));
+    }
+    StringBuilder table = new StringBuilder(header.toString().stripTrailing()).append('\n');
+    for (int i = 0; i < rows.size(); i++) {
+      List<String> changes = changes(rows.get(i), fields);
+      table
+          .append(
+              changes.isEmpty()
+                  ? events.get(i)
+                  : padded(events.get(i), changesColumn)
+                      + String.join("\n" + " ".repeat(changesColumn), changes))
+          .append('\n');
+    }
+    return table.toString();
+  }
+
+  /** Describes what a step changed, and records that in {@code fields}. */
+  private static List<String> changes(TraceStep step, Map<List<String>, Value> fields) {
+    List<String> lines = new ArrayList<>();
+    step.effect()
+        .changes()
+        .forEach(
+            (field, value) -> {
+              Value before = fields.put(List.of(step.cause().node(), field), value);
+              if (!field.equals(Narrator.TIMERS)) {
+                boolean isFirst = before == null || step.cause().action() == Action.START;
+                lines.add(
+                    Text.printable(field)
+                        + (isFirst ? " = " : " " + brief(requireNonNull(before).show()) + " → ")
+                        + brief(value.show()));
+              }
+            });
+    if (step.effect().thrown() != null) {
+      lines.add("throws " + brief(step.effect().thrown()));
+    }
+    return lines;
+  }
+
+  private static String brief(String text) {
+    return Text.printable(
+        text.length() <= MAX_VALUE_CHARS ? text : text.substring(0, MAX_VALUE_CHARS) + "…");
+  }
+
+  private static String padded(String text, int width) {
+    return text + " ".repeat(Math.max(0, width - text.length()));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.testlab.internal.runner;
+
+import dev.testlab.Model;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model, and how a command would find it again.
+ *
+ * @param name a bundled name, a class name or the path of a file
+ * @param source the {@code .java} file, if it came from one
+ */
+public record LoadedModel(Model model, String name, @Nullable Path source, List<Path> classpath) {
+  /** For a model that a program built itself. A command finds it on that program's class path. */
+  public static LoadedModel of(Model model) {
+    String name =
+        model.getClass().isHidden()
+            ? model.getClass().getNestHost().getName()
+            : model.getClass().getName();
+    return new LoadedModel(model, name, null, ModelLoader.ownClasspath());
+  }
+
+  /** Tells whether a command could build this model from its name. */
+  boolean canBeLoadedByName() {
+    try {
+      model.getClass().getDeclaredConstructor();
+      return !model.getClass().isHidden();
+    } catch (NoSuchMethodException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.testlab.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.Model;
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.model.Assertions;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.Suggestions;
+import dev.testlab.internal.model.Throwables;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a model by its bundled name, its class name or its source file. It builds no class that is
+ * not a {@link Model}.
+ */
+public final class ModelLoader {
+  /** There is no model of that name. */
+  static final class NotFound extends InputException {
+    private static final long serialVersionUID = 1L;
+
+    NotFound(String message) {
+      super(message);
+    }
+  }
+
+  private ModelLoader() {}
+
+  public static LoadedModel load(String name, List<Path> classpath) {
+    for (Path entry : classpath) {
+      if (!Files.exists(entry)) {
+        throw new InputException("the class path names " + entry + ", which does not exist");
+      }
+    }
+    if (name.endsWith(".java")) {
+      Path source = path(name);
+      if (Files.notExists(source)) {
+        throw new NotFound("there is no file " + source + ".");
+      }
+      Map<String, byte[]> classes = SourceCompiler.compile(source, classpath);
+      return new LoadedModel(
+          build(modelIn(source, classes.keySet(), new ModelClassLoader(classpath, classes))),
+          name,
+          source,
+          classpath);
+    }
+    List<Catalog.Entry> bundled = Catalog.entries();
+    String className = name;
+    for (Catalog.Entry entry : bundled) {
+      className = entry.name().equals(name) ? entry.className() : className;
+    }
+    Class<?> type =
+        find(
+            className,
+            classpath.isEmpty()
+                ? ModelClassLoader.parent()
+                : new ModelClassLoader(classpath, Map.of()));
+    if (type == null) {
+      throw new NotFound(
+          "there is no model "
+              + name
+              + "."
+              + Suggestions.didYouMean(name, bundled.stream().map(Catalog.Entry::name).toList())
+              + " Give a name from 'testlab list', a .java file, or a full class name with"
+              + " --classpath.");
+    }
+    return new LoadedModel(build(type), name, null, classpath);
+  }
+
+  /** Splits a class path as {@code java} does: {@code lib/*} stands for the jars in that folder. */
+  public static List<Path> splitClasspath(String text) {
+    List<Path> entries = new ArrayList<>();
+    for (String entry : text.split(File.pathSeparator, -1)) {
+      if (entry.equals("*") || entry.endsWith(File.separator + "*")) {
+        try (Stream<Path> files = Files.list(path(entry.substring(0, entry.length() - 1)))) {
+          files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(entries::add);
+        } catch (IOException e) {
+          throw new InputException(
+              "cannot list " + entry + " of the class path: " + FileErrors.reason(e), e);
+        }
+      } else if (!entry.isEmpty()) {
+        entries.add(path(entry));
+      }
+    }
+    return entries;
+  }
+
+  static List<Path> ownClasspath() {
+    return splitClasspath(System.getProperty("java.class.path", "")).stream()
+        .filter(Files::exists)
+        .toList();
+  }
+
+  static Path path(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new InputException("'" + text + "' is not a path: " + e.getReason(), e);
+    }
+  }
+
+  /** Loads a class without running any of its code. A nested class may be spelt with a dot. */
+  private static @Nullable Class<?> find(String name, ClassLoader loader) {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException e) {
+      int dot = name.lastIndexOf('.');
+      return dot < 0 || name.length() > 1_000
+          ? null
+          : find(name.substring(0, dot) + "$" + name.substring(dot + 1), loader);
+    } catch (LinkageError e) {
+      throw new InputException(
+          "cannot load the class " + name + "; check the class path and the Java version: " + e, e);
+    }
+  }
+
+  private static Class<?> modelIn(Path source, Set<String> classNames, ClassLoader loader) {
+    List<Class<?>> models = new ArrayList<>();
+    for (String className : classNames) {
+      Class<?> type = requireNonNull(find(className, loader));
+      if (Model.class.isAssignableFrom(type)
+          && !Modifier.isAbstract(type.getModifiers())
+          && !type.isAnonymousClass()) {
+        if (source.endsWith(type.getSimpleName() + ".java")) {
+          return type;
+        }
+        models.add(type);
+      }
+    }
+    if (models.size() != 1) {
+      throw new InputException(
+          models.isEmpty()
+              ? source + " has no class that implements dev.testlab.Model"
+              : source
+                  + " has several models, "
+                  + models.stream().map(Class::getSimpleName).toList()
+                  + "; name the file after the one to run");
+    }
+    return models.get(0);
+  }
+
+  private static Model build(Class<?> type) {
+    if (!Model.class.isAssignableFrom(type)) {
+      throw new InputException(
+          type.getName() + " is not a model: it does not implement dev.testlab.Model");
+    }
+    try {
+      Assertions.enableFor(type);
+      Constructor<? extends Model> constructor =
+          type.asSubclass(Model.class).getDeclaredConstructor();
+      constructor.trySetAccessible();
+      return constructor.newInstance();
+    } catch (InvocationTargetException e) {
+      throw new InputException(
+          "the constructor of "
+              + type.getName()
+              + " threw "
+              + Throwables.summary(requireNonNull(e.getCause())),
+          e);
+    } catch (ReflectiveOperationException e) {
+      throw new InputException(
+          "cannot build "
+              + type.getName()
+              + ": a model must be a public class with a constructor that takes no arguments",
+          e);
+    } catch (LinkageError e) {
+      throw new InputException(
+          "cannot initialise " + type.getName() + ": " + Throwables.summary(e), e);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.testlab.internal.runner;
+
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.search.Progress;
+import dev.testlab.internal.search.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** All that a user can ask of a run. Both the command line and the Java API fill one in. */
+public final class Request implements Cloneable {
+  private static final int MAX_THREADS = 1_024;
+
+  public Map<String, String> parameters = Map.of();
+  public List<Path> classpath = List.of();
+  public Path out = Path.of("testlab-out");
+  public String strategy = "exhaustive";
+  public String reduction = "auto";
+  public int threads = Runtime.getRuntime().availableProcessors();
+  public boolean exact;
+  public boolean keepGoing;
+  public long maxStates = Long.MAX_VALUE;
+  public int maxDepth = Integer.MAX_VALUE;
+  public long maxMemoryBytes = Long.MAX_VALUE;
+  public Duration maxTime = Duration.ofSeconds(Long.MAX_VALUE);
+  public Duration maxHandlerTime = Duration.ofSeconds(10);
+  public Consumer<Progress> listener = progress -> {};
+
+  public Request copy() {
+    try {
+      return (Request) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Refuses a value that makes no sense, under the name of its option. */
+  public void validate() {
+    require(
+        threads >= 1 && threads <= MAX_THREADS,
+        "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
+    require(maxStates >= 1, "--max-states must be at least 1, not " + maxStates);
+    require(maxDepth >= 0, "--max-depth cannot be negative");
+    require(maxMemoryBytes >= 1, "--max-memory must be more than 0");
+    require(maxTime.compareTo(Duration.ZERO) > 0, "--max-time must be more than 0");
+    require(maxHandlerTime.compareTo(Duration.ZERO) > 0, "--max-handler-time must be more than 0");
+    require(
+        !Files.exists(out) || Files.isDirectory(out),
+        "--out must name a folder, but " + out + " is a file");
+    Strategies.of(this);
+  }
+
+  Settings settings() {
+    return new Settings(threads, exact, keepGoing, maxStates, maxDepth);
+  }
+
+  private static void require(boolean condition, String mistake) {
+    if (!condition) {
+      throw new InputException(mistake);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.testlab.internal.runner;
+
+import dev.testlab.internal.files.AtomicFiles;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceWriter;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+
+/** Names and writes the files of traces, and finds the model that one names. */
+final class TraceFiles {
+  private static final int MAX_NAME_PART_CHARS = 60;
+
+  private TraceFiles() {}
+
+  static Trace.Origin origin(LoadedModel model, Path folder) {
+    String source =
+        model.source() == null
+            ? null
+            : real(folder)
+                .relativize(real(model.source()))
+                .toString()
+                .replace(File.separatorChar, '/');
+    return new Trace.Origin(Version.current(), model.name(), source);
+  }
+
+  /** Resolves links, since {@code ..} after a link does not lead where its spelling suggests. */
+  private static Path real(Path path) {
+    Path absolute = path.toAbsolutePath();
+    try {
+      return absolute.toRealPath();
+    } catch (IOException e) {
+      Path parent = absolute.getParent();
+      return parent == null ? absolute : real(parent).resolve(absolute.getFileName()).normalize();
+    }
+  }
+
+  /** The name ends in a hash of the content, so that one trace never replaces another. */
+  static Path write(Trace trace, Path folder) throws IOException {
+    String json = TraceWriter.write(trace);
+    String model = trace.origin().model().replaceAll("\\.java$", "").replaceAll(".*[./\\\\$]", "");
+    Path file =
+        folder.resolve(
+            namePart(model)
+                + "-"
+                + namePart(trace.invariant())
+                + "-"
+                + HexFormat.of().toHexDigits((int) Hashes.of(json))
+                + ".json");
+    AtomicFiles.write(file, json);
+    return file;
+  }
+
+  private static String namePart(String text) {
+    String safe = text.replaceAll("[^A-Za-z0-9_-]+", "_");
+    return safe.substring(0, Math.min(safe.length(), MAX_NAME_PART_CHARS));
+  }
+
+  /** A source file is looked for beside the trace first, then as the user once named it. */
+  static String modelOf(Trace trace, Path file) {
+    String source = trace.origin().source();
+    Path beside = source == null ? null : file.resolveSibling(ModelLoader.path(source));
+    return beside != null && Files.exists(beside) ? beside.toString() : trace.origin().model();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.testlab.runner;
+
+import dev.testlab.internal.runner.Request;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The options of the command line, for Java. They are immutable: each method returns a changed
+ * copy, and throws an {@link IllegalArgumentException} for a value that makes no sense.
+ */
+public final class Options {
+  private final Request request;
+
+  private Options(Request request) {
+    this.request = request;
+  }
+
+  /** Returns options for an exhaustive search on every core, with no budget but the heap. */
+  public static Options defaults() {
+    return new Options(new Request());
+  }
+
+  /** Sets a parameter of the model: a number, a boolean, a string or an enum constant. */
+  public Options param(String name, Object value) {
+    Map<String, String> parameters = new LinkedHashMap<>(request.parameters);
+    parameters.put(name, value instanceof Enum<?> constant ? constant.name() : value.toString());
+    return with(changed -> changed.parameters = parameters);
+  }
+
+  /** Sets the reductions, as {@code --reduction} does. The default is {@code "auto"}. */
+  public Options reduction(String reduction) {
+    return with(changed -> changed.reduction = reduction);
+  }
+
+  /** Sets the number of threads, which changes neither the verdict nor the counts. */
+  public Options threads(int threads) {
+    return with(changed -> changed.threads = threads);
+  }
+
+  /**
+   * Compares whole states instead of fingerprints, which takes more memory and rules out
+   * collisions.
+   */
+  public Options exact(boolean exact) {
+    return with(changed -> changed.exact = exact);
+  }
+
+  /** Goes on past a violation, to find the shortest one of each property. */
+  public Options keepGoing(boolean keepGoing) {
+    return with(changed -> changed.keepGoing = keepGoing);
+  }
+
+  /** Ends the search after this long. */
+  public Options maxTime(Duration time) {
+    return with(changed -> changed.maxTime = time);
+  }
+
+  /** Ends the search rather than keep more states than this. */
+  public Options maxStates(long states) {
+    return with(changed -> changed.maxStates = states);
+  }
+
+  /** Checks only the states within this many steps of the start. */
+  public Options maxDepth(int steps) {
+    return with(changed -> changed.maxDepth = steps);
+  }
+
+  /** Ends the search when this much of the JVM's heap is in use. The default is most of it. */
+  public Options maxMemoryBytes(long bytes) {
+    return with(changed -> changed.maxMemoryBytes = bytes);
+  }
+
+  /**
+   * Sets how long one call of a handler may take before it counts as hung. The default is 10
+   * seconds.
+   */
+  public Options maxHandlerTime(Duration time) {
+    return with(changed -> changed.maxHandlerTime = time);
+  }
+
+  /** Sets the folder for traces. The default is {@code testlab-out}, made when first needed. */
+  public Options out(Path folder) {
+    return with(changed -> changed.out = folder);
+  }
+
+  Request request() {
+    return request;
+  }
+
+  private Options with(Consumer<Request> change) {
+    Request changed = request.copy();
+    change.accept(changed);
+    changed.validate();
+    return new Options(changed);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.testlab.runner;
+
+import dev.testlab.internal.reports.ExplorationReport;
+import java.util.List;
+
+/** The result of an exploration. */
+public final class Result {
+  private final ExplorationReport report;
+
+  Result(ExplorationReport report) {
+    this.report = report;
+  }
+
+  public Verdict verdict() {
+    return Verdict.valueOf(report.exploration().verdict().name());
+  }
+
+  /** Returns a sentence on what the verdict rests on, or on what went wrong. */
+  public String message() {
+    return report.message();
+  }
+
+  /** Returns the number of distinct states that the search kept. */
+  public long states() {
+    return report.exploration().coverage().states();
+  }
+
+  /** Returns the number of steps that the search took, to new states and to known ones. */
+  public long transitions() {
+    return report.exploration().coverage().transitions();
+  }
+
+  /**
+   * Returns a bound on the chance that a state went unexplored because two shared a fingerprint.
+   */
+  public double collisionProbability() {
+    return report.exploration().collisionProbability();
+  }
+
+  /**
+   * Returns the violations, shortest first. It is empty unless the verdict is {@link
+   * Verdict#VIOLATED}.
+   */
+  public List<Failure> failures() {
+    return report.findings().stream().map(Failure::new).toList();
+  }
+
+  /** Returns the report that the command line prints. Its wording may change. */
+  @Override
+  public String toString() {
+    return report.text();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.testlab.internal.codec;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+
+/** An array of anything. */
+final class ArrayShape extends Shape {
+  private final Class<?> componentType;
+
+  ArrayShape(Class<?> type) {
+    super(type.getName(), Sharing.MUTABLE, true);
+    this.componentType = type.getComponentType();
+  }
+
+  @Override
+  void write(Object value, Encoder out) {
+    if (value instanceof byte[] bytes) {
+      out.bytes.addUnsigned(bytes.length);
+      out.bytes.addAll(bytes);
+    } else {
+      out.sequence(elements(value));
+    }
+  }
+
+  @Override
+  Object read(Decoder in, int slot) {
+    int length = in.count();
+    if (componentType == byte.class) {
+      return in.bind(slot, in.raw(length));
+    }
+    Object array = in.bind(slot, Array.newInstance(componentType, length));
+    for (int i = 0; i < length; i++) {
+      Array.set(array, i, in.value());
+    }
+    return array;
+  }
+
+  @Override
+  Value describe(Object value, Describer describer) {
+    return new Value.Sequence(describer.elements(elements(value), false));
+  }
+
+  private static List<?> elements(Object array) {
+    if (array instanceof Object[] objects) {
+      return Arrays.asList(objects);
+    }
+    Object[] boxes = new Object[Array.getLength(array)];
+    for (int i = 0; i < boxes.length; i++) {
+      boxes[i] = Array.get(array, i);
+    }
+    return Arrays.asList(boxes);
+  }
+}

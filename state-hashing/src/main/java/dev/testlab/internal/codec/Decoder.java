@@ -1,0 +1,202 @@
+package dev.testlab.internal.codec;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link Encoder} wrote, and numbers objects exactly as it did. */
+final class Decoder {
+  private static final int CACHED_SHAPES = 64;
+
+  private final Shapes shapes;
+  private final @Nullable Shape[] recentShapes = new Shape[CACHED_SHAPES];
+  private final List<@Nullable Object> objects = new ArrayList<>();
+  private final List<Runnable> postponed = new ArrayList<>();
+  private byte[] bytes = {};
+  private int position;
+  private int identitiesMet;
+  private int referencesMet;
+  private String doubt = "";
+  private @Nullable UnaryOperator<Object> substitution;
+
+  Decoder(Shapes shapes) {
+    this.shapes = shapes;
+  }
+
+  @Nullable Object decode(
+      byte[] source,
+      @Nullable Object owner,
+      @Nullable Fields fields,
+      @Nullable UnaryOperator<Object> atoms) {
+    bytes = source;
+    position = 0;
+    doubt = "";
+    substitution = atoms;
+    objects.clear();
+    postponed.clear();
+    Object root = owner;
+    if (owner == null || fields == null) {
+      root = value();
+    } else {
+      objects.add(owner);
+      fields.read(owner, this);
+    }
+    for (int i = 0; i < postponed.size(); i++) {
+      postponed.get(i).run();
+    }
+    return root;
+  }
+
+  @Nullable Object value() {
+    return switch (bytes[position++]) {
+      case Tags.NULL -> null;
+      case Tags.FALSE -> Boolean.FALSE;
+      case Tags.TRUE -> Boolean.TRUE;
+      case Tags.INT -> Integer.valueOf((int) signed());
+      case Tags.LONG -> Long.valueOf(signed());
+      // Interned, so that a copy is still == to the literal that it came from.
+      case Tags.STRING -> text().intern();
+      case Tags.REFERENCE -> reference();
+      default -> object();
+    };
+  }
+
+  private Object reference() {
+    identitiesMet++;
+    referencesMet++;
+    Object object = objects.get(count());
+    if (object == null) {
+      throw new UnsupportedValueException(
+          "a cycle through an adapter or a comparator, which cannot be rebuilt; break the cycle");
+    }
+    return object;
+  }
+
+  private Object object() {
+    Shape shape = shape(fixed());
+    if (shape.sharing == Shape.Sharing.MUTABLE) {
+      identitiesMet++;
+      objects.add(null);
+      return shape.read(this, objects.size() - 1);
+    }
+    int before = identitiesMet;
+    Object value = shape.read(this, -1);
+    if (identitiesMet != before) {
+      objects.add(value);
+    }
+    return value;
+  }
+
+  private Shape shape(long code) {
+    int index = (int) code & (CACHED_SHAPES - 1);
+    Shape shape = recentShapes[index];
+    if (shape == null || shape.code != code) {
+      shape = shapes.ofCode(code);
+      recentShapes[index] = shape;
+    }
+    return shape;
+  }
+
+  /** Makes {@code object} the target of references to {@code slot}. */
+  <T> T bind(int slot, T object) {
+    if (slot >= 0) {
+      objects.set(slot, object);
+    }
+    return object;
+  }
+
+  /** Returns what stands for {@code atom} in this decoding. */
+  Object substitute(Object atom) {
+    return substitution == null ? atom : substitution.apply(atom);
+  }
+
+  /**
+   * Reads {@code size} entries, and hands each to {@code put} when its key can be hashed and
+   * compared.
+   */
+  void entries(
+      int size,
+      boolean withValues,
+      boolean mustWait,
+      BiConsumer<@Nullable Object, @Nullable Object> put) {
+    boolean waiting = mustWait;
+    for (int i = 0; i < size; i++) {
+      int before = referencesMet;
+      Object key = value();
+      // A key that refers back may lead to an object whose fields are not read yet.
+      waiting |= referencesMet != before;
+      Object value = withValues ? value() : null;
+      if (waiting) {
+        postponed.add(() -> put.accept(key, value));
+        doubt("a key of a set or map leads back to an object that holds it; break that cycle");
+      } else {
+        put.accept(key, value);
+      }
+    }
+  }
+
+  /**
+   * Asks for the result to be encoded again and compared, and says what a difference would mean.
+   */
+  void doubt(String cause) {
+    doubt = cause;
+  }
+
+  String doubt() {
+    return doubt;
+  }
+
+  boolean isInDoubt() {
+    return !doubt.isEmpty();
+  }
+
+  int referencesMet() {
+    return referencesMet;
+  }
+
+  byte[] raw(int length) {
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  boolean flag() {
+    return bytes[position++] == Tags.TRUE;
+  }
+
+  long fixed() {
+    long value = (long) Bytes.LONGS.get(bytes, position);
+    position += Long.BYTES;
+    return value;
+  }
+
+  int count() {
+    return (int) unsigned();
+  }
+
+  String text() {
+    char[] chars = new char[count()];
+    for (int i = 0; i < chars.length; i++) {
+      chars[i] = (char) unsigned();
+    }
+    return new String(chars);
+  }
+
+  private long signed() {
+    long value = unsigned();
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  private long unsigned() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = bytes[position++];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.testlab.internal.codec;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one object graph into a {@link Value}. */
+final class Describer {
+
+  private final Shapes shapes;
+  private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  Describer(Shapes shapes) {
+    this.shapes = shapes;
+  }
+
+  Value value(@Nullable Object value) {
+    if (value == null
+        || value instanceof Boolean
+        || value instanceof Integer
+        || value instanceof Long) {
+      return new Value.Literal(String.valueOf(value));
+    }
+    if (value instanceof String text) {
+      return new Value.Text(text);
+    }
+    if (!enclosing.add(value)) {
+      return new Value.Symbol("(cycle)");
+    }
+    Value description = shapes.ofClass(value).refine(value, shapes).describe(value, this);
+    enclosing.remove(value);
+    return description;
+  }
+
+  Map<String, Value> fieldsOfRoot(Object owner, Fields fields) {
+    enclosing.add(owner);
+    return fields.describe(owner, this);
+  }
+
+  List<Value> elements(Collection<?> elements, boolean sort) {
+    List<Value> values = new ArrayList<>();
+    for (Object element : elements) {
+      values.add(value(element));
+    }
+    if (sort) {
+      values.sort(Value.ORDER);
+    }
+    return values;
+  }
+
+  Value table(Map<?, ?> map, boolean sort) {
+    List<Map.Entry<Value, Value>> entries = new ArrayList<>();
+    map.forEach((key, value) -> entries.add(Map.entry(value(key), value(value))));
+    if (sort) {
+      entries.sort(
+          Map.Entry.<Value, Value>comparingByKey(Value.ORDER)
+              .thenComparing(Map.Entry.comparingByValue(Value.ORDER)));
+    }
+    return new Value.Table(entries);
+  }
+}

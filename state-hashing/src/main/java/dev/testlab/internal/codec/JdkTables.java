@@ -1,0 +1,219 @@
+package dev.testlab.internal.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.codec.TableShape.Order;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JDK's sets, maps and heaps.
+ *
+ * <p>A hash table is refilled in canonical order, so its order depends on its content alone. Keys
+ * that hash by identity, such as enum constants, would still give another order in each JVM; a
+ * table of those is rebuilt as a linked one that passes for the plain kind.
+ */
+@SuppressWarnings("unchecked") // A table gets back the comparator or key class that it saved.
+final class JdkTables {
+  private JdkTables() {}
+
+  static @Nullable Shape of(Object table) {
+    if (table instanceof UnspecifiedOrder.Marker) {
+      return table instanceof Set ? immutableSet() : immutableMap();
+    }
+    Class<?> type =
+        table instanceof SteadySet
+            ? HashSet.class
+            : table instanceof SteadyMap ? HashMap.class : table.getClass();
+    String name = type.getName();
+    return switch (name) {
+      case "java.util.HashSet" ->
+          plain(
+              name,
+              Order.IGNORED,
+              (setting, byIdentity) -> byIdentity ? new SteadySet() : new HashSet<>());
+      case "java.util.HashMap" ->
+          plain(
+              name,
+              Order.IGNORED,
+              (setting, byIdentity) -> byIdentity ? new SteadyMap() : new HashMap<>());
+      case "java.util.concurrent.ConcurrentHashMap" ->
+          plain(name, Order.IGNORED, (setting, byIdentity) -> new ConcurrentHashMap<>());
+      case "java.util.concurrent.ConcurrentHashMap$KeySetView" ->
+          configured(
+              name,
+              Order.IGNORED,
+              JdkTables::requireOwnKeySet,
+              setting -> ConcurrentHashMap.newKeySet());
+      case "java.util.concurrent.CopyOnWriteArraySet" ->
+          plain(name, Order.KEPT, (setting, byIdentity) -> new CopyOnWriteArraySet<>());
+      case "java.util.LinkedHashSet" ->
+          plain(name, Order.LINKED, (setting, byIdentity) -> new LinkedHashSet<>());
+      case "java.util.LinkedHashMap" ->
+          configured(
+              name,
+              Order.LINKED,
+              JdkTables::hasAccessOrder,
+              setting -> new LinkedHashMap<>(16, 0.75f, Boolean.TRUE.equals(setting)));
+      case "java.util.TreeSet" -> sorted(name, JdkTables::comparatorOfWholeTreeSet, TreeSet::new);
+      case "java.util.TreeMap" ->
+          sorted(name, map -> ((SortedMap<?, ?>) map).comparator(), TreeMap::new);
+      case "java.util.concurrent.ConcurrentSkipListMap" ->
+          sorted(name, map -> ((SortedMap<?, ?>) map).comparator(), ConcurrentSkipListMap::new);
+      // The layout of a heap decides which of two equal priorities comes out first, so it is state.
+      case "java.util.PriorityQueue" ->
+          sorted(name, heap -> ((PriorityQueue<?>) heap).comparator(), PriorityQueue::new);
+      case "java.util.RegularEnumSet", "java.util.JumboEnumSet" ->
+          configured(
+              "java.util.EnumSet",
+              Order.KEPT,
+              set -> enumOf(set, (Set<?>) set),
+              JdkTables::newEnumSet);
+      case "java.util.EnumMap" ->
+          configured(
+              name,
+              Order.KEPT,
+              map -> enumOf(map, ((Map<?, ?>) map).keySet()),
+              JdkTables::newEnumMap);
+      case "java.util.ImmutableCollections$Set12",
+          "java.util.ImmutableCollections$SetN",
+          "java.util.Collections$EmptySet",
+          "java.util.Collections$SingletonSet" ->
+          immutableSet();
+      case "java.util.ImmutableCollections$Map1",
+          "java.util.ImmutableCollections$MapN",
+          "java.util.Collections$EmptyMap",
+          "java.util.Collections$SingletonMap" ->
+          immutableMap();
+      default -> null;
+    };
+  }
+
+  private static Shape plain(String name, Order order, TableShape.Creator creator) {
+    return new TableShape(name, Sharing.MUTABLE, order, table -> null, creator);
+  }
+
+  private static Shape configured(
+      String name,
+      Order order,
+      Function<Object, @Nullable Object> setting,
+      Function<@Nullable Object, Object> create) {
+    return new TableShape(
+        name, Sharing.MUTABLE, order, setting, (saved, byIdentity) -> create.apply(saved));
+  }
+
+  private static Shape sorted(
+      String name,
+      Function<Object, @Nullable Object> comparator,
+      Function<@Nullable Comparator<Object>, Object> create) {
+    return configured(
+        name, Order.KEPT, comparator, saved -> create.apply((Comparator<Object>) saved));
+  }
+
+  private static Shape immutableSet() {
+    return new TableShape(
+        "immutable set",
+        Sharing.VALUE,
+        Order.IGNORED,
+        table -> null,
+        (setting, byIdentity) -> new LinkedHashSet<>());
+  }
+
+  private static Shape immutableMap() {
+    return new TableShape(
+        "immutable map",
+        Sharing.VALUE,
+        Order.IGNORED,
+        table -> null,
+        (setting, byIdentity) -> new LinkedHashMap<>());
+  }
+
+  /** There is no getter, but a clone keeps the setting and can be tried out. */
+  private static Boolean hasAccessOrder(Object map) {
+    Map<Object, Object> probe = (Map<Object, Object>) ((LinkedHashMap<?, ?>) map).clone();
+    probe.clear();
+    for (String key : List.of("touched", "other", "touched")) {
+      probe.put(key, key);
+    }
+    return probe.keySet().iterator().next().equals("other");
+  }
+
+  /**
+   * {@code headSet} and its like return a TreeSet too; only the spliterator gives such a view away.
+   */
+  private static @Nullable Object comparatorOfWholeTreeSet(Object set) {
+    TreeSet<?> tree = (TreeSet<?>) set;
+    if (tree.spliterator().getClass() != new TreeSet<>().spliterator().getClass()) {
+      throw Refusals.view(TreeSet.class);
+    }
+    return tree.comparator();
+  }
+
+  private static @Nullable Object requireOwnKeySet(Object set) {
+    if (!Boolean.TRUE.equals(((ConcurrentHashMap.KeySetView<?, ?>) set).getMappedValue())) {
+      throw Refusals.view(set.getClass());
+    }
+    return null;
+  }
+
+  /** An empty enum set or map tells its enum only to serialization. */
+  private static Class<?> enumOf(Object table, Set<?> keys) {
+    if (!keys.isEmpty()) {
+      return ((Enum<?>) keys.iterator().next()).getDeclaringClass();
+    }
+    List<Class<?>> enums = new ArrayList<>();
+    try (ObjectOutputStream stream =
+        new ObjectOutputStream(OutputStream.nullOutputStream()) {
+          @Override
+          protected void annotateClass(Class<?> type) {
+            if (type.isEnum()) {
+              enums.add(type);
+            }
+          }
+        }) {
+      stream.writeObject(table);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return enums.get(0);
+  }
+
+  private static <E extends Enum<E>> Object newEnumSet(@Nullable Object type) {
+    return EnumSet.noneOf((Class<E>) requireNonNull(type));
+  }
+
+  private static <E extends Enum<E>> Object newEnumMap(@Nullable Object type) {
+    return new EnumMap<E, Object>((Class<E>) requireNonNull(type));
+  }
+
+  private static final class SteadySet extends LinkedHashSet<Object> {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private static final class SteadyMap extends LinkedHashMap<Object, Object> {
+    private static final long serialVersionUID = 1L;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.testlab.internal.codec;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A record, rebuilt through its canonical constructor. */
+final class RecordShape extends Shape {
+  private static final ClassValue<Constructor<?>> CONSTRUCTORS =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          Class<?>[] parameters =
+              Stream.of(type.getRecordComponents())
+                  .map(RecordComponent::getType)
+                  .toArray(Class<?>[]::new);
+          try {
+            Constructor<?> constructor = type.getDeclaredConstructor(parameters);
+            if (!constructor.trySetAccessible()) {
+              throw Refusals.closed(type, type);
+            }
+            return constructor;
+          } catch (NoSuchMethodException e) {
+            throw new LinkageError("a record has no canonical constructor: " + type, e);
+          }
+        }
+      };
+
+  private final Class<?> type;
+  private final Fields fields;
+  private final Constructor<?> constructor;
+  private final String doubt;
+
+  RecordShape(Class<?> type) {
+    super(type.getName(), Sharing.VALUE, false);
+    this.type = type;
+    this.fields = Fields.of(type);
+    this.constructor = CONSTRUCTORS.get(type);
+    this.doubt =
+        "the constructor of "
+            + type.getSimpleName()
+            + " does not give an equal record back when it is handed a record's own components;"
+            + " move that logic to a static factory";
+  }
+
+  @Override
+  void write(Object value, Encoder out) {
+    fields.write(value, out);
+  }
+
+  @Override
+  Object read(Decoder in, int slot) {
+    @Nullable Object[] components = new Object[fields.size()];
+    for (int i = 0; i < components.length; i++) {
+      components[i] = in.value();
+    }
+    Object record = construct(components);
+    for (int i = 0; i < components.length; i++) {
+      Object kept = fields.get(record, i);
+      if (kept != components[i] && !(kept instanceof Number && kept.equals(components[i]))) {
+        in.doubt(doubt);
+      }
+    }
+    return record;
+  }
+
+  private Object construct(@Nullable Object[] components) {
+    try {
+      return constructor.newInstance(components);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof VirtualMachineError error) {
+        throw error;
+      }
+      throw new UnsupportedValueException(
+          "a value that cannot be rebuilt: " + doubt + " (it threw " + e.getCause() + ")");
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("an opened constructor is closed: " + constructor, e);
+    }
+  }
+
+  @Override
+  Value describe(Object value, Describer describer) {
+    return new Value.Struct(type.getSimpleName(), fields.describe(value, describer));
+  }
+}
