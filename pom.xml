@@ -22,6 +22,7 @@
     <module>runner</module>
     <module>models</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -5,10 +5,19 @@ classpath=$(IFS=:; echo "${jars[*]}")
 
 # The JVM's own warnings would go to standard output, into the JSON.
 options=(-Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:MaxRAMPercentage=75)
-case "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
+given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
+case $given in
   *-XX:+Use*GC*) ;;
-  *) options+=(-XX:+UseParallelGC) ;;
+  # A heap that starts at its full size never stops to compact; memory is taken only as it is touched.
+  # What outlives one collection of the young heap is a table, and stays.
+  *-Xm[xsn]* | *RAM* | *Size=*) options+=(-XX:+UseParallelGC -XX:NewRatio=7 -XX:MaxTenuringThreshold=0) ;;
+  *) options+=(-XX:+UseParallelGC -XX:InitialRAMPercentage=75 -Xmn48m -XX:MaxTenuringThreshold=0) ;;
 esac
+# Keeps the rare paths into users' code out of the compiled search loop.
+options+=(-XX:CompileCommand=quiet)
+for method in Semantics::addStep Semantics::learn PropertyChecker::read PropertyChecker::truth; do
+  options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.semantics.$method")
+done
 # The visited set is probed at random, which small pages make slow.
 if [[ $OSTYPE == linux* ]]; then options+=(-XX:+UseTransparentHugePages); fi
 

@@ -25,7 +25,7 @@ public final class Result {
     return report.exploration().coverage().states();
   }
 
-  /** Returns the number of steps that the search took, to new states and to known ones. */
+  /** Returns the number of events that the search covered, each counted once per state. */
   public long transitions() {
     return report.exploration().coverage().transitions();
   }

@@ -1,5 +1,6 @@
 package dev.testlab.internal.model;
 
+import dev.testlab.internal.codec.Fields;
 import java.lang.reflect.Field;
 
 /** Sees to it that an {@code assert} in a model is checked, with or without {@code -ea}. */
@@ -22,21 +23,13 @@ public final class Assertions {
       for (Field field : owner.getDeclaredFields()) {
         if (field.getName().equals("$assertionsDisabled")
             && field.trySetAccessible()
-            && isSet(field)) {
+            && Boolean.TRUE.equals(Fields.getStatic(field))) {
           throw new InputException(
               "assertions are off in "
                   + owner.getName()
                   + ", so its assert statements would not be checked; run the JVM with -ea");
         }
       }
-    }
-  }
-
-  private static boolean isSet(Field field) {
-    try {
-      return field.getBoolean(null);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("an opened field is closed: " + field, e);
     }
   }
 }

@@ -1,89 +1,155 @@
 package dev.testlab.internal.search;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.IntFunction;
 
 /**
- * Some states of one level, packed at one, two or four bytes an int, whichever their largest needs.
+ * Some states of one level, each with its fingerprint and {@link Arrival}.
+ *
+ * <p>A worker fills a chunk's buffer, and the chunk keeps it folded in half, or in four, if all its
+ * ints are small enough to share one. Folding is done a whole buffer at a time, by loops that the
+ * compiler turns into vector instructions.
  */
 final class Chunk {
-  /** The ints of a full chunk. Unpacked, it stays in a core's own cache. */
+  /** The ints of a full buffer, which stays in a core's own cache. */
   static final int CAPACITY = 8192;
 
-  /** The number of the first state in the {@link Trail}; the others follow it. */
-  final long firstState;
+  static final int MAX_STATES = 640;
+  private static final int HALF = CAPACITY / 2;
+  private static final int QUARTER = CAPACITY / 4;
 
-  private final Object packed;
-  private final int length;
+  /** A chunk unpacked, to be filled or expanded. */
+  static final class Buffer {
+    int[] states = new int[64];
+    long[] fingerprints = new long[16];
+    int[] arrivals = new int[16];
+    int length;
+    int count;
+
+    void reserve(int ints, int stateCount) {
+      if (ints > states.length) {
+        states = Arrays.copyOf(states, Math.max(ints, Math.min(CAPACITY, 4 * ints)));
+      }
+      if (stateCount > fingerprints.length) {
+        fingerprints = Arrays.copyOf(fingerprints, Math.min(MAX_STATES, 4 * stateCount));
+        arrivals = Arrays.copyOf(arrivals, fingerprints.length);
+      }
+    }
+  }
 
   /**
-   * Reuses the arrays of full chunks. A level outlives the young heap, so they would pile up as
-   * garbage.
+   * Reuses full chunks, by fold. A level outlives the young heap, so they would pile up as garbage.
    */
   static final class Pool {
-    private final Queue<byte[]> bytes = new ConcurrentLinkedQueue<>();
-    private final Queue<char[]> chars = new ConcurrentLinkedQueue<>();
-    private final Queue<int[]> ints = new ConcurrentLinkedQueue<>();
+    private final List<Queue<Chunk>> free =
+        List.of(
+            new ConcurrentLinkedQueue<>(),
+            new ConcurrentLinkedQueue<>(),
+            new ConcurrentLinkedQueue<>());
   }
 
-  Chunk(int[] states, int length, long firstState, Pool pool) {
-    this.firstState = firstState;
-    this.length = length;
+  /** The number of the first state in the {@link Trail}; the others follow it. */
+  long firstState;
+
+  /** How often the buffer is folded in half. */
+  private final int folds;
+
+  private final boolean isPooled;
+  private final int[] packed;
+  private final long[] fingerprints;
+  private final int[] arrivals;
+  private int length;
+  private int count;
+
+  private Chunk(int folds, boolean isPooled, int ints, int states) {
+    this.folds = folds;
+    this.isPooled = isPooled;
+    this.packed = new int[ints];
+    this.fingerprints = new long[states];
+    this.arrivals = new int[states];
+  }
+
+  /** Moves the content of {@code buffer} into a chunk. */
+  static Chunk pack(Buffer buffer, long firstState, Pool pool) {
+    Chunk chunk;
+    if (buffer.length <= QUARTER || buffer.length > CAPACITY) {
+      chunk = new Chunk(0, false, buffer.length, buffer.count);
+    } else {
+      buffer.reserve(CAPACITY, buffer.count);
+      Arrays.fill(buffer.states, buffer.length, CAPACITY, 0);
+      int folds = foldsAllowed(buffer.states);
+      chunk = pool.free.get(folds).poll();
+      chunk = chunk != null ? chunk : new Chunk(folds, true, CAPACITY >> folds, MAX_STATES);
+    }
+    chunk.fold(buffer.states);
+    System.arraycopy(buffer.fingerprints, 0, chunk.fingerprints, 0, buffer.count);
+    System.arraycopy(buffer.arrivals, 0, chunk.arrivals, 0, buffer.count);
+    chunk.firstState = firstState;
+    chunk.length = buffer.length;
+    chunk.count = buffer.count;
+    buffer.length = 0;
+    buffer.count = 0;
+    return chunk;
+  }
+
+  /** Moves the content of this chunk into {@code buffer}. The chunk must not be used again. */
+  void unpack(Buffer buffer, Pool pool) {
+    buffer.reserve(packed.length << folds, count);
+    unfold(buffer.states);
+    System.arraycopy(fingerprints, 0, buffer.fingerprints, 0, count);
+    System.arraycopy(arrivals, 0, buffer.arrivals, 0, count);
+    buffer.length = length;
+    buffer.count = count;
+    if (isPooled) {
+      pool.free.get(folds).add(this);
+    }
+  }
+
+  private static int foldsAllowed(int[] states) {
     int bits = 0;
-    for (int i = 0; i < length; i++) {
-      bits |= states[i];
+    for (int i = 0; i < QUARTER; i++) {
+      bits |= states[i] | states[i + QUARTER] | states[i + HALF] | states[i + HALF + QUARTER];
     }
-    int size = length > CAPACITY / 2 ? Math.max(length, CAPACITY) : length;
-    if (bits >>> Byte.SIZE == 0) {
-      byte[] narrow = take(pool.bytes, size, byte[]::new);
-      for (int i = 0; i < length; i++) {
-        narrow[i] = (byte) states[i];
+    return bits >>> 8 == 0 ? 2 : bits >>> 16 == 0 ? 1 : 0;
+  }
+
+  private void fold(int[] states) {
+    int[] out = packed;
+    if (folds == 2) {
+      for (int i = 0; i < QUARTER; i++) {
+        out[i] =
+            states[i]
+                | states[i + QUARTER] << 8
+                | states[i + HALF] << 16
+                | states[i + HALF + QUARTER] << 24;
       }
-      packed = narrow;
-    } else if (bits >>> Character.SIZE == 0) {
-      char[] narrow = take(pool.chars, size, char[]::new);
-      for (int i = 0; i < length; i++) {
-        narrow[i] = (char) states[i];
+    } else if (folds == 1) {
+      for (int i = 0; i < HALF; i++) {
+        out[i] = states[i] | states[i + HALF] << 16;
       }
-      packed = narrow;
     } else {
-      packed = take(pool.ints, size, int[]::new);
-      System.arraycopy(states, 0, packed, 0, length);
+      System.arraycopy(states, 0, out, 0, out.length);
     }
   }
 
-  int length() {
-    return length;
-  }
-
-  /** Unpacks into {@code states}, and gives the chunk's memory back. */
-  void drainTo(int[] states, Pool pool) {
-    if (packed instanceof byte[] narrow) {
-      for (int i = 0; i < length; i++) {
-        states[i] = narrow[i] & 0xFF;
-      }
-      giveBack(pool.bytes, narrow, narrow.length);
-    } else if (packed instanceof char[] narrow) {
-      for (int i = 0; i < length; i++) {
-        states[i] = narrow[i];
-      }
-      giveBack(pool.chars, narrow, narrow.length);
-    } else {
-      int[] wide = (int[]) packed;
-      System.arraycopy(wide, 0, states, 0, length);
-      giveBack(pool.ints, wide, wide.length);
+  private void unfold(int[] states) {
+    int bits = Integer.SIZE >> folds;
+    for (int part = 0; part < 1 << folds; part++) {
+      System.arraycopy(packed, 0, states, part * packed.length, packed.length);
+      extract(
+          states,
+          part * packed.length,
+          (part + 1) * packed.length,
+          part * bits,
+          -1 >>> (Integer.SIZE - bits));
     }
   }
 
-  private static <A> A take(Queue<A> free, int size, IntFunction<A> create) {
-    A array = size == CAPACITY ? free.poll() : null;
-    return array != null ? array : create.apply(size);
-  }
-
-  private static <A> void giveBack(Queue<A> free, A array, int size) {
-    if (size == CAPACITY) {
-      free.add(array);
+  private static void extract(int[] ints, int from, int to, int shift, int mask) {
+    for (int i = from; i < to; i++) {
+      ints[i] = (ints[i] >>> shift) & mask;
     }
   }
 }

@@ -7,16 +7,22 @@ import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.Truth;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Checks states against the properties for one worker, and reports to the findings. Hot. */
 final class Inspector {
+  private static final int MAX_QUIET_OUTLOOKS = 1 << 16;
+
   private final StateSpace space;
   private final Semantics semantics;
   private final Findings findings;
   private final PropertySpec.Kind[] kinds;
   private final boolean hasAtEnd;
   private final boolean[] reached;
+
+  /** Outlooks that gave nothing to report, each in the place that its hash picks. */
+  private long[] quietOutlooks = new long[16];
+
+  private int quietMisses;
 
   /** The depth at which each property was first violated; deeper violations are of no interest. */
   private final int[] violatedAt;
@@ -34,17 +40,33 @@ final class Inspector {
     Arrays.fill(violatedAt, Integer.MAX_VALUE);
   }
 
-  /**
-   * Checks a new state, reached from {@code parent} by its move number {@code ordinal}. The parent
-   * has been checked, so a property that does not see the move is skipped.
-   */
-  void checkNew(int[] states, int at, @Nullable Move move, int depth, long parent, int ordinal) {
+  /** Checks a new state, reached from {@code parent} by its move number {@code ordinal}. */
+  void checkNew(int[] states, int at, int depth, long parent, int ordinal) {
+    long outlook = semantics.properties.outlook(states, at);
+    if (outlook == 0 || quietOutlooks[placeOf(outlook)] != outlook) {
+      checkUnfamiliar(outlook, states, at, depth, parent, ordinal);
+    }
+  }
+
+  private void checkUnfamiliar(
+      long outlook, int[] states, int at, int depth, long parent, int ordinal) {
+    boolean quiet = true;
     for (int property = 0; property < kinds.length; property++) {
-      if (kinds[property] != PropertySpec.Kind.AT_END
-          && (move == null || semantics.properties.sees(property, move))) {
-        check(property, states, at, depth, parent, ordinal);
+      if (kinds[property] != PropertySpec.Kind.AT_END) {
+        quiet &= check(property, states, at, depth, parent, ordinal);
       }
     }
+    if (quiet) {
+      if (quietOutlooks.length < MAX_QUIET_OUTLOOKS && ++quietMisses > quietOutlooks.length / 4) {
+        quietOutlooks = new long[8 * quietOutlooks.length];
+      }
+      quietOutlooks[placeOf(outlook)] = outlook;
+    }
+  }
+
+  private int placeOf(long outlook) {
+    return (int)
+        ((outlook * 0x9E3779B97F4A7C15L >>> Integer.SIZE) * quietOutlooks.length >>> Integer.SIZE);
   }
 
   /** Checks {@code state}, which is about to be expanded, if it is an end. */
@@ -74,7 +96,8 @@ final class Inspector {
     }
   }
 
-  private void check(int property, int[] states, int at, int depth, long state, int ordinal) {
+  /** Returns false if the property is violated. */
+  private boolean check(int property, int[] states, int at, int depth, long state, int ordinal) {
     Truth truth = semantics.properties.truth(property, states, at);
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {
@@ -88,9 +111,12 @@ final class Inspector {
                 state,
                 ordinal));
       }
-    } else if (truth == Truth.TRUE && !reached[property]) {
+      return false;
+    }
+    if (truth == Truth.TRUE && !reached[property]) {
       reached[property] = true;
       findings.markReached(property);
     }
+    return true;
   }
 }

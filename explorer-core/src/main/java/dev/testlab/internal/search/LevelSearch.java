@@ -1,6 +1,7 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Arrival;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.MoveList;
 import dev.testlab.internal.semantics.Semantics;
@@ -77,10 +78,12 @@ public final class LevelSearch {
     List<Move> steps = new ArrayList<>();
     MoveList moves = new MoveList();
     int[] state = space.initial(starts);
+    int arrival = Arrival.UNKNOWN;
     for (int ordinal : path.subList(1, path.size())) {
       moves.clear();
-      space.expand(state, 0, moves);
+      space.expand(state, 0, space.semantics().fingerprint(state, 0), arrival, moves);
       Move move = moves.moves[ordinal];
+      arrival = move.arrival;
       int[] next = new int[state[0] + move.sends.length];
       space.apply(state, 0, move, next, 0);
       steps.add(move);

@@ -18,7 +18,7 @@ final class Trail {
   private static final int INDEX_BITS = 16;
   private static final int MAX_ENTRY_BYTES = 15;
 
-  private final Registry<byte[]> segments = new Registry<>();
+  private final Registry<byte[]> segments = new Registry<>(byte[][]::new);
 
   /** Collects the entries of one chunk. Hot. */
   final class Writer {
@@ -49,13 +49,7 @@ final class Trail {
       byte[] segment = Arrays.copyOf(bytes, size);
       size = 0;
       lastParent = 0;
-      int[] number = new int[1];
-      segments.add(
-          id -> {
-            number[0] = id;
-            return segment;
-          });
-      return (long) number[0] << INDEX_BITS;
+      return (long) segments.add(segment) << INDEX_BITS;
     }
   }
 
@@ -63,7 +57,7 @@ final class Trail {
   List<Integer> pathTo(long state) {
     List<Integer> path = new ArrayList<>();
     for (long current = state; current != ROOT; ) {
-      ByteBuffer entries = ByteBuffer.wrap(segments.get((int) (current >>> INDEX_BITS)));
+      ByteBuffer entries = ByteBuffer.wrap(segments.items()[(int) (current >>> INDEX_BITS)]);
       long parent = 0;
       long move = 0;
       for (long index = current & ((1 << INDEX_BITS) - 1); index >= 0; index--) {

@@ -2,6 +2,7 @@ package dev.testlab.internal.search;
 
 import dev.testlab.internal.hashing.ExactSet;
 import dev.testlab.internal.hashing.FingerprintSet;
+import dev.testlab.internal.hashing.RecentFingerprints;
 import dev.testlab.internal.semantics.MoveList;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -23,11 +24,17 @@ abstract class Visited {
   /** May be called only while nobody adds. */
   abstract boolean contains(long fingerprint, int[] state);
 
-  /**
-   * Adds the successors of {@code moves[from..to)}, lists the indexes of the new ones in {@code
-   * fresh}, and returns their count. {@code successor} builds one, by index. Hot.
-   */
-  abstract int addAll(MoveList moves, int from, int to, int[] fresh, IntFunction<int[]> successor);
+  /** One thread's way to add the successors of a batch of moves. Hot. */
+  interface Gate {
+    /**
+     * Adds those of {@code moves[from..to)}, lists the indexes of the new ones, and returns their
+     * count.
+     */
+    int admit(MoveList moves, int from, int to, int[] fresh);
+  }
+
+  /** {@code successor} builds the successor of a move, by its index. */
+  abstract Gate newGate(IntFunction<int[]> successor);
 
   private static final class Fingerprints extends Visited {
     private final FingerprintSet set = new FingerprintSet();
@@ -57,8 +64,12 @@ abstract class Visited {
     }
 
     @Override
-    int addAll(MoveList moves, int from, int to, int[] fresh, IntFunction<int[]> successor) {
-      return set.addAll(moves.fingerprints, from, to, fresh);
+    Gate newGate(IntFunction<int[]> successor) {
+      RecentFingerprints recent = new RecentFingerprints();
+      FingerprintSet.Batcher batcher = set.new Batcher();
+      return (moves, from, to, fresh) ->
+          batcher.addAll(
+              moves.fingerprints, fresh, recent.sift(moves.fingerprints, from, to, fresh));
     }
   }
 
@@ -86,14 +97,16 @@ abstract class Visited {
     }
 
     @Override
-    int addAll(MoveList moves, int from, int to, int[] fresh, IntFunction<int[]> successor) {
-      int count = 0;
-      for (int i = from; i < to; i++) {
-        if (add(moves.fingerprints[i], successor.apply(i))) {
-          fresh[count++] = i;
+    Gate newGate(IntFunction<int[]> successor) {
+      return (moves, from, to, fresh) -> {
+        int count = 0;
+        for (int i = from; i < to; i++) {
+          if (add(moves.fingerprints[i], successor.apply(i))) {
+            fresh[count++] = i;
+          }
         }
-      }
-      return count;
+        return count;
+      };
     }
   }
 }

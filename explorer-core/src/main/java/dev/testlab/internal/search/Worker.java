@@ -1,11 +1,10 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.semantics.Arrival;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.MoveList;
 import dev.testlab.internal.semantics.StateSpace;
 import java.io.Writer;
-import java.util.Arrays;
-import java.util.function.IntFunction;
 
 /**
  * One thread's share of a search. Hot: it works on primitives.
@@ -15,7 +14,8 @@ import java.util.function.IntFunction;
  * of new states runs out it returns, and takes up the same batch at the next call.
  */
 final class Worker {
-  private static final int BATCH_MOVES = 256;
+
+  private static final int BATCH_MOVES = 512;
   private static final int SHARE_STATES = 16_384;
 
   private final StateSpace space;
@@ -24,14 +24,13 @@ final class Worker {
   private final Chunk.Pool pool;
   private final Trail.Writer trail;
   private final Inspector inspector;
-  private final IntFunction<int[]> successorOfMove = this::successor;
+  private final Visited.Gate gate;
 
   // The chunk being expanded. The two arrays beside it are indexed like it, by where a state
   // starts.
-  private int[] input = {};
+  private final Chunk.Buffer input = new Chunk.Buffer();
   private int[] indexInChunk = {};
   private int[] firstMove = {};
-  private int inputLength;
   private int inputAt;
   private int inputIndex;
   private long inputFirstState;
@@ -41,8 +40,7 @@ final class Worker {
   private int[] fresh = {};
   private int[] scratch = {};
 
-  private int[] output = new int[64];
-  private int outputLength;
+  private final Chunk.Buffer output = new Chunk.Buffer();
 
   // Not yet added to the control's counts.
   private long states;
@@ -57,6 +55,7 @@ final class Worker {
       Control control) {
     this.space = space;
     this.visited = visited;
+    this.gate = visited.newGate(this::successor);
     this.control = control;
     this.pool = pool;
     this.trail = trail.new Writer();
@@ -64,17 +63,18 @@ final class Worker {
   }
 
   boolean hasWork() {
-    return batchAt < batch.size || inputAt < inputLength;
+    return batchAt < batch.size || inputAt < input.length;
   }
 
   /** Adds an initial state, if it is new, to the chunks that follow {@code level}. */
   void addInitial(int[] state, int number, Level level) {
-    if (visited.add(space.semantics().fingerprint(state, 0), state)) {
-      makeRoom(state[0], level);
-      System.arraycopy(state, 0, output, outputLength, state[0]);
+    long fingerprint = space.semantics().fingerprint(state, 0);
+    if (visited.add(fingerprint, state)) {
+      int at = beginOutput(state[0], fingerprint, Arrival.UNKNOWN, level);
+      System.arraycopy(state, 0, output.states, at, state[0]);
+      output.length += state[0];
       trail.add(Trail.ROOT, number);
-      inspector.checkNew(output, outputLength, null, 0, Trail.ROOT, number);
-      outputLength += state[0];
+      inspector.checkNew(output.states, at, 0, Trail.ROOT, number);
       control.states.incrementAndGet();
     }
   }
@@ -102,22 +102,24 @@ final class Worker {
   }
 
   private boolean nextBatch(Level level) {
-    if (inputAt == inputLength && !nextChunk(level)) {
+    if (inputAt == input.length && !nextChunk(level)) {
       return false;
     }
     batch.clear();
     batchAt = 0;
     int at = inputAt;
     int index = inputIndex;
-    for (; at < inputLength && batch.size < BATCH_MOVES; at += input[at], index++) {
+    int[] parents = input.states;
+    for (; at < input.length && batch.size < BATCH_MOVES; at += parents[at], index++) {
       indexInChunk[at] = index;
       firstMove[at] = batch.size;
-      inspector.checkEnd(input, at, level.depth, inputFirstState + index);
-      space.expand(input, at, batch);
+      inspector.checkEnd(parents, at, level.depth, inputFirstState + index);
+      space.expand(parents, at, input.fingerprints[index], input.arrivals[index], batch);
     }
     inputAt = at;
     inputIndex = index;
-    transitions += batch.size;
+    transitions += batch.transitions;
+
     if (batch.hasThrow) {
       reportThrows(level);
     }
@@ -130,14 +132,12 @@ final class Worker {
       return false;
     }
     publishCounts();
-    if (input.length < chunk.length()) {
-      input = new int[2 * chunk.length()];
-      indexInChunk = new int[input.length];
-      firstMove = new int[input.length];
-    }
-    chunk.drainTo(input, pool);
-    inputLength = chunk.length();
     inputFirstState = chunk.firstState;
+    chunk.unpack(input, pool);
+    if (indexInChunk.length < input.states.length) {
+      indexInChunk = new int[input.states.length];
+      firstMove = new int[input.states.length];
+    }
     inputAt = 0;
     inputIndex = 0;
     return true;
@@ -153,7 +153,7 @@ final class Worker {
       } else {
         int origin = batch.origins[i];
         inspector.reportThrow(
-            input,
+            input.states,
             origin,
             batch.moves[i],
             level.depth + 1,
@@ -165,10 +165,10 @@ final class Worker {
 
   /** Takes the batch up to {@code end}, and returns how many new states that gave. */
   private int admit(int end, Level level) {
-    if (fresh.length <= batch.size) {
-      fresh = new int[2 * batch.size + 1];
+    if (fresh.length < batch.size) {
+      fresh = new int[2 * batch.size];
     }
-    int count = visited.addAll(batch, batchAt, end, fresh, successorOfMove);
+    int count = gate.admit(batch, batchAt, end, fresh);
     batchAt = end;
     states += count;
     for (int i = 0; i < count; i++) {
@@ -182,12 +182,17 @@ final class Worker {
     int origin = batch.origins[index];
     long parent = inputFirstState + indexInChunk[origin];
     int ordinal = index - firstMove[origin];
-    makeRoom(input[origin] + move.sends.length, level);
-    int at = outputLength;
-    outputLength = at + space.apply(input, origin, move, output, at);
+    int at =
+        beginOutput(
+            input.states[origin] + move.sends.length,
+            batch.fingerprints[index],
+            move.arrival,
+            level);
+    output.length = at + space.apply(input.states, origin, move, output.states, at);
     trail.add(parent, ordinal);
+    // Otherwise the properties say of this state what they said of its parent.
     if (move.visible) {
-      inspector.checkNew(output, at, move, level.depth + 1, parent, ordinal);
+      inspector.checkNew(output.states, at, level.depth + 1, parent, ordinal);
     }
   }
 
@@ -202,28 +207,29 @@ final class Worker {
   }
 
   private int[] successor(int index) {
-    int room = input[batch.origins[index]] + batch.moves[index].sends.length;
+    int room = input.states[batch.origins[index]] + batch.moves[index].sends.length;
     if (scratch.length < room) {
       scratch = new int[2 * room];
     }
-    space.apply(input, batch.origins[index], batch.moves[index], scratch, 0);
+    space.apply(input.states, batch.origins[index], batch.moves[index], scratch, 0);
     return scratch;
   }
 
-  private void makeRoom(int length, Level level) {
-    if (outputLength + length > Chunk.CAPACITY) {
+  /** Writes all of a new state but its at most {@code length} ints, and returns where those go. */
+  private int beginOutput(int length, long fingerprint, int arrival, Level level) {
+    if (output.length + length > Chunk.CAPACITY || output.count == Chunk.MAX_STATES) {
       flush(level);
     }
-    if (outputLength + length > output.length) {
-      output = Arrays.copyOf(output, 2 * (outputLength + length));
-    }
+    output.reserve(output.length + length, output.count + 1);
+    output.fingerprints[output.count] = fingerprint;
+    output.arrivals[output.count++] = arrival;
+    return output.length;
   }
 
   /** Hands the new states so far to the next level. */
   void flush(Level level) {
-    if (outputLength > 0) {
-      level.nextChunks.add(new Chunk(output, outputLength, trail.flush(), pool));
-      outputLength = 0;
+    if (output.count > 0) {
+      level.nextChunks.add(Chunk.pack(output, trail.flush(), pool));
     }
   }
 

@@ -52,6 +52,11 @@ final class BagWire extends Wire {
   }
 
   @Override
+  boolean isFixed(Move move) {
+    return true;
+  }
+
+  @Override
   long fixedChange(@Nullable Event consumed, List<Event> sends) {
     long change = consumed == null ? 0 : -consumed.hash;
     for (Event sent : sends) {

@@ -55,6 +55,11 @@ final class FifoWire extends Wire {
   }
 
   @Override
+  boolean isFixed(Move move) {
+    return move.consumed < 0 && move.sends.length == 0;
+  }
+
+  @Override
   long change(int[] states, int from, int to, Move move) {
     long change = 0;
     long shortened = move.consumed < 0 ? -1 : link(move.consumed);

@@ -4,6 +4,7 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.RestartGroup;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Where things are in a state. A state is a run of ints inside some array: its own length, the id
@@ -24,6 +25,9 @@ public final class Layout {
 
   /** The place of the first message. */
   public final int messages;
+
+  /** The nodes that have a budget of restarts. */
+  final int[] restartable;
 
   private final int[] budgets;
   private final long[] counterHashes;
@@ -63,6 +67,7 @@ public final class Layout {
       }
     }
     messages = next;
+    restartable = IntStream.range(0, nodes).filter(this::canRestart).toArray();
   }
 
   private int declare(int counter, int budget, String tag) {
@@ -96,6 +101,12 @@ public final class Layout {
   /** Tells whether two nodes have the same rules and budget for restarts. */
   public boolean shareRestarts(int node, int other) {
     return restartCounters[node] == restartCounters[other];
+  }
+
+  /** Returns 1 if a node that can restart has budget left, or else 0. */
+  int restartsLeftBit(int[] states, int at, int node) {
+    int counter = restartCounters[node];
+    return (states[at + counter] - budgets[counter]) >>> 31;
   }
 
   public boolean hasRestartLeft(int[] states, int at, int node) {

@@ -27,8 +27,8 @@ public final class Local extends Interned<Local> {
 
   final byte[] fields;
 
-  /** What each property sees of this node; see {@link Readings}. */
-  volatile int @Nullable [] readings;
+  /** Found on first need. */
+  volatile @Nullable Sight sight;
 
   /** Open addressing by {@link Event#slot}, with at least one place free. */
   private volatile @Nullable Move[] row = EMPTY_ROW;

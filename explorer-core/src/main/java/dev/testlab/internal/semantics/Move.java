@@ -34,11 +34,17 @@ public final class Move {
   /** The id of the message that leaves the network, or -1. */
   public final int consumed;
 
+  /** See {@link Arrival}. */
+  public final int arrival;
+
   /** The places in a state of the fault counters that this move needs one of. */
   final int[] spends;
 
   /** Whether it needs no budget and does not throw. */
   final boolean plain;
+
+  /** Whether all that it does is take a message out of an unordered network. */
+  final boolean onlyDiscards;
 
   /** The part of the change in fingerprint that does not depend on the rest of the state. */
   final long delta;
@@ -63,6 +69,7 @@ public final class Move {
     for (int i = 0; i < sends.length; i++) {
       sends[i] = outcome.sends().get(i).id();
     }
+
     boolean consumes =
         event.kind == Event.Kind.MESSAGE
             && fault != Fault.KEEP
@@ -70,6 +77,13 @@ public final class Move {
     this.consumed = consumes ? event.id() : -1;
     this.spends = table.layout.countersSpent(event, fault, interrupted);
     this.plain = spends.length == 0 && thrown == null;
+    this.onlyDiscards =
+        plain
+            && consumes
+            && next == from
+            && sends.length == 0
+            && !table.definition.network().fifo();
+    this.arrival = Arrival.by(event, sends, onlyDiscards);
     long change =
         next.hash - from.hash + table.wire.fixedChange(consumes ? event : null, outcome.sends());
     for (int counter : spends) {

@@ -6,19 +6,24 @@ import java.util.Arrays;
  * The moves out of a batch of states, each with its successor's fingerprint. Hot: parallel arrays.
  */
 public final class MoveList {
-  public Move[] moves = new Move[16];
-  public long[] fingerprints = new long[16];
+  private static final int FIRST_LENGTH = 32;
+  public Move[] moves = new Move[FIRST_LENGTH];
+  public long[] fingerprints = new long[FIRST_LENGTH];
 
   /** For each move, where its state starts in the array of states. */
-  public int[] origins = new int[16];
+  public int[] origins = new int[FIRST_LENGTH];
 
   public int size;
+
+  /** Counts the events taken, each once per state, whether they added one move, several or none. */
+  public int transitions;
 
   /** Whether some move throws. Such a move leads back to its own state. */
   public boolean hasThrow;
 
   public void clear() {
     size = 0;
+    transitions = 0;
     hasThrow = false;
   }
 

@@ -34,6 +34,8 @@ public final class PropertyChecker {
   private final Projection[][] projections;
   private final VectorMap[] truths;
   private final int[] view;
+  private final int[] watchedNodes;
+  private final int bitsPerSight;
   private int evaluations;
   private @Nullable Throwable lastThrown;
 
@@ -50,6 +52,8 @@ public final class PropertyChecker {
       widest = Math.max(widest, projections[property].length);
     }
     this.view = new int[widest];
+    this.watchedNodes = table.readings.watchedNodes;
+    this.bitsPerSight = (Long.SIZE - 2) / Math.max(1, watchedNodes.length);
   }
 
   /** Returns what a property, by index, says of a state. Hot. */
@@ -99,20 +103,24 @@ public final class PropertyChecker {
     return false;
   }
 
-  /** Returns what the properties see of {@code local}. The array is shared: do not change it. */
-  public int[] readings(Local local) {
-    int[] readings = local.readings;
-    return readings != null ? readings : read(local, null);
+  /** Returns what the properties see of {@code local}. */
+  public Sight sight(Local local) {
+    Sight sight = local.sight;
+    return sight != null ? sight : read(local, null);
+  }
+
+  private int[] readings(Local local) {
+    return sight(local).readings;
   }
 
   /** Tells whether any property can tell two locals of one node apart. */
   boolean differ(Local from, Local next) {
-    int[] before = readings(from);
-    int[] after = next.readings;
-    return !Arrays.equals(before, after != null ? after : read(next, before));
+    Sight before = sight(from);
+    Sight after = next.sight;
+    return before != (after != null ? after : read(next, before));
   }
 
-  private int[] read(Local local, int @Nullable [] likely) {
+  private Sight read(Local local, @Nullable Sight likely) {
     List<Projection> parts = table.readings.ofNode.get(local.node);
     int[] readings = new int[parts.size()];
     IntFunction<Local> only = node -> local;
@@ -121,9 +129,28 @@ public final class PropertyChecker {
       readings[i] =
           part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local);
     }
-    int[] shared = likely != null && Arrays.equals(likely, readings) ? likely : readings;
-    local.readings = shared;
-    return shared;
+    Sight sight =
+        likely != null && Arrays.equals(likely.readings, readings)
+            ? likely
+            : table.readings.sights.get(local.node).intern(new Sight(readings));
+    local.sight = sight;
+    return sight;
+  }
+
+  /**
+   * Returns a positive number that two states share only if no property can tell them apart, or 0
+   * if the nodes' sights do not fit into one. Hot.
+   */
+  public long outlook(int[] states, int at) {
+    Local[] locals = table.locals.byId();
+    long packed = 1;
+    long overflow = 0;
+    for (int node : watchedNodes) {
+      long id = sight(locals[states[at + Layout.LOCALS + node]]).id();
+      overflow |= id >>> bitsPerSight;
+      packed = packed << bitsPerSight | id;
+    }
+    return overflow == 0 ? packed : 0;
   }
 
   private int project(Projection part, Local local) {

@@ -11,6 +11,7 @@ import dev.testlab.internal.model.PropertySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Splits each property's view into its largest one-node parts, the projections. Every local carries
@@ -34,11 +35,18 @@ final class Readings {
   /** By property and node: the places of that property among the node's readings. */
   final int[][][] indexes;
 
-  private final Interner<Content> contents = new Interner<>();
+  /** By node. */
+  final List<Interner<Sight>> sights = new ArrayList<>();
+
+  /** The nodes that some property reads. */
+  final int[] watchedNodes;
+
+  private final Interner<Content> contents = new Interner<>(Content[]::new);
 
   Readings(Definition definition) {
     for (int node = 0; node < definition.nodes().size(); node++) {
       ofNode.add(new ArrayList<>());
+      sights.add(new Interner<>(Sight[]::new));
     }
     indexes = new int[definition.properties().size()][ofNode.size()][0];
     for (PropertySpec property : definition.properties()) {
@@ -52,6 +60,8 @@ final class Readings {
       }
       ofProperty.add(projections.toArray(new Projection[0]));
     }
+    watchedNodes =
+        IntStream.range(0, ofNode.size()).filter(node -> !ofNode.get(node).isEmpty()).toArray();
   }
 
   private void split(View<?> view, PropertySpec property, List<Projection> out) {

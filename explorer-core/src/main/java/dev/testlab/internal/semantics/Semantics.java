@@ -30,6 +30,7 @@ public final class Semantics implements StateSpace {
   private final Wire wire;
   private final Interner<Local> locals;
   private final Interner<Event> events;
+  private final StepCache cache = new StepCache();
   private int[] enabled = new int[16];
 
   /** Once {@code cancelled} is true, a step that is not in the table throws {@link Cancelled}. */
@@ -83,20 +84,25 @@ public final class Semantics implements StateSpace {
   public int listEnabled(int[] states, int at) {
     int count = 0;
     int room = states[at];
-    for (int node = 0; node < layout.nodes; node++) {
-      Event[] timers = locals.get(states[at + Layout.LOCALS + node]).timers;
-      room += timers.length;
-      if (room > enabled.length) {
-        enabled = Arrays.copyOf(enabled, 2 * room);
-      }
-      for (Event timer : timers) {
+    reserveEnabled(room);
+    for (int node : layout.restartable) {
+      enabled[count] = table.restarts[node].id();
+      count += layout.restartsLeftBit(states, at, node);
+    }
+    Local[] localsById = locals.byId();
+    for (int node : table.timedNodes) {
+      for (Event timer : localsById[states[at + Layout.LOCALS + node]].timers) {
+        reserveEnabled(++room);
         enabled[count++] = timer.id();
-      }
-      if (layout.hasRestartLeft(states, at, node)) {
-        enabled[count++] = table.restarts[node].id();
       }
     }
     return wire.deliverable(states, at + layout.messages, at + states[at], enabled, count);
+  }
+
+  private void reserveEnabled(int room) {
+    if (room > enabled.length) {
+      enabled = Arrays.copyOf(enabled, 2 * room);
+    }
   }
 
   /** Valid until the next call of this instance. */
@@ -105,25 +111,59 @@ public final class Semantics implements StateSpace {
   }
 
   @Override
-  public void expand(int[] states, int at, MoveList out) {
-    long fingerprint = fingerprint(states, at);
+  public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
     int count = listEnabled(states, at);
-    int from = at + layout.messages;
-    int to = at + states[at];
-    for (int i = 0; i < count; i++) {
-      for (Move move = step(states, at, events.get(enabled[i]));
-          move != null;
-          move = move.sibling) {
-        if (!move.plain && !canAfford(states, at, move)) {
-          continue;
-        }
-        if (move.thrown != null) {
-          out.hasThrow = true;
-          out.add(move, fingerprint, at);
-        } else if (!wire.changesNothing(states, from, to, move)) {
-          out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
+    out.transitions += count;
+    Event[] eventsById = events.byId();
+    int[] ids = enabled;
+    for (int first = 0; first < count; first += Long.SIZE) {
+      // A mask, because a branch per event would be mispredicted half the time.
+      long wanted = 0;
+      for (int i = Math.min(count, first + Long.SIZE) - 1; i >= first; i--) {
+        wanted += wanted + Arrival.mayGiveNews(arrival, ids[i], eventsById[ids[i]].receiver);
+      }
+      for (; wanted != 0; wanted &= wanted - 1) {
+        int event = ids[first + Long.numberOfTrailingZeros(wanted)];
+        int local = states[at + Layout.LOCALS + eventsById[event].receiver];
+        long[] entries = cache.entries;
+        int index = StepCache.index(local, event, entries);
+        long entry = entries[index];
+        if (!StepCache.matches(entry, StepCache.key(local, event))) {
+          addStep(states, at, fingerprint, eventsById[event], out);
+        } else if ((entry & StepCache.VOID) == 0) {
+          out.add(cache.moves[index >> 1], fingerprint + entries[index + 1], at);
+          out.size -= Arrival.commutesAsDiscard(arrival, event) & (int) entry;
         }
       }
+    }
+  }
+
+  /** Appends the moves of one enabled event. */
+  public void addStep(int[] states, int at, long fingerprint, Event event, MoveList out) {
+    int from = at + layout.messages;
+    int to = at + states[at];
+
+    Move first = step(states, at, event);
+    for (Move move = first; move != null; move = move.sibling) {
+      if (!move.plain && !canAfford(states, at, move)) {
+        continue;
+      }
+      if (move.thrown != null) {
+        out.hasThrow = true;
+        out.add(move, fingerprint, at);
+      } else if (!wire.changesNothing(states, from, to, move)) {
+        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
+      }
+    }
+    // A restart is enabled only while it has budget, so it needs no further check.
+    if (first.sibling == null
+        && first.thrown == null
+        && (first.plain || event.kind == Event.Kind.RESTART)
+        && wire.isFixed(first)) {
+      cache.store(
+          first,
+          (first.onlyDiscards ? StepCache.DISCARDS : 0)
+              | (wire.changesNothing(states, from, to, first) ? StepCache.VOID : 0));
     }
   }
 

@@ -43,6 +43,11 @@ final class SetWire extends Wire {
   }
 
   @Override
+  boolean isFixed(Move move) {
+    return move.sends.length == 0;
+  }
+
+  @Override
   long change(int[] states, int from, int to, Move move) {
     long change = 0;
     for (int sent : move.sends) {

@@ -13,8 +13,8 @@ public interface StateSpace {
   /** Returns the state in which each node has taken its move of {@code starts}. */
   int[] initial(List<Move> starts);
 
-  /** Appends the moves to explore. A state must give the same list every time. */
-  void expand(int[] states, int at, MoveList out);
+  /** Appends the moves to explore. The same state and {@link Arrival} must give the same list. */
+  void expand(int[] states, int at, long fingerprint, int arrival, MoveList out);
 
   /** Writes the state after {@code move}, and returns its length: at most the sends' count more. */
   int apply(int[] states, int at, Move move, int[] out, int outAt);

@@ -7,11 +7,13 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interner;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +30,8 @@ public final class StepTable {
   public final Layout layout;
   public final Watch watch;
 
-  final Interner<Local> locals = new Interner<>();
-  final Interner<Event> events = new Interner<>();
+  final Interner<Local> locals = new Interner<>(Local[]::new);
+  final Interner<Event> events = new Interner<>(Event[]::new);
   final Shapes shapes;
   final Wire wire;
   final Readings readings;
@@ -39,6 +41,11 @@ public final class StepTable {
   private final Map<Address<?>, Integer> indexes = new HashMap<>();
   private final long[] addressHashes;
   private final int[] inboxSizes;
+
+  /**
+   * The nodes that have ever set a timer, in order. It is replaced before a local with one exists.
+   */
+  volatile int[] timedNodes = {};
 
   /** Calls each node's factory, and so belongs under the watchdog. */
   public StepTable(Definition definition, Watch watch) {
@@ -123,6 +130,10 @@ public final class StepTable {
       Event event = events.intern(candidate);
       if (event == candidate) {
         inboxSizes[receiver]++;
+        if (kind == Event.Kind.TIMER && Arrays.binarySearch(timedNodes, receiver) < 0) {
+          timedNodes =
+              IntStream.concat(IntStream.of(timedNodes), IntStream.of(receiver)).sorted().toArray();
+        }
       }
       return event;
     }

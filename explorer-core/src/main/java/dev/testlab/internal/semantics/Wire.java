@@ -43,6 +43,11 @@ abstract class Wire {
     return 0;
   }
 
+  /**
+   * Tells whether that is all of it, and {@link #changesNothing} too is the same in every state.
+   */
+  abstract boolean isFixed(Move move);
+
   /** Returns the rest of that change. */
   long change(int[] states, int from, int to, Move move) {
     return 0;

@@ -104,16 +104,9 @@ final class Constants {
 
   private static @Nullable Object constantIn(Field field) {
     int modifiers = field.getModifiers();
-    if (!Modifier.isStatic(modifiers)
-        || !Modifier.isFinal(modifiers)
-        || !field.trySetAccessible()) {
-      return null;
-    }
-    try {
-      return field.get(null);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("an opened field is closed: " + field, e);
-    }
+    return Modifier.isStatic(modifiers) && Modifier.isFinal(modifiers) && field.trySetAccessible()
+        ? Fields.getStatic(field)
+        : null;
   }
 
   private static boolean hasInstanceFields(Class<?> type) {

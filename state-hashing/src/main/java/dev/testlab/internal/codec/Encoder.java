@@ -90,8 +90,7 @@ final class Encoder {
     if (value == null) {
       bytes.add(Tags.NULL);
     } else if (value instanceof Integer number) {
-      bytes.add(Tags.INT);
-      bytes.addSigned(number);
+      intValue(number);
     } else if (value instanceof Boolean flag) {
       bytes.add(flag ? Tags.TRUE : Tags.FALSE);
     } else if (value instanceof String text) {
@@ -103,6 +102,11 @@ final class Encoder {
     } else {
       object(value);
     }
+  }
+
+  void intValue(int value) {
+    bytes.add(Tags.INT);
+    bytes.addSigned(value);
   }
 
   private void object(Object value) {

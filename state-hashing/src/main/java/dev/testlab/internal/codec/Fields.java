@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -65,22 +66,57 @@ public final class Fields {
     try {
       return fields[index].get(owner);
     } catch (IllegalAccessException e) {
-      throw new LinkageError("an opened field is closed: " + fields[index], e);
+      throw closedAfterAll(fields[index], e);
     }
+  }
+
+  /** Ints are common enough to be worth reading without a box. */
+  private int getInt(Object owner, int index) {
+    try {
+      return fields[index].getInt(owner);
+    } catch (IllegalAccessException e) {
+      throw closedAfterAll(fields[index], e);
+    }
+  }
+
+  /** Returns the value of an opened static field. */
+  public static @Nullable Object getStatic(Field field) {
+    try {
+      return field.get(null);
+    } catch (IllegalAccessException e) {
+      throw closedAfterAll(field, e);
+    }
+  }
+
+  private static LinkageError closedAfterAll(Field field, IllegalAccessException cause) {
+    return new LinkageError("an opened field is closed: " + field, cause);
+  }
+
+  /** Tells whether a field holds this very object, or this primitive value. */
+  boolean holds(Object owner, int index, @Nullable Object value) {
+    if (fields[index].getType() == int.class) {
+      return value instanceof Integer number && number == getInt(owner, index);
+    }
+    Object held = get(owner, index);
+    return held == value || (fields[index].getType().isPrimitive() && Objects.equals(held, value));
   }
 
   public void set(Object owner, int index, @Nullable Object value) {
     try {
       fields[index].set(owner, value);
     } catch (IllegalAccessException e) {
-      throw new LinkageError("an opened field is closed: " + fields[index], e);
+      throw closedAfterAll(fields[index], e);
     }
   }
 
   void write(Object owner, Encoder out) {
     for (int i = 0; i < fields.length; i++) {
       try {
-        out.value(get(owner, i));
+        if (fields[i].getType() == int.class) {
+          out.intValue(getInt(owner, i));
+        } else {
+          out.value(get(owner, i));
+        }
       } catch (UnsupportedValueException e) {
         throw e.within(
             isOuter(fields[i])

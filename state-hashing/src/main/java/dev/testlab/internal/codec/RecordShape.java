@@ -58,8 +58,7 @@ final class RecordShape extends Shape {
     }
     Object record = construct(components);
     for (int i = 0; i < components.length; i++) {
-      Object kept = fields.get(record, i);
-      if (kept != components[i] && !(kept instanceof Number && kept.equals(components[i]))) {
+      if (!fields.holds(record, i, components[i])) {
         in.doubt(doubt);
       }
     }

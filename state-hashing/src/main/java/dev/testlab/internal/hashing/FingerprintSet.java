@@ -20,6 +20,7 @@ public final class FingerprintSet {
   /** With its header a page stays within 8 MB, and so wastes no region of a G1 heap. */
   private static final int FULL_PAGE_SLOTS = (1 << 20) - 8;
 
+  private static final int SLOTS_PER_LINE = 8;
   private static final int FIRST_PAGE_SLOTS = 256;
   private static final int SMALL_PAGE_GROWTH = 4;
   private static final double MAX_LOAD = 0.8;
@@ -51,25 +52,50 @@ public final class FingerprintSet {
         * (pages[0].length < fullPageSlots ? nextPageSlots() : (long) fullPageSlots * pages.length);
   }
 
-  /**
-   * Adds {@code fingerprints[from..to)}, lists the indexes of the new ones in {@code fresh}, and
-   * returns their count. {@code fresh} needs one place to spare.
-   */
-  public int addAll(long[] fingerprints, int from, int to, int[] fresh) {
-    // First load every home slot. No load waits for another, so their cache misses overlap.
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      long[] page = pageOf(fingerprints[i]);
-      sum += page[home(fingerprints[i], page)];
-    }
-    fresh[to - from] = (int) sum; // Keeps the compiler from dropping the loads.
-    int count = 0;
-    for (int i = from; i < to; i++) {
-      if (add(fingerprints[i])) {
-        fresh[count++] = i;
+  /** One thread's way to add fingerprints in batches. */
+  public final class Batcher {
+    private int[] pageIndexes = {};
+    private int[] homes = {};
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads that feed it.
+    private long loaded;
+
+    /**
+     * Adds the fingerprints at the first {@code count} of {@code indexes}. Leaves there only the
+     * indexes of the new ones, and returns their count.
+     */
+    public int addAll(long[] fingerprints, int[] indexes, int count) {
+      if (homes.length < count) {
+        homes = new int[2 * count];
+        pageIndexes = new int[2 * count];
       }
+      int lastLine = pages[0].length - SLOTS_PER_LINE;
+      for (int i = 0; i < count; i++) {
+        pageIndexes[i] = pageIndex(fingerprints[indexes[i]]);
+        homes[i] = Math.min(home(fingerprints[indexes[i]], pages[0]), lastLine);
+      }
+      loaded = load(pages, pageIndexes, homes, count);
+      int fresh = 0;
+      for (int i = 0; i < count; i++) {
+        if (add(fingerprints[indexes[i]])) {
+          indexes[fresh++] = indexes[i];
+        }
+      }
+      return fresh;
     }
-    return count;
+  }
+
+  /**
+   * Brings the slots that will be probed into the cache. The shorter this loop, the more misses
+   * overlap.
+   */
+  private static long load(long[][] pages, int[] pageIndexes, int[] homes, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      long[] page = pages[pageIndexes[i]];
+      sum += page[homes[i]] + page[homes[i] + SLOTS_PER_LINE - 1];
+    }
+    return sum;
   }
 
   /**
@@ -149,8 +175,12 @@ public final class FingerprintSet {
   }
 
   private long[] pageOf(long key) {
+    return pages[pageIndex(key)];
+  }
+
+  private int pageIndex(long key) {
     // Two shifts, because one by 64 would shift by nothing.
-    return pages[(int) (key >>> 1 >>> (63 - pageBits))];
+    return (int) (key >>> 1 >>> (63 - pageBits));
   }
 
   private static void place(long key, long[] page) {

@@ -1,11 +1,19 @@
 package dev.testlab.internal.hashing;
 
+import java.util.function.IntFunction;
+
 /** Keeps one copy of each value, compared by content and never by hash alone. Threads share it. */
 public final class Interner<T extends Interned<T>> {
-  private final Registry<T> values = new Registry<>();
+  private final Registry<T> values;
 
   /** Open addressing. A slot holds the top half of a hash and, below it, an id plus one. */
   private long[] slots = new long[32];
+
+  private int size;
+
+  public Interner(IntFunction<T[]> newArray) {
+    values = new Registry<>(newArray);
+  }
 
   /**
    * Returns the value equal to {@code candidate}: the candidate itself, now with an id, if it is
@@ -19,11 +27,8 @@ public final class Interner<T extends Interned<T>> {
         return get((int) slot - 1);
       }
     }
-    values.add(
-        id -> {
-          candidate.id = id;
-          return candidate;
-        });
+    candidate.id = size++;
+    values.add(candidate);
     slots[index] = top | (candidate.id + 1);
     if (candidate.id > slots.length / 2) {
       grow();
@@ -32,7 +37,12 @@ public final class Interner<T extends Interned<T>> {
   }
 
   public T get(int id) {
-    return values.get(id);
+    return values.items()[id];
+  }
+
+  /** See {@link Registry#items}. */
+  public T[] byId() {
+    return values.items();
   }
 
   public int size() {

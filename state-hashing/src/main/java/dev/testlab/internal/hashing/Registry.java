@@ -5,23 +5,28 @@ import java.util.function.IntFunction;
 
 /** Numbers objects from 0 as they are added. Threads share it; reading takes no lock. */
 public final class Registry<T> {
-  private volatile Object[] items = new Object[16];
+  private volatile T[] items;
   private int size;
 
-  /** Adds the object that {@code create} builds for the next number. */
-  public synchronized T add(IntFunction<T> create) {
-    T item = create.apply(size);
+  public Registry(IntFunction<T[]> newArray) {
+    items = newArray.apply(16);
+  }
+
+  /** Returns the item's number. */
+  public synchronized int add(T item) {
     if (size == items.length) {
       items = Arrays.copyOf(items, 2 * size);
     }
-    items[size++] = item;
-    return item;
+    items[size] = item;
+    return size++;
   }
 
-  /** The number must have reached this thread through a lock, a volatile write or a release. */
-  @SuppressWarnings("unchecked") // Only add stores items.
-  public T get(int id) {
-    return (T) items[id];
+  /**
+   * Returns the items by number, for a hot loop to index. It has each item whose number had reached
+   * this thread before the call, through a lock or a volatile field.
+   */
+  public T[] items() {
+    return items;
   }
 
   public synchronized int size() {

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.testlab</groupId>
+    <artifactId>testlab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>testlab-benchmarks</artifactId>
+  <description>Testlab beside SPIN, and beside a hand-written search.</description>
+</project>
