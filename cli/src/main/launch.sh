@@ -13,10 +13,13 @@ case $given in
   *-Xm[xsn]* | *RAM* | *Size=*) options+=(-XX:+UseParallelGC -XX:NewRatio=7 -XX:MaxTenuringThreshold=0) ;;
   *) options+=(-XX:+UseParallelGC -XX:InitialRAMPercentage=75 -Xmn48m -XX:MaxTenuringThreshold=0) ;;
 esac
-# Keeps the rare paths into users' code out of the compiled search loop.
-options+=(-XX:CompileCommand=quiet)
-for method in Semantics::addStep Semantics::learn PropertyChecker::read PropertyChecker::truth; do
-  options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.semantics.$method")
+# The optimising compiler competes with the search for cores. It is spared code that is merely warm,
+# and keeps the paths into users' code out of the search loop and out of each other.
+options+=(-XX:Tier4InvocationThreshold=60000 -XX:Tier4MinInvocationThreshold=6000)
+options+=(-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=150000 -XX:CompileCommand=quiet)
+for method in codec.{En,De}coder::value semantics.{Semantics::{addStep,learn},PropertyChecker::{read,truth}} \
+  semantics.{Handlers::run,NodeClass::{en,de}code}; do
+  options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.$method")
 done
 # The visited set is probed at random, which small pages make slow.
 if [[ $OSTYPE == linux* ]]; then options+=(-XX:+UseTransparentHugePages); fi

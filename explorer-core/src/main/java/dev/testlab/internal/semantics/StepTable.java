@@ -30,7 +30,7 @@ public final class StepTable {
   public final Layout layout;
   public final Watch watch;
 
-  final Interner<Local> locals = new Interner<>(Local[]::new);
+  final Interner<Local> locals = new Interner<>(Local[]::new, 4);
   final Interner<Event> events = new Interner<>(Event[]::new);
   final Shapes shapes;
   final Wire wire;

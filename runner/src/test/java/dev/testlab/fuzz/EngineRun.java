@@ -1,0 +1,99 @@
+package dev.testlab.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.Model;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.trace.Replayer;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceBuilder;
+import dev.testlab.internal.trace.TraceReader;
+import dev.testlab.internal.trace.TraceWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Runs the engine on one program, any number of times over one step table, and reports in the naive
+ * explorer's terms.
+ */
+final class EngineRun {
+  /**
+   * {@code views} has the properties over several nodes only: those of one node keep nothing but
+   * their truth.
+   */
+  record Report(
+      Coverage coverage,
+      Map<String, Integer> shortest,
+      Set<String> reached,
+      Map<String, Set<List<Integer>>> views) {}
+
+  final StepTable table;
+  private final Program program;
+  private final Map<String, Set<List<Integer>>> views = new ConcurrentHashMap<>();
+
+  EngineRun(Program program) {
+    this.program = program;
+    Model model =
+        program.model(
+            (check, view) ->
+                views
+                    .computeIfAbsent(check.name(), name -> ConcurrentHashMap.newKeySet())
+                    .add(view));
+    this.table = new StepTable(Definition.of(model, Map.of()), new Watch());
+  }
+
+  static Settings everything(int threads, boolean exact) {
+    return new Settings(threads, exact, true, Long.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
+  Report search(Strategy strategy, Settings settings) {
+    views.clear();
+    Coverage coverage = strategy.search(table, settings, new Control(Long.MAX_VALUE));
+    Map<String, Integer> shortest = new TreeMap<>();
+    coverage.counterexamples().forEach(run -> shortest.put(run.invariant(), run.steps().size()));
+    Set<String> reached = new TreeSet<>();
+    for (int index = 0; index < program.checks().size(); index++) {
+      if (program.checks().get(index).kind() == Program.Kind.SOMETIMES
+          && coverage.reached().get(index)) {
+        reached.add(program.checks().get(index).name());
+      }
+    }
+    return new Report(coverage, shortest, reached, ofSeveralNodes(views));
+  }
+
+  Map<String, Set<List<Integer>>> ofSeveralNodes(Map<String, Set<List<Integer>>> all) {
+    Map<String, Set<List<Integer>>> kept = new TreeMap<>();
+    for (Program.Check check : program.checks()) {
+      if (check.nodes().size() > 1) {
+        kept.put(check.name(), new HashSet<>(all.getOrDefault(check.name(), Set.of())));
+      }
+    }
+    return kept;
+  }
+
+  /** Writes a counterexample as a trace, reads it back, and replays it over a new step table. */
+  Replay replayThroughJson(Counterexample run) {
+    Trace trace =
+        new TraceBuilder(new Semantics(table, () -> false))
+            .build(run, new Trace.Origin("test", "program", null))
+            .trace();
+    Trace read = TraceReader.parse(TraceWriter.write(trace).getBytes(UTF_8));
+    assertThat(read).isEqualTo(trace);
+    return new Replayer(new Semantics(new EngineRun(program).table, () -> false), read).replay();
+  }
+}

@@ -1,0 +1,157 @@
+package dev.testlab.fuzz;
+
+import dev.testlab.Address;
+import dev.testlab.Constant;
+import dev.testlab.Context;
+import dev.testlab.Durable;
+import dev.testlab.Model;
+import dev.testlab.Network;
+import dev.testlab.Node;
+import dev.testlab.NodeRef;
+import dev.testlab.Restarts;
+import dev.testlab.Setup;
+import dev.testlab.View;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * A random protocol, as data. The engine gets it as a {@link Model}; the naive explorer reads it
+ * directly.
+ *
+ * @param roles one per node; the nodes of {@code group} share theirs, and are symmetric
+ */
+record Program(
+    long seed,
+    List<Role> roles,
+    List<Integer> group,
+    Net net,
+    List<Budget> budgets,
+    List<Check> checks) {
+  record Net(boolean fifo, int drops, int copies, boolean keepsAll) {}
+
+  record Budget(int restarts, List<Integer> nodes, boolean insideHandlers) {}
+
+  /** What a node does on start, and on each kind of message and timer. */
+  record Role(Rule start, List<Rule> onMessage, List<Rule> onTimer) {}
+
+  interface Rule {
+    void run(Actor actor, Msg message, Context<Msg> context);
+  }
+
+  /** A message or timer. It may name a node, which symmetry must then rename. */
+  record Msg(int kind, boolean isTimer, Address<Msg> about) {}
+
+  enum Kind {
+    ALWAYS,
+    SOMETIMES,
+    AT_END
+  }
+
+  /** A property over one number per listed node. It sees those of the symmetric group sorted. */
+  record Check(
+      String name,
+      Kind kind,
+      List<Integer> nodes,
+      ToIntFunction<Actor> reading,
+      Predicate<List<Integer>> holds) {}
+
+  private static final List<Address<Msg>> ADDRESSES =
+      IntStream.range(0, 8).mapToObj(node -> Address.<Msg>of("n" + node)).toList();
+
+  static Address<Msg> address(int node) {
+    return ADDRESSES.get(node);
+  }
+
+  static int indexOf(Address<?> address) {
+    return address.name().charAt(1) - '0';
+  }
+
+  static final class Actor implements Node<Msg> {
+    @Constant final Role role;
+    @Durable int disk;
+    int value;
+    Address<Msg> last;
+    final Set<Address<Msg>> heard = new HashSet<>();
+
+    Actor(Role role) {
+      this.role = role;
+    }
+
+    @Override
+    public void onStart(Context<Msg> context) {
+      role.start().run(this, null, context);
+    }
+
+    @Override
+    public void onMessage(Msg message, Context<Msg> context) {
+      (message.isTimer() ? role.onTimer() : role.onMessage())
+          .get(message.kind())
+          .run(this, message, context);
+    }
+  }
+
+  /** Returns what {@code check} makes of one reading per node. */
+  List<Integer> view(Check check, List<Integer> readings) {
+    List<Integer> view = new ArrayList<>();
+    List<Integer> ofGroup = new ArrayList<>();
+    for (int i = 0; i < readings.size(); i++) {
+      (group.contains(check.nodes().get(i)) ? ofGroup : view).add(readings.get(i));
+    }
+    Collections.sort(ofGroup);
+    view.addAll(ofGroup);
+    return view;
+  }
+
+  /** {@code seen} is told of each view that a property is evaluated on. */
+  Model model(BiConsumer<Check, List<Integer>> seen) {
+    return setup -> {
+      Network network =
+          (net.fifo() ? Network.fifo() : Network.unordered())
+              .lossy(net.drops())
+              .duplicating(net.copies());
+      setup.network(net.keepsAll() ? network.duplicating() : network);
+      List<NodeRef<Actor>> refs = new ArrayList<>();
+      for (Role role : roles) {
+        refs.add(setup.node(address(refs.size()), () -> new Actor(role)));
+      }
+      for (Budget budget : budgets) {
+        Restarts restarts =
+            setup.restarts(budget.restarts(), budget.nodes().stream().map(refs::get).toList());
+        if (!budget.insideHandlers()) {
+          restarts.betweenHandlersOnly();
+        }
+      }
+      if (!group.isEmpty()) {
+        setup.symmetric(group.stream().map(refs::get).toList());
+      }
+      checks.forEach(check -> declare(check, setup, refs, seen));
+    };
+  }
+
+  private void declare(
+      Check check, Setup setup, List<NodeRef<Actor>> refs, BiConsumer<Check, List<Integer>> seen) {
+    View<List<Integer>> readings =
+        View.all(
+            check.nodes().stream()
+                .map(node -> refs.get(node).map(check.reading()::applyAsInt))
+                .toList());
+    Predicate<List<Integer>> holds =
+        values -> {
+          List<Integer> view = view(check, values);
+          seen.accept(check, view);
+          return check.holds().test(view);
+        };
+    switch (check.kind()) {
+      case ALWAYS -> setup.always(check.name(), readings, holds);
+      case SOMETIMES -> setup.sometimes(check.name(), readings, holds);
+      case AT_END -> setup.atEnd(check.name(), readings, holds);
+    }
+  }
+}

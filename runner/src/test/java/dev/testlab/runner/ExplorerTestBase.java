@@ -1,0 +1,54 @@
+package dev.testlab.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.testlab.Model;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Explores into a temporary folder, and replays whatever it finds. */
+abstract class ExplorerTestBase {
+  @TempDir Path out;
+
+  Options options() {
+    return Options.defaults().out(out).reduction("none");
+  }
+
+  Result explore(Model model) {
+    return Testlab.explore(model, options());
+  }
+
+  Result assertVerified(Model model) {
+    Result result = explore(model);
+    assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.VERIFIED);
+    return result;
+  }
+
+  Result assertViolated(Model model, String invariant, int steps) {
+    Result result = explore(model);
+    assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.VIOLATED);
+    assertThat(
+            result.failures().stream()
+                .map(failure -> failure.invariant() + " in " + failure.steps()))
+        .containsExactly(invariant + " in " + steps);
+    ReplayResult replay =
+        Testlab.replay(result.failures().get(0).trace().orElseThrow(), model, options());
+    assertThat(replay.status()).as(replay.toString()).isEqualTo(ReplayResult.Status.REPRODUCED);
+    assertThat(replay.message()).doesNotContain("differs");
+    return result;
+  }
+
+  void assertError(Model model, String... parts) {
+    Result result = explore(model);
+    assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.ERROR);
+    assertThat(result.message()).contains(parts);
+    assertThat(result.failures()).isEmpty();
+  }
+
+  void assertRefused(Model model, String... parts) {
+    assertThatThrownBy(() -> explore(model))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll(parts);
+  }
+}
