@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <M> the messages that the node takes
  */
+@SuppressWarnings("UnusedTypeParameter") // M is there for the compiler to check each send.
 public final class Address<M> implements Comparable<Address<?>> {
   private static final Map<String, Address<?>> BY_NAME = new ConcurrentHashMap<>();
 

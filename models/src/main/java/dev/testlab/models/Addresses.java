@@ -9,7 +9,7 @@ import java.util.List;
 final class Addresses {
   private Addresses() {}
 
-  /** Returns {@code prefix0}, {@code prefix1} and so on. */
+  /** Returns addresses named by {@code prefix} and a number, from 0. */
   static <M> List<Address<M>> numbered(String prefix, int count) {
     if (count < 1) {
       throw new IllegalArgumentException("there must be at least one " + prefix + ", not " + count);

@@ -142,7 +142,7 @@ final class RuleGenerator {
       case 4 -> (actor, message) -> (actor.value & 1 << k % 2) == 0;
       case 5 -> (actor, message) -> actor.disk == k % 2;
       case 6 -> (actor, message) -> actor.heard.size() == k % 3;
-      default -> (actor, message) -> actor.last == null || actor.last == message.about();
+      default -> (actor, message) -> actor.last == null || actor.last.equals(message.about());
     };
   }
 
@@ -167,7 +167,7 @@ final class RuleGenerator {
       if (toGroup) {
         group.stream()
             .map(Program::address)
-            .filter(member -> member != context.self())
+            .filter(member -> !member.equals(context.self()))
             .forEach(member -> context.send(member, sent));
       } else if (target == 0) {
         context.send(context.sender(), sent);

@@ -65,8 +65,8 @@ final class Inspector {
   }
 
   private int placeOf(long outlook) {
-    return (int)
-        ((outlook * 0x9E3779B97F4A7C15L >>> Integer.SIZE) * quietOutlooks.length >>> Integer.SIZE);
+    long hash = (outlook * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
+    return (int) ((hash * quietOutlooks.length) >>> Integer.SIZE);
   }
 
   /** Checks {@code state}, which is about to be expanded, if it is an end. */

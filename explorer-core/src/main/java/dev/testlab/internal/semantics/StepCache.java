@@ -23,7 +23,7 @@ final class StepCache {
   private int stored;
 
   static long key(int local, int event) {
-    return ((long) (local + 1) << Integer.SIZE - 1 | event) << FLAG_BITS;
+    return ((long) (local + 1) << (Integer.SIZE - 1) | event) << FLAG_BITS;
   }
 
   static boolean matches(long entry, long key) {

@@ -3,6 +3,7 @@ package dev.testlab.internal.runner;
 import dev.testlab.Model;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +24,8 @@ public record LoadedModel(Model model, String name, @Nullable Path source, List<
 
   /** Tells whether a command could build this model from its name. */
   boolean canBeLoadedByName() {
-    try {
-      model.getClass().getDeclaredConstructor();
-      return !model.getClass().isHidden();
-    } catch (NoSuchMethodException e) {
-      return false;
-    }
+    return !model.getClass().isHidden()
+        && Stream.of(model.getClass().getDeclaredConstructors())
+            .anyMatch(constructor -> constructor.getParameterCount() == 0);
   }
 }

@@ -53,8 +53,8 @@ final class Decoder {
   @Nullable Object value() {
     return switch (bytes[position++]) {
       case Tags.NULL -> null;
-      case Tags.FALSE -> Boolean.FALSE;
-      case Tags.TRUE -> Boolean.TRUE;
+      case Tags.FALSE -> false;
+      case Tags.TRUE -> true;
       case Tags.INT -> Integer.valueOf((int) signed());
       case Tags.LONG -> Long.valueOf(signed());
       // Interned, so that a copy is still == to the literal that it came from.

@@ -192,7 +192,7 @@ public final class FingerprintSet {
   }
 
   private static int home(long key, long[] page) {
-    return (int) ((key & 0xFFFFFFFFL) * page.length >>> Integer.SIZE);
+    return (int) (((key & 0xFFFFFFFFL) * page.length) >>> Integer.SIZE);
   }
 
   private static int next(int index, long[] page) {

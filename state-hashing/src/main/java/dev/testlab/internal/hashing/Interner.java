@@ -80,6 +80,6 @@ public final class Interner<T extends Interned<T>> {
   }
 
   private static int home(long slot, long[] table) {
-    return (int) ((slot >>> Integer.SIZE) * table.length >>> Integer.SIZE);
+    return (int) (((slot >>> Integer.SIZE) * table.length) >>> Integer.SIZE);
   }
 }

@@ -45,6 +45,7 @@ sealed interface Blueprint {
     static final int KINDS = 4;
 
     @Override
+    @SuppressWarnings("JdkObsolete")
     public Object build(Random history) {
       List<Object> built = new ArrayList<>(history.nextInt(64));
       parts.forEach(part -> built.add(part.build(history)));

@@ -75,7 +75,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@SuppressWarnings({"JdkObsolete", "ArrayRecordComponent", "JavaUtilDate"}) // Users write these too.
+@SuppressWarnings({
+  "JdkObsolete",
+  "ArrayRecordComponent",
+  "JavaUtilDate",
+  "UnnecessaryStringBuilder"
+}) // Users write these too.
 class CodecTest {
   private static final Object TOMBSTONE = new Object();
 
@@ -330,7 +335,7 @@ class CodecTest {
 
   @Test
   void describesNumbersAlikeOnEveryJdk() {
-    assertThat(codec.describe(List.of(2e23, 0.1f, 100.0, -1.5)).show())
+    assertThat(codec.describe(List.of(Double.valueOf("2e23"), 0.1f, 100.0, -1.5)).show())
         .isEqualTo("[2E+23, 0.1, 100, -1.5]");
   }
 
