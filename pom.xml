@@ -18,6 +18,7 @@
     <module>api</module>
     <module>state-hashing</module>
     <module>explorer-core</module>
+    <module>dpor</module>
     <module>reports</module>
     <module>runner</module>
     <module>models</module>

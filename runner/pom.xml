@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>dev.testlab</groupId>
+      <artifactId>testlab-dpor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
       <artifactId>testlab-reports</artifactId>
       <version>${project.version}</version>
     </dependency>

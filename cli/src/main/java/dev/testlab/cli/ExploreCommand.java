@@ -47,11 +47,22 @@ final class ExploreCommand implements Callable<Integer> {
       description = "Where traces go. Default: testlab-out.")
   private @Nullable Path out;
 
-  @Option(names = "--strategy", paramLabel = "NAME", description = "exhaustive (the default).")
+  @Option(
+      names = "--strategy",
+      paramLabel = "NAME",
+      description = "exhaustive (the default), or stateless: optimal DPOR, which keeps no states.")
   private @Nullable String strategy;
 
-  @Option(names = "--reduction", paramLabel = "LIST", description = "auto (the default) or none.")
+  @Option(
+      names = "--reduction",
+      paramLabel = "LIST",
+      description = "auto (the default), none, or a comma list of idle, stale, dpor, symmetry.")
   private @Nullable String reduction;
+
+  @Option(
+      names = "--audit",
+      description = "Search again unreduced, and compare the verdicts and the views reached.")
+  private boolean audit;
 
   @Option(names = "--threads", paramLabel = "N", description = "Default: one per core.")
   private @Nullable Integer threads;
@@ -88,6 +99,12 @@ final class ExploreCommand implements Callable<Integer> {
       description = "Stop when this much heap is in use, such as 4g. Default: most of it.")
   private @Nullable String maxMemory;
 
+  @Option(
+      names = "--max-runs",
+      paramLabel = "N",
+      description = "Stop a stateless search after N executions.")
+  private @Nullable Long maxRuns;
+
   ExploreCommand(Console console) {
     this.console = console;
   }
@@ -111,6 +128,8 @@ final class ExploreCommand implements Callable<Integer> {
     request.reduction = Objects.requireNonNullElse(reduction, request.reduction);
     request.threads = Objects.requireNonNullElse(threads, request.threads);
     request.exact = exact;
+    request.audit = audit;
+    request.maxRuns = Objects.requireNonNullElse(maxRuns, request.maxRuns);
     request.keepGoing = keepGoing;
     request.maxTime = maxTime == null ? request.maxTime : Quantities.duration(maxTime);
     request.maxStates = Objects.requireNonNullElse(maxStates, request.maxStates);

@@ -17,7 +17,7 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
 
   private final PrintWriter err;
   private final boolean live;
-  private Progress last = new Progress(0, 0, 0, Duration.ZERO);
+  private Progress last = new Progress(0, 0, 0, 0, Duration.ZERO);
 
   ProgressLine(PrintWriter err, boolean live) {
     this.err = err;
@@ -31,11 +31,13 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
       return;
     }
     // The count falls when a new round begins.
-    long added = now.states() >= last.states() ? now.states() - last.states() : now.states();
+    long count = now.states() + now.executions();
+    long before = last.states() + last.executions();
+    long added = count >= before ? count - before : count;
     String line =
         String.join(
             " · ",
-            Text.count(now.states(), "state"),
+            Text.count(count, now.executions() > 0 ? "execution" : "state"),
             Text.number(added * 1_000 / passed.toMillis()) + "/s",
             "depth " + now.depth(),
             Text.number(now.usedBytes() >> 20) + " MB",

@@ -35,6 +35,21 @@ public final class Options {
     return with(changed -> changed.reduction = reduction);
   }
 
+  /** Sets the strategy: {@code "exhaustive"}, the default, or {@code "stateless"}. */
+  public Options strategy(String strategy) {
+    return with(changed -> changed.strategy = strategy);
+  }
+
+  /** Searches a second time, unreduced, and makes any difference in verdicts or views an error. */
+  public Options audit(boolean audit) {
+    return with(changed -> changed.audit = audit);
+  }
+
+  /** Ends a stateless search after this many executions. */
+  public Options maxRuns(long executions) {
+    return with(changed -> changed.maxRuns = executions);
+  }
+
   /** Sets the number of threads, which changes neither the verdict nor the counts. */
   public Options threads(int threads) {
     return with(changed -> changed.threads = threads);
@@ -48,7 +63,7 @@ public final class Options {
     return with(changed -> changed.exact = exact);
   }
 
-  /** Goes on past a violation, to find the shortest one of each property. */
+  /** Goes on past a violation, to find one of each property. */
   public Options keepGoing(boolean keepGoing) {
     return with(changed -> changed.keepGoing = keepGoing);
   }

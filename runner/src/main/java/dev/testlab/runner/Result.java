@@ -20,7 +20,7 @@ public final class Result {
     return report.message();
   }
 
-  /** Returns the number of distinct states that the search kept. */
+  /** Returns the number of distinct states that the search kept in its last round. */
   public long states() {
     return report.exploration().coverage().states();
   }
@@ -28,6 +28,11 @@ public final class Result {
   /** Returns the number of events that the search covered, each counted once per state. */
   public long transitions() {
     return report.exploration().coverage().transitions();
+  }
+
+  /** Returns the number of complete runs that a stateless search made; otherwise 0. */
+  public long executions() {
+    return report.exploration().coverage().means().executions();
   }
 
   /**

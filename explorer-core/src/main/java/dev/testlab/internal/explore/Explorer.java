@@ -33,10 +33,11 @@ public final class Explorer {
   private final Strategy strategy;
   private final Settings settings;
   private final Control control;
-  private final long startNanos = System.nanoTime();
+  private final long startNanos;
   private volatile Map<String, String> parameters = Map.of();
 
-  public Explorer(Strategy strategy, Settings settings, Control control) {
+  public Explorer(Strategy strategy, Settings settings, Control control, long startNanos) {
+    this.startNanos = startNanos;
     this.strategy = strategy;
     this.settings = settings;
     this.control = control;
@@ -78,8 +79,29 @@ public final class Explorer {
     if (coverage.stop() == Stop.COMPLETE && (violations.isEmpty() || settings.keepGoing())) {
       addVacuous(table.definition, coverage, violations);
     }
-    List<String> notes = coverage.stop() == Stop.MEMORY ? List.of() : LinkedOrderHint.find(table);
-    return new Exploration(parameters, settings, coverage, violations, null, notes, elapsed());
+    return new Exploration(
+        parameters,
+        settings,
+        coverage,
+        violations,
+        null,
+        notes(table, coverage, violations.isEmpty()),
+        elapsed());
+  }
+
+  private static List<String> notes(StepTable table, Coverage coverage, boolean isClean) {
+    List<String> notes = new ArrayList<>(coverage.means().notes());
+    try {
+      notes.addAll(LinkedOrderHint.find(table));
+      if (isClean
+          && List.of(Stop.TIME, Stop.STATES, Stop.MEMORY, Stop.INTERRUPT)
+              .contains(coverage.stop())) {
+        notes.addAll(SizeHint.find(table));
+      }
+    } catch (OutOfMemoryError e) {
+      // The result matters more than the advice.
+    }
+    return notes;
   }
 
   /** Returns the result of an exploration that {@code error} ended. */
@@ -101,7 +123,14 @@ public final class Explorer {
   }
 
   private Coverage soFar(Stop stop) {
-    return new Coverage(stop, control.states(), control.transitions(), -1, List.of(), new BitSet());
+    return new Coverage(
+        stop,
+        control.states(),
+        control.transitions(),
+        -1,
+        List.of(),
+        new BitSet(),
+        Coverage.Means.PLAIN);
   }
 
   private static void addVacuous(

@@ -49,6 +49,11 @@ public record Definition(
     return setup.finish(model.getClass());
   }
 
+  /** Returns the index of the property of that name, or -1. */
+  public int indexOfProperty(String name) {
+    return properties.stream().map(PropertySpec::name).toList().indexOf(name);
+  }
+
   public boolean has(PropertySpec.Kind kind) {
     for (PropertySpec property : properties) {
       if (property.kind() == kind) {

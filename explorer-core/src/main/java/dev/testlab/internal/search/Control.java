@@ -1,6 +1,8 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Watch;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +15,76 @@ public final class Control {
   public final Watch watch = new Watch();
   public final MemoryBudget memory;
 
+  /** The nodes where a handler hung on a step that may never occur, in an earlier attempt. */
+  public final Set<Integer> nodesThatHang;
+
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
   final AtomicLong states = new AtomicLong();
   final AtomicLong transitions = new AtomicLong();
   volatile int depth;
+  private final AtomicLong executions = new AtomicLong();
+  private volatile @Nullable Census census;
 
   public Control(long maxMemoryBytes) {
+    this(maxMemoryBytes, Set.of());
+  }
+
+  public Control(long maxMemoryBytes, Set<Integer> nodesThatHang) {
+    this.nodesThatHang = Set.copyOf(nodesThatHang);
     this.memory = new MemoryBudget(maxMemoryBytes);
   }
 
   /** Asks the search to stop soon. The first reason stands. */
   public void stop(Stop reason) {
     stop.compareAndSet(null, reason);
+  }
+
+  /**
+   * Lets a new search run after a thread of the last one has thrown. Any other reason to stop
+   * stands.
+   */
+  public void resume() {
+    stop.compareAndSet(Stop.ABANDONED, null);
+  }
+
+  /** Sets the counts, and any census, back to nothing. */
+  public void beginSearch() {
+    states.set(0);
+    transitions.set(0);
+    executions.set(0);
+    Census views = census;
+    if (views != null) {
+      views.clear();
+    }
+  }
+
+  /** Makes each search from now on record the views that it checks. */
+  public Census takeCensus() {
+    Census views = new Census();
+    census = views;
+    return views;
+  }
+
+  public boolean hasCensus() {
+    return census != null;
+  }
+
+  public void recordView(Semantics semantics, int property, int[] vectors, int at) {
+    Census views = census;
+    if (views != null) {
+      views.record(semantics, property, vectors, at);
+    }
+  }
+
+  public void countExecutions(long count, int lastDepth) {
+    executions.lazySet(count);
+    if (depth != lastDepth) {
+      depth = lastDepth;
+    }
+  }
+
+  public long executions() {
+    return executions.get();
   }
 
   public boolean isStopped() {

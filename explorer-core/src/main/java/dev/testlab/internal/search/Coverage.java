@@ -6,8 +6,7 @@ import java.util.List;
 /**
  * What a search covered and found.
  *
- * @param depth every state within this many steps of the start was checked; -1 if not even the
- *     start
+ * @param depth the last level that was checked in full; -1 if not even the start
  * @param reached the indexes of the {@code sometimes} properties that held somewhere
  */
 public record Coverage(
@@ -16,4 +15,25 @@ public record Coverage(
     long transitions,
     int depth,
     List<Counterexample> counterexamples,
-    BitSet reached) {}
+    BitSet reached,
+    Means means) {
+  /**
+   * How the search went about it.
+   *
+   * @param keepsDepth whether {@code depth} also holds of the unreduced system
+   * @param executions complete runs, for a search that keeps no states
+   * @param notes what was left out, and why
+   */
+  public record Means(
+      List<String> reductions,
+      int rounds,
+      boolean keepsDepth,
+      long executions,
+      List<String> notes) {
+    public static final Means PLAIN = new Means(List.of(), 1, true, 0, List.of());
+  }
+
+  public Coverage with(List<Counterexample> others, Means how) {
+    return new Coverage(stop, states, transitions, depth, others, reached, how);
+  }
+}

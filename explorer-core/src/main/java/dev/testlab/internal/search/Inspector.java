@@ -15,6 +15,7 @@ final class Inspector {
   private final StateSpace space;
   private final Semantics semantics;
   private final Findings findings;
+  private final Control control;
   private final PropertySpec.Kind[] kinds;
   private final boolean hasAtEnd;
   private final boolean[] reached;
@@ -27,7 +28,8 @@ final class Inspector {
   /** The depth at which each property was first violated; deeper violations are of no interest. */
   private final int[] violatedAt;
 
-  Inspector(StateSpace space, Findings findings) {
+  Inspector(StateSpace space, Findings findings, Control control) {
+    this.control = control;
     this.space = space;
     this.semantics = space.semantics();
     this.findings = findings;
@@ -98,6 +100,7 @@ final class Inspector {
 
   /** Returns false if the property is violated. */
   private boolean check(int property, int[] states, int at, int depth, long state, int ordinal) {
+    control.recordView(semantics, property, states, at);
     Truth truth = semantics.properties.truth(property, states, at);
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {

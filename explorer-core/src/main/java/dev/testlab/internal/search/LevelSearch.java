@@ -9,6 +9,7 @@ import dev.testlab.internal.semantics.StateSpace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +25,26 @@ public final class LevelSearch {
   /** The plain search: every move of every state. */
   public static final Strategy UNREDUCED =
       (table, settings, control) ->
-          new LevelSearch(() -> new Semantics(table, control::isStopped), settings, control).run();
+          new LevelSearch(
+                  () -> new Semantics(table, control::isStopped), settings, control, () -> false)
+              .run();
 
   private final Supplier<StateSpace> spaces;
   private final StateSpace space;
   private final Settings settings;
   private final Control control;
+  private final BooleanSupplier abandons;
   private final Trail trail = new Trail();
   private final Findings findings = new Findings();
   private int checkedDepth = -1;
 
-  /** {@code spaces} gives each thread its own view of one graph. */
-  public LevelSearch(Supplier<StateSpace> spaces, Settings settings, Control control) {
+  /**
+   * {@code spaces} gives each thread its own view of one graph. {@code abandons} is asked before
+   * each level.
+   */
+  public LevelSearch(
+      Supplier<StateSpace> spaces, Settings settings, Control control, BooleanSupplier abandons) {
+    this.abandons = abandons;
     this.spaces = spaces;
     this.space = spaces.get();
     this.settings = settings;
@@ -43,8 +52,7 @@ public final class LevelSearch {
   }
 
   public Coverage run() {
-    control.states.set(0);
-    control.transitions.set(0);
+    control.beginSearch();
     InitialStates initial = new InitialStates(space.semantics());
     List<Counterexample> found = new ArrayList<>();
     initial.failure().ifPresent(found::add);
@@ -56,13 +64,20 @@ public final class LevelSearch {
       stop = Stop.MEMORY;
     }
     boolean startThrew = !found.isEmpty();
+
     for (Findings.Finding finding : findings.all()) {
       if ((settings.keepGoing() || found.isEmpty()) && !(startThrew && isThrow(finding))) {
         found.add(retrace(finding, initial));
       }
     }
     return new Coverage(
-        stop, control.states(), control.transitions(), checkedDepth, found, findings.reached());
+        stop,
+        control.states(),
+        control.transitions(),
+        checkedDepth,
+        found,
+        findings.reached(),
+        Coverage.Means.PLAIN);
   }
 
   private boolean isThrow(Findings.Finding finding) {
@@ -70,6 +85,7 @@ public final class LevelSearch {
   }
 
   private Counterexample retrace(Findings.Finding finding, InitialStates initial) {
+    space.semantics().handlers.ignoreCancellation();
     List<Integer> path = trail.pathTo(finding.state());
     if (finding.move() != Findings.NO_MOVE) {
       path.add(finding.move());
@@ -126,7 +142,7 @@ public final class LevelSearch {
         if (!settings.keepGoing() && !findings.isEmpty()) {
           return Stop.VIOLATION;
         }
-        stop = expand(level);
+        stop = abandons.getAsBoolean() ? Stop.ABANDONED : expand(level);
       }
       return stop;
     }

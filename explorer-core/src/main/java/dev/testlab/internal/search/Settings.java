@@ -5,6 +5,7 @@ package dev.testlab.internal.search;
  *
  * @param exact whether to compare whole states rather than fingerprints
  * @param keepGoing whether to go on past a violation, to find one for each property
+ * @param maxRuns the most executions, for a search that counts those
  */
 public record Settings(
-    int threads, boolean exact, boolean keepGoing, long maxStates, int maxDepth) {}
+    int threads, boolean exact, boolean keepGoing, long maxStates, int maxDepth, long maxRuns) {}

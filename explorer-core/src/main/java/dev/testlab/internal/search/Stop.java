@@ -10,6 +10,9 @@ public enum Stop {
   DEPTH,
   MEMORY,
   INTERRUPT,
+  RUNS,
+  /** A search that keeps no states met a run that does not end. */
+  ENDLESS,
   /** A thread failed, or the search is to be run again; its result counts for nothing. */
   ABANDONED
 }

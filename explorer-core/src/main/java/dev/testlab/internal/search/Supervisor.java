@@ -44,6 +44,20 @@ public final class Supervisor {
     this.listener = listener;
   }
 
+  /**
+   * A handler hung on a step that may never occur. That is no finding: the job should start again,
+   * and not ask.
+   */
+  public static final class SpeculationHung extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public final int node;
+
+    SpeculationHung(int node) {
+      this.node = node;
+    }
+  }
+
   /** Returns the job's result. After an interrupt the thread's flag is set again. */
   public <T> T run(Callable<T> job) {
     FutureTask<T> task = new FutureTask<>(job);
@@ -96,13 +110,24 @@ public final class Supervisor {
     for (Watch.Call call : control.watch.calls()) {
       int count = ticksByCall.getOrDefault(call, 0) + 1;
       ticks.put(call, count);
+      if (call.speculatesOn >= 0
+          && TICK.multipliedBy(count).compareTo(GRACE.compareTo(limit) < 0 ? GRACE : limit) > 0
+          && !isDebugged()) {
+        call.thread.interrupt();
+        throw new SpeculationHung(call.speculatesOn);
+      }
       if (TICK.multipliedBy(count).compareTo(limit) > 0 && !isDebugged()) {
         throw hang(call, TICK.multipliedBy(count));
       }
     }
     ticksByCall = ticks;
     listener.accept(
-        new Progress(control.states(), control.depth(), MemoryBudget.usedBytes(), elapsed));
+        new Progress(
+            control.states(),
+            control.executions(),
+            control.depth(),
+            MemoryBudget.usedBytes(),
+            elapsed));
   }
 
   private static ModelError hang(Watch.Call call, Duration waited) {

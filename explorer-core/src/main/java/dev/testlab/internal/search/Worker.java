@@ -59,7 +59,7 @@ final class Worker {
     this.control = control;
     this.pool = pool;
     this.trail = trail.new Writer();
-    this.inspector = new Inspector(space, findings);
+    this.inspector = new Inspector(space, findings, control);
   }
 
   boolean hasWork() {

@@ -44,14 +44,28 @@ final class FifoWire extends Wire {
       }
     }
     for (int sent : move.sends) {
-      long link = link(sent);
-      int place = end++;
-      for (; place > outAt && link(out[place - 1]) > link; place--) {
-        out[place] = out[place - 1];
-      }
-      out[place] = sent;
+      insert(sent, out, outAt, end++);
     }
     return end;
+  }
+
+  @Override
+  void arrange(int[] messages, int from, int to) {
+    for (int end = from; end < to; end++) {
+      insert(messages[end], messages, from, end);
+    }
+  }
+
+  /**
+   * Puts a message at the back of its queue among {@code messages[from..end)}, which grows by one.
+   */
+  private void insert(int message, int[] messages, int from, int end) {
+    long link = link(message);
+    int place = end;
+    for (; place > from && link(messages[place - 1]) > link; place--) {
+      messages[place] = messages[place - 1];
+    }
+    messages[place] = message;
   }
 
   @Override

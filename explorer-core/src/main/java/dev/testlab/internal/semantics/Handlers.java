@@ -23,7 +23,7 @@ public final class Handlers {
   private final StepTable table;
   private final Codec codec;
   private final Watch.Post post;
-  private final BooleanSupplier cancelled;
+  private BooleanSupplier cancelled;
   private final EveryPath paths = new EveryPath();
 
   Handlers(StepTable table, Codec codec, Watch.Post post, BooleanSupplier cancelled) {
@@ -31,6 +31,13 @@ public final class Handlers {
     this.codec = codec;
     this.post = post;
     this.cancelled = cancelled;
+  }
+
+  /**
+   * From now on runs steps even in a search that has been stopped, as reporting a violation needs.
+   */
+  public void ignoreCancellation() {
+    cancelled = () -> false;
   }
 
   /** Runs the handler of {@code event} once. */

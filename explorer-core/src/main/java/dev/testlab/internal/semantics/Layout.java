@@ -109,10 +109,6 @@ public final class Layout {
     return (states[at + counter] - budgets[counter]) >>> 31;
   }
 
-  public boolean hasRestartLeft(int[] states, int at, int node) {
-    return canRestart(node) && hasBudgetLeft(states, at, restartCounters[node]);
-  }
-
   public int faultsUsed(int[] states, int at) {
     return Arrays.stream(states, at + counters, at + messages).sum();
   }

@@ -50,7 +50,12 @@ public final class Local extends Interned<Local> {
   }
 
   public boolean isArmed(Event timer) {
-    return Arrays.asList(timers).contains(timer);
+    for (Event armed : timers) {
+      if (armed == timer) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the first move of the step on {@code event}, if the table has that step. Hot. */

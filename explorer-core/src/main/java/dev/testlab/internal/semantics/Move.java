@@ -37,8 +37,11 @@ public final class Move {
   /** See {@link Arrival}. */
   public final int arrival;
 
-  /** The places in a state of the fault counters that this move needs one of. */
-  final int[] spends;
+  /** The places in a state of the fault counters that this move needs one of. Never changed. */
+  public final int[] spends;
+
+  /** Whether neither this move nor a later one of its step changes the node, sends or throws. */
+  public final boolean idle;
 
   /** Whether it needs no budget and does not throw. */
   final boolean plain;
@@ -70,6 +73,8 @@ public final class Move {
       sends[i] = outcome.sends().get(i).id();
     }
 
+    this.idle =
+        next == from && sends.length == 0 && thrown == null && (sibling == null || sibling.idle);
     boolean consumes =
         event.kind == Event.Kind.MESSAGE
             && fault != Fault.KEEP

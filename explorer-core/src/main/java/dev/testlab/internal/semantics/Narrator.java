@@ -33,6 +33,13 @@ public final class Narrator {
     return codec.describe(codec.decode(event.value, null));
   }
 
+  /** Returns the simple name of the class of a message or timer. */
+  public String typeOf(Event event) {
+    Object value = requireNonNull(codec.decode(event.value, null));
+    return (value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass())
+        .getSimpleName();
+  }
+
   /** Returns any object as a value; one that the codec refuses goes by its class alone. */
   public Value valueOf(@Nullable Object object) {
     try {
@@ -73,6 +80,17 @@ public final class Narrator {
 
   /** Reports that two runs of a step gave different outcomes. */
   public String nondeterminism(Event event, List<Outcome> first, List<Outcome> second) {
+
+    return step(event)
+        + ": the step is not deterministic. Run again from the same state, "
+        + difference(first, second)
+        + ". A handler or factory must not depend on a clock, random numbers, a mutable static, an"
+        + " identity hash, or the order of a Set.of or Map.of. Use context.choose(...) for what may"
+        + " vary";
+  }
+
+  /** Says how the outcomes of two steps differ, as in {@code count was 1, then 2}. */
+  public String difference(List<Outcome> first, List<Outcome> second) {
     Outcome one =
         first.stream()
             .filter(outcome -> !second.contains(outcome))
@@ -83,16 +101,6 @@ public final class Narrator {
             .filter(outcome -> !first.contains(outcome))
             .findFirst()
             .orElse(second.get(0));
-    return step(event)
-        + ": the step is not deterministic. Run again from the same state, "
-        + difference(one, other)
-        + ". A handler or factory must not depend on a clock, random numbers, a mutable static, an"
-        + " identity hash, or the order of a Set.of or Map.of. Use context.choose(...) for what may"
-        + " vary";
-  }
-
-  /** Says how two outcomes differ, as in {@code count was 1, then 2}. */
-  public String difference(Outcome one, Outcome other) {
     if (!Objects.equals(one.thrown(), other.thrown())) {
       return "it threw "
           + Objects.toString(one.thrown(), "nothing")

@@ -65,12 +65,25 @@ public final class PropertyChecker {
           readings(table.local(states[at + Layout.LOCALS + parts[i].node()]))[parts[i].index()];
       hash = 0x9E3779B97F4A7C15L * hash + view[i];
     }
-    if (parts.length == 1 && parts[0].isWholeProperty()) {
+    if (readsOneNode(property)) {
       return Truth.of(view[0]);
     }
     hash = Long.rotateLeft(0x9E3779B97F4A7C15L * hash, Integer.SIZE);
     int code = truths[property].get(hash, view, parts.length);
     return code != VectorMap.ABSENT ? Truth.of(code) : learn(property, states, at, hash);
+  }
+
+  public boolean readsOneNode(int property) {
+    return projections[property].length == 1 && projections[property][0].isWholeProperty();
+  }
+
+  /** Returns the index of a property, then all that it reads of a state. */
+  public List<Integer> view(int property, int[] states, int at) {
+    List<Integer> readings = new ArrayList<>(List.of(property));
+    for (Projection part : projections[property]) {
+      readings.add(readings(table.local(states[at + Layout.LOCALS + part.node()]))[part.index()]);
+    }
+    return readings;
   }
 
   private Truth learn(int property, int[] states, int at, long hash) {

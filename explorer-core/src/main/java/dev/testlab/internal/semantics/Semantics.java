@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.hashing.Interner;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,7 @@ public final class Semantics implements StateSpace {
   private final Wire wire;
   private final Interner<Local> locals;
   private final Interner<Event> events;
+  private final Watch.Post post;
   private final StepCache cache = new StepCache();
   private int[] enabled = new int[16];
 
@@ -41,7 +45,7 @@ public final class Semantics implements StateSpace {
     this.locals = table.locals;
     this.events = table.events;
     Codec codec = new Codec(table.shapes);
-    Watch.Post post = table.watch.newPost();
+    this.post = table.watch.newPost();
     this.handlers = new Handlers(table, codec, post, cancelled);
     this.properties = new PropertyChecker(table, codec, post);
   }
@@ -76,6 +80,15 @@ public final class Semantics implements StateSpace {
   public List<Event> enabled(int[] state) {
     int count = listEnabled(state, 0);
     return Arrays.stream(enabled, 0, count).mapToObj(events::get).toList();
+  }
+
+  public boolean isEnabled(int[] state, Event event) {
+    for (int i = listEnabled(state, 0) - 1; i >= 0; i--) {
+      if (enabled[i] == event.id()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
@@ -139,7 +152,7 @@ public final class Semantics implements StateSpace {
   }
 
   /** Appends the moves of one enabled event. */
-  public void addStep(int[] states, int at, long fingerprint, Event event, MoveList out) {
+  private void addStep(int[] states, int at, long fingerprint, Event event, MoveList out) {
     int from = at + layout.messages;
     int to = at + states[at];
 
@@ -203,27 +216,59 @@ public final class Semantics implements StateSpace {
 
   @Override
   public boolean isEnd(int[] states, int at) {
+    return isEnd(states, at, message -> false);
+  }
+
+  /**
+   * Under {@code duplicating()}, sending a message for which {@code isMoot} holds then counts as no
+   * change.
+   */
+  public boolean isEnd(int[] states, int at, IntPredicate isMoot) {
     int count = listEnabled(states, at);
     for (int i = 0; i < count; i++) {
       Event event = events.get(enabled[i]);
-      if (event.kind != Event.Kind.RESTART && isPending(states, at, event)) {
+      if (event.kind != Event.Kind.RESTART && isPending(states, at, event, isMoot)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean isPending(int[] states, int at, Event event) {
+  private boolean isPending(int[] states, int at, Event event, IntPredicate isMoot) {
     if (event.kind == Event.Kind.TIMER || !table.definition.network().keepsAll()) {
       return true;
     }
-    for (Move move = step(states, at, event); move != null; move = move.sibling) {
-      if (!move.interrupted
-          && !wire.changesNothing(states, at + layout.messages, at + states[at], move)) {
+    for (Move move = step(states, at, event); move != null && !move.idle; move = move.sibling) {
+      boolean changes = move.next != move.from || move.thrown != null;
+      for (int sent : move.sends) {
+        changes |=
+            Arrays.binarySearch(states, at + layout.messages, at + states[at], sent) < 0
+                && !isMoot.test(sent);
+      }
+      if (changes && !move.interrupted) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Tells whether {@code move} is a delivery that leaves a state as it is. */
+  public boolean changesNothing(int[] states, int at, Move move) {
+    return wire.changesNothing(states, at + layout.messages, at + states[at], move);
+  }
+
+  /**
+   * Tells whether a state violates a property, by index. Only an end can violate an {@code atEnd}.
+   */
+  public boolean violates(int property, int[] state) {
+    PropertySpec.Kind kind = table.definition.properties().get(property).kind();
+    return (kind != PropertySpec.Kind.AT_END || isEnd(state, 0))
+        && properties.truth(property, state, 0).violates(kind);
+  }
+
+  /** Puts the ids of messages, whose order on each link is right, into the order of a state. */
+  public void arrangeMessages(int[] messages, int from, int to) {
+    wire.arrange(messages, from, to);
   }
 
   public long fingerprint(int[] states, int at) {
@@ -237,7 +282,8 @@ public final class Semantics implements StateSpace {
     return sum;
   }
 
-  private Move step(int[] states, int at, Event event) {
+  /** Returns the first move of the step that {@code event} makes in a state. */
+  public Move step(int[] states, int at, Event event) {
     return step(locals.get(states[at + Layout.LOCALS + event.receiver]), event);
   }
 
@@ -245,6 +291,34 @@ public final class Semantics implements StateSpace {
   public Move step(Local from, Event event) {
     Move first = from.known(event);
     return first != null ? first : learn(from, event);
+  }
+
+  /** Like {@link #step}, for a pair that may never really occur: a hang there is no finding. */
+  public Move speculate(Local from, Event event) {
+    post.speculatesOn = from.node;
+    try {
+      return step(from, event);
+    } finally {
+      post.speculatesOn = -1;
+    }
+  }
+
+  /** Returns the move that stands for {@code old} since {@link StepTable#forgetLocals}. */
+  public Move recall(Move old) {
+    Outcome wanted =
+        new Outcome(
+            table.local(old.next.node, old.next.fields, old.next.timers),
+            table.events(old.sends),
+            old.interrupted,
+            old.thrown);
+    Move first = step(table.local(old.from.node, old.from.fields, old.from.timers), old.event);
+    for (Move move = first; move != null; move = move.sibling) {
+      if (move.fault == old.fault && move.has(wanted)) {
+        return move;
+      }
+    }
+    throw new ModelError(
+        new Narrator(table).nondeterminism(old.event, List.of(wanted), outcomes(first)));
   }
 
   private Move learn(Local from, Event event) {
@@ -262,8 +336,7 @@ public final class Semantics implements StateSpace {
     return from.remember(requireNonNull(first));
   }
 
-  /** Returns the move that loses {@code message}. The network must be lossy. */
-  public Move drop(Local from, Event message) {
+  private Move drop(Local from, Event message) {
     return move(from, message, new Outcome(from, List.of(), false, null), Move.Fault.DROP, null);
   }
 
@@ -278,13 +351,13 @@ public final class Semantics implements StateSpace {
   public List<Outcome> outcomes(Move first) {
     List<Outcome> outcomes = new ArrayList<>();
     for (Move move = first; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
-      List<Event> sends = new ArrayList<>(move.sends.length);
-      for (int sent : move.sends) {
-        sends.add(events.get(sent));
-      }
-      outcomes.add(new Outcome(move.next, sends, move.interrupted, move.thrown));
+      outcomes.add(outcome(move));
     }
     return outcomes;
+  }
+
+  public Outcome outcome(Move move) {
+    return new Outcome(move.next, table.events(move.sends), move.interrupted, move.thrown);
   }
 
   /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */

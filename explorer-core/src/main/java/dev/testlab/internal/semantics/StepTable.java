@@ -7,7 +7,9 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interner;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +40,7 @@ public final class StepTable {
   final NodeClass[] nodeClasses;
   final Event[] restarts;
 
-  private final Map<Address<?>, Integer> indexes = new HashMap<>();
+  private final Map<String, Integer> indexes = new HashMap<>();
   private final long[] addressHashes;
   private final int[] inboxSizes;
 
@@ -60,7 +62,7 @@ public final class StepTable {
     inboxSizes = new int[layout.nodes];
     Set<Class<?>> hosts = new LinkedHashSet<>(List.of(definition.modelClass()));
     for (NodeSpec<?> node : definition.nodes()) {
-      indexes.put(node.address(), node.index());
+      indexes.put(node.name(), node.index());
       addressHashes[node.index()] = Hashes.of(node.name());
       nodeClasses[node.index()] = new NodeClass(node);
       hosts.add(nodeClasses[node.index()].type);
@@ -86,6 +88,29 @@ public final class StepTable {
     return events.get(id);
   }
 
+  public List<Event> events(int[] ids) {
+    List<Event> list = new ArrayList<>(ids.length);
+    for (int id : ids) {
+      list.add(events.get(id));
+    }
+    return list;
+  }
+
+  /**
+   * Forgets every local, and so every step. Only for a search on one thread that does not call
+   * {@link Semantics#expand}; it gets its moves back with {@link Semantics#recall}.
+   */
+  public void forgetLocals() {
+    locals.clear();
+  }
+
+  /** Returns the nodes that some property reads. */
+  public BitSet watchedNodes() {
+    BitSet nodes = new BitSet();
+    IntStream.of(readings.watchedNodes).forEach(nodes::set);
+    return nodes;
+  }
+
   public int eventCount() {
     return events.size();
   }
@@ -109,7 +134,11 @@ public final class StepTable {
 
   /** Returns the node at {@code address}, or -1. */
   public int indexOf(@Nullable Address<?> address) {
-    return indexes.getOrDefault(address, -1);
+    return address == null ? -1 : indexOf(address.name());
+  }
+
+  public int indexOf(String name) {
+    return indexes.getOrDefault(name, -1);
   }
 
   Local local(int node, byte[] fields, Event[] timers) {

@@ -2,21 +2,26 @@ package dev.testlab.internal.semantics;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which threads are inside users' code, so that a watchdog can name the call that hangs. */
 public final class Watch {
-  private final List<Post> posts = new CopyOnWriteArrayList<>();
+  private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
 
   /** One call into users' code. The watchdog tells calls apart by identity. */
   public static final class Call {
     public final Thread thread = Thread.currentThread();
     public final Supplier<String> name;
 
-    private Call(Supplier<String> name) {
+    /** The node, if the call is on a step that may never really occur; otherwise -1. */
+    public final int speculatesOn;
+
+    private Call(Supplier<String> name, int speculatesOn) {
+      this.speculatesOn = speculatesOn;
       this.name = name;
     }
   }
@@ -25,11 +30,13 @@ public final class Watch {
   public static final class Post {
     private final AtomicReference<@Nullable Call> current = new AtomicReference<>();
 
+    int speculatesOn = -1;
+
     private Post() {}
 
     /** {@code name} may be called later, by another thread. */
     public void enter(Supplier<String> name) {
-      current.lazySet(new Call(name));
+      current.lazySet(new Call(name, speculatesOn));
     }
 
     public void leave() {

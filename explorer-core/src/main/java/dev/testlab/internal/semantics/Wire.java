@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.hashing.Interner;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,13 @@ abstract class Wire {
    * Puts one node's sends into the order that {@link #write} needs, which forgets all that it can.
    */
   abstract void normalize(List<Event> sends);
+
+  /**
+   * Puts messages, whose order on each link is right, into the order that a state keeps them in.
+   */
+  void arrange(int[] messages, int from, int to) {
+    Arrays.sort(messages, from, to);
+  }
 
   /**
    * Appends the ids of the messages that can be delivered, each once, and returns the new count.

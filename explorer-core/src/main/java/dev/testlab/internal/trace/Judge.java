@@ -3,7 +3,6 @@ package dev.testlab.internal.trace;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
 import java.util.Optional;
 
 /** Decides whether a run, so far, violates one invariant. */
@@ -17,11 +16,7 @@ final class Judge {
   Judge(Semantics semantics, String invariant) {
     this.semantics = semantics;
     this.invariant = invariant;
-    this.property =
-        semantics.table.definition.properties().stream()
-            .map(PropertySpec::name)
-            .toList()
-            .indexOf(invariant);
+    this.property = semantics.table.definition.indexOfProperty(invariant);
   }
 
   boolean knowsInvariant() {
@@ -43,11 +38,10 @@ final class Judge {
           ? Optional.of("node " + last.cause().node() + " threw " + thrown)
           : Optional.empty();
     }
-    Truth truth = appliesTo(state) ? semantics.properties.truth(property, state, 0) : Truth.TRUE;
-    if (!truth.violates(kind())) {
+    if (!semantics.violates(property, state)) {
       return Optional.empty();
     }
-    Throwable cause = truth == Truth.THREW ? semantics.properties.thrownBy(property, state) : null;
+    Throwable cause = semantics.properties.thrownBy(property, state);
     if (cause != null) {
       return Optional.of(invariant + " threw " + Throwables.summary(cause));
     }

@@ -2,7 +2,6 @@ package dev.testlab.internal.trace;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.testlab.Address;
 import dev.testlab.internal.codec.Odometer;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.semantics.Chooser;
@@ -44,7 +43,7 @@ final class StepMatcher {
 
   /** Returns each way to take the step. There are several only if different values read alike. */
   List<StepRecorder.Recorded> ways(int[] state, TraceStep.Cause cause) {
-    int node = cause.node().isBlank() ? -1 : table.indexOf(Address.of(cause.node()));
+    int node = table.indexOf(cause.node());
     if (node < 0) {
       obstacle = "the model has no node " + cause.node();
       return List.of();

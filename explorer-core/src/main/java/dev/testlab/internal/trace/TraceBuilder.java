@@ -37,7 +37,7 @@ public final class TraceBuilder {
     for (Move move : run.steps()) {
       boolean isEnabled =
           state[Layout.LOCALS + move.from.node] == move.from.id()
-              && semantics.enabled(state).contains(move.event)
+              && semantics.isEnabled(state, move.event)
               && semantics.canAfford(state, 0, move);
       if (!isEnabled) {
         throw new IllegalStateException(

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The result of an exploration, for people and for programs. */
@@ -28,7 +29,7 @@ public record ExplorationReport(
   public String message() {
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
-      case VERIFIED -> "every property holds, and no reachable state was left out";
+      case VERIFIED -> "every property holds in the whole state space";
       case VIOLATED ->
           findings.stream().map(ExplorationReport::headline).collect(joining("; "))
               + (exploration.settings().keepGoing() && coverage.stop() != Stop.COMPLETE
@@ -37,9 +38,9 @@ public record ExplorationReport(
       case INCOMPLETE ->
           whyStopped(coverage.stop())
               + " after "
-              + Text.count(coverage.states(), "state")
+              + covered()
               + ". "
-              + (coverage.depth() < 0
+              + (coverage.depth() < 0 || !coverage.means().keepsDepth()
                   ? "No violation was found so far"
                   : "There is no violation within "
                       + Text.count(coverage.depth(), "step")
@@ -47,6 +48,13 @@ public record ExplorationReport(
               + "; the rest is unchecked";
       case ERROR -> requireNonNull(exploration.error());
     };
+  }
+
+  private String covered() {
+    Coverage coverage = exploration.coverage();
+    return coverage.means().executions() > 0
+        ? Text.count(coverage.means().executions(), "execution")
+        : Text.count(coverage.states(), "state");
   }
 
   private static String headline(Finding finding) {
@@ -62,6 +70,10 @@ public record ExplorationReport(
       case STATES -> "the budget of states (--max-states) ran out";
       case DEPTH -> "the depth bound (--max-depth) was reached";
       case MEMORY -> "memory ran out (raise --max-memory, or the heap with JAVA_OPTS=-Xmx...)";
+      case RUNS -> "the budget of executions (--max-runs) ran out";
+      case ENDLESS ->
+          "the model has a run that does not end, which only --strategy exhaustive can cover; the"
+              + " search stopped";
       case INTERRUPT -> "the search was interrupted";
       case COMPLETE, VIOLATION, ABANDONED -> "the search ended";
     };
@@ -93,16 +105,27 @@ public record ExplorationReport(
 
   private String figures() {
     Coverage coverage = exploration.coverage();
-    return String.join(
-        " · ",
-        Text.count(coverage.states(), "state"),
-        Text.count(coverage.transitions(), "transition"),
-        "depth " + Math.max(0, coverage.depth()),
-        Text.seconds(exploration.elapsed()),
-        exploration.settings().exact()
-            ? "whole states compared"
-            : "collision probability "
-                + collisionProbability().toString().toLowerCase(Locale.ROOT));
+    StringJoiner figures =
+        new StringJoiner(" · ")
+            .add(covered())
+            .add(Text.count(coverage.transitions(), "transition"))
+            .add("depth " + Math.max(0, coverage.depth()))
+            .add(Text.seconds(exploration.elapsed()));
+    if (coverage.states() > 0) {
+      figures.add(
+          exploration.settings().exact()
+              ? "whole states compared"
+              : "collision probability "
+                  + collisionProbability().toString().toLowerCase(Locale.ROOT));
+    }
+    Coverage.Means means = coverage.means();
+    return figures
+        + (means.reductions().isEmpty()
+            ? ""
+            : "\nreduced by "
+                + String.join(", ", means.reductions())
+                + ", in "
+                + Text.count(means.rounds(), "round"));
   }
 
   private BigDecimal collisionProbability() {
@@ -118,7 +141,9 @@ public record ExplorationReport(
     root.put("parameters", exploration.parameters());
     root.put("states", coverage.states());
     root.put("transitions", coverage.transitions());
-    root.put("executions", 0);
+    root.put("executions", coverage.means().executions());
+    root.put("reductions", new Json.Inline(coverage.means().reductions()));
+    root.put("rounds", coverage.means().rounds());
     root.put("depth", Math.max(0, coverage.depth()));
     root.put("seconds", BigDecimal.valueOf(exploration.elapsed().toMillis(), 3));
     root.put("collisionProbability", collisionProbability());

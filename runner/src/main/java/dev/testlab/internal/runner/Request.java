@@ -22,6 +22,8 @@ public final class Request implements Cloneable {
   public int threads = Runtime.getRuntime().availableProcessors();
   public boolean exact;
   public boolean keepGoing;
+  public boolean audit;
+  public long maxRuns = Long.MAX_VALUE;
   public long maxStates = Long.MAX_VALUE;
   public int maxDepth = Integer.MAX_VALUE;
   public long maxMemoryBytes = Long.MAX_VALUE;
@@ -43,6 +45,7 @@ public final class Request implements Cloneable {
         threads >= 1 && threads <= MAX_THREADS,
         "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
     require(maxStates >= 1, "--max-states must be at least 1, not " + maxStates);
+    require(maxRuns >= 1, "--max-runs must be at least 1, not " + maxRuns);
     require(maxDepth >= 0, "--max-depth cannot be negative");
     require(maxMemoryBytes >= 1, "--max-memory must be more than 0");
     require(maxTime.compareTo(Duration.ZERO) > 0, "--max-time must be more than 0");
@@ -54,7 +57,7 @@ public final class Request implements Cloneable {
   }
 
   Settings settings() {
-    return new Settings(threads, exact, keepGoing, maxStates, maxDepth);
+    return new Settings(threads, exact, keepGoing || audit, maxStates, maxDepth, maxRuns);
   }
 
   private static void require(boolean condition, String mistake) {

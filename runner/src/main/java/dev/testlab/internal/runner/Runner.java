@@ -22,35 +22,47 @@ import dev.testlab.internal.trace.Violation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Runs one request under a supervisor. */
 public final class Runner {
   private final Request request;
-  private final Control control;
-  private final Supervisor supervisor;
 
   public Runner(Request request) {
     request.validate();
     this.request = request;
-    this.control = new Control(request.maxMemoryBytes);
-    this.supervisor =
-        new Supervisor(control, request.maxTime, request.maxHandlerTime, request.listener);
   }
 
   public ExplorationReport explore(LoadedModel model) {
-    Explorer explorer = new Explorer(Strategies.of(request), request.settings(), control);
     Trace.Origin origin = TraceFiles.origin(model, request.out);
-    Exploration exploration;
-    try {
-      exploration =
-          supervisor.run(() -> explorer.explore(model.model(), request.parameters, origin));
-    } catch (ModelError e) {
-      exploration = explorer.failed(e);
-    } catch (OutOfMemoryError e) {
-      exploration = explorer.outOfMemory();
+    long start = System.nanoTime();
+    Set<Integer> nodesThatHang = new HashSet<>();
+    while (true) {
+      Control control = new Control(request.maxMemoryBytes, nodesThatHang);
+      Explorer explorer = new Explorer(Strategies.of(request), request.settings(), control, start);
+      try {
+        return file(
+            supervisor(control, start)
+                .run(() -> explorer.explore(model.model(), request.parameters, origin)),
+            model);
+      } catch (Supervisor.SpeculationHung e) {
+        nodesThatHang.add(e.node);
+      } catch (ModelError e) {
+        return file(explorer.failed(e), model);
+      } catch (OutOfMemoryError e) {
+        return file(explorer.outOfMemory(), model);
+      }
     }
-    return file(exploration, model);
+  }
+
+  private Supervisor supervisor(Control control, long startNanos) {
+    return new Supervisor(
+        control,
+        request.maxTime.minusNanos(System.nanoTime() - startNanos),
+        request.maxHandlerTime,
+        request.listener);
   }
 
   private ExplorationReport file(Exploration exploration, LoadedModel model) {
@@ -102,16 +114,18 @@ public final class Runner {
   }
 
   public ReplayReport replay(Trace trace, Model model) {
+    Control control = new Control(request.maxMemoryBytes);
     try {
       return new ReplayReport(
-          supervisor.run(
-              () -> {
-                StepTable table =
-                    Explorer.prepare(
-                        () -> Definition.of(model, request.parameters, trace.parameters()),
-                        control.watch);
-                return new Replayer(new Semantics(table, () -> false), trace).replay();
-              }));
+          supervisor(control, System.nanoTime())
+              .run(
+                  () -> {
+                    StepTable table =
+                        Explorer.prepare(
+                            () -> Definition.of(model, request.parameters, trace.parameters()),
+                            control.watch);
+                    return new Replayer(new Semantics(table, () -> false), trace).replay();
+                  }));
     } catch (ModelError e) {
       return stale(trace, String.valueOf(e.getMessage()));
     }

@@ -1,21 +1,55 @@
 package dev.testlab.internal.runner;
 
+import dev.testlab.internal.dpor.Audit;
+import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.dpor.Reduction;
+import dev.testlab.internal.dpor.Tuning;
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.stateless.StatelessSearch;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Picks the search that a request asks for. */
 final class Strategies {
   private Strategies() {}
 
   static Strategy of(Request request) {
-    if (!request.strategy.equals("exhaustive")) {
-      throw new InputException("--strategy must be exhaustive, not '" + request.strategy + "'");
+    Strategy exhaustive = exhaustive(request.reduction.strip().toLowerCase(Locale.ROOT));
+    Strategy strategy =
+        switch (request.strategy) {
+          case "exhaustive" -> exhaustive;
+          case "stateless" -> StatelessSearch.STRATEGY;
+          default ->
+              throw new InputException(
+                  "--strategy must be exhaustive or stateless, not '" + request.strategy + "'");
+        };
+    return request.audit ? new Audit(strategy) : strategy;
+  }
+
+  private static Strategy exhaustive(String reduction) {
+    if (reduction.equals("auto") || reduction.equals("none")) {
+      return reduction.equals("auto") ? ReducedSearch.auto() : LevelSearch.UNREDUCED;
     }
-    if (!List.of("auto", "none").contains(request.reduction)) {
-      throw new InputException("--reduction must be auto or none, not '" + request.reduction + "'");
+    List<String> words = Stream.of(Reduction.values()).map(Reduction::word).toList();
+    Set<Reduction> wanted = EnumSet.noneOf(Reduction.class);
+    for (String word : reduction.split(" *, *", -1)) {
+      if (!words.contains(word)) {
+        throw new InputException(
+            "--reduction must be auto, none, or a comma list of "
+                + String.join(", ", words)
+                + "; not '"
+                + word
+                + "'."
+                + Suggestions.didYouMean(word, words));
+      }
+      wanted.add(Reduction.values()[words.indexOf(word)]);
     }
-    return LevelSearch.UNREDUCED;
+    return ReducedSearch.of(wanted, Tuning.DEFAULT);
   }
 }

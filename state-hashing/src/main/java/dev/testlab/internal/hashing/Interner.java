@@ -52,6 +52,16 @@ public final class Interner<T extends Interned<T>> {
     }
   }
 
+  /**
+   * Forgets every value. No other thread may be at work, and the old ids mean nothing afterwards.
+   */
+  public void clear() {
+    values.clear();
+    for (int i = 0; i < shards.length; i++) {
+      shards[i] = new Shard();
+    }
+  }
+
   public T get(int id) {
     return values.items()[id];
   }

@@ -29,6 +29,11 @@ public final class Registry<T> {
     return items;
   }
 
+  synchronized void clear() {
+    Arrays.fill(items, 0, size, null);
+    size = 0;
+  }
+
   public synchronized int size() {
     return size;
   }

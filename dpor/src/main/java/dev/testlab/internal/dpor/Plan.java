@@ -1,0 +1,77 @@
+package dev.testlab.internal.dpor;
+
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The reductions in use, and why the others that were asked for are not. */
+final class Plan {
+  final Tuning tuning;
+  final List<String> notes = new ArrayList<>();
+  private final Set<Reduction> reductions = EnumSet.noneOf(Reduction.class);
+  private final boolean networkKeepsAll;
+
+  /** Takes those of {@code wanted} that are sound for the model's network and properties. */
+  Plan(Set<Reduction> wanted, boolean isAuto, StepTable table, Settings settings, Tuning tuning) {
+    this.tuning = tuning;
+    Definition definition = table.definition;
+    networkKeepsAll = definition.network().keepsAll();
+    reductions.addAll(wanted);
+    if (definition.network().fifo() && tuning.keeps(Condition.IDLE_NEEDS_UNORDERED_NETWORK)) {
+      leaveOut(
+          "on a FIFO network an ignored message must be delivered to let the next one through",
+          Reduction.IDLE);
+    }
+    if (definition.has(PropertySpec.Kind.AT_END)
+        && !networkKeepsAll
+        && tuning.keeps(Condition.IDLE_NEEDS_NO_AT_END)) {
+      leaveOut(
+          "a message that is ignored early, and so lost, leads to an end that atEnd must see",
+          Reduction.IDLE);
+    }
+    if (settings.maxDepth() != Integer.MAX_VALUE) {
+      leaveOut(
+          "it may reach a state by more steps than the fewest, which --max-depth would cut off",
+          Reduction.DPOR);
+    }
+    if (definition.symmetric().stream().allMatch(group -> group.size() < 2)) {
+      leaveOut(isAuto ? "" : "the model declares no symmetric nodes", Reduction.SYMMETRY);
+    }
+    for (List<Integer> group : definition.symmetric()) {
+      if (!group.stream().allMatch(node -> table.layout.shareRestarts(node, group.get(0)))) {
+        leaveOut("the symmetric nodes do not share one budget of restarts", Reduction.SYMMETRY);
+      }
+    }
+  }
+
+  boolean uses(Reduction reduction) {
+    return reductions.contains(reduction);
+  }
+
+  /** Tells whether the search needs an automaton, and so rounds. */
+  boolean learns() {
+    return uses(Reduction.STALE) || uses(Reduction.DPOR);
+  }
+
+  /** Tells whether delivering a message that is ignored is a step that the search takes. */
+  boolean idleDeliveriesAreSteps() {
+    return !uses(Reduction.IDLE) && !networkKeepsAll;
+  }
+
+  void leaveOut(String why, Reduction... left) {
+    List<String> words = Stream.of(left).filter(this::uses).map(Reduction::word).toList();
+    if (reductions.removeAll(List.of(left)) && !why.isEmpty()) {
+      notes.add(String.join(", ", words) + " left out: " + why);
+    }
+  }
+
+  List<String> words() {
+    return reductions.stream().map(Reduction::word).toList();
+  }
+}

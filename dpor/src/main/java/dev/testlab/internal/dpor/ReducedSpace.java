@@ -1,0 +1,186 @@
+package dev.testlab.internal.dpor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.MoveList;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reduced graph of one round. Every decision depends on the state and the frozen automaton
+ * alone, so any thread makes the same. One thread uses an instance at a time.
+ */
+final class ReducedSpace implements StateSpace {
+  private final Semantics semantics;
+  private final StepTable table;
+  private final Round round;
+  private final Plan plan;
+  private final Prober prober;
+  private final @Nullable Facts staleFacts;
+  private final @Nullable SetChooser chooser;
+  private final @Nullable Canonizer canonizer;
+  private final boolean skipsIdle;
+  private final boolean isFifo;
+  private Move[] steps = new Move[16];
+  private int[] scratch = new int[32];
+
+  ReducedSpace(Semantics semantics, Round round) {
+    this.semantics = semantics;
+    this.table = semantics.table;
+    this.round = round;
+    this.plan = round.plan();
+    this.prober = new Prober(semantics, plan.tuning, round.failures());
+    this.staleFacts = plan.uses(Reduction.STALE) ? round.facts() : null;
+    this.chooser =
+        plan.uses(Reduction.DPOR) && round.facts() != null
+            ? new SetChooser(round.facts(), plan, prober)
+            : null;
+    this.canonizer =
+        round.permutations() == null ? null : new Canonizer(round.permutations(), semantics);
+    this.skipsIdle = plan.uses(Reduction.IDLE);
+    this.isFifo = table.definition.network().fifo();
+  }
+
+  @Override
+  public Semantics semantics() {
+    return semantics;
+  }
+
+  @Override
+  public int[] initial(List<Move> starts) {
+    int[] state = semantics.initial(starts);
+    dropStale(state, 0, null);
+    canonize(state, 0);
+    return state;
+  }
+
+  @Override
+  public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
+    if (round.properties() != null) {
+      round.properties().check(states, at, false, semantics);
+    }
+    int count = readSteps(states, at);
+    SetChooser chosen =
+        chooser != null && chooser.choose(states, at, steps, count) ? chooser : null;
+    for (int i = 0; i < count; i++) {
+      Move first = steps[i];
+      boolean runs =
+          !(first.idle && skipsIdle) && (chosen == null || chosen.hasChosen(first.event));
+      note(first, runs);
+      out.transitions += runs ? 1 : 0;
+      for (Move move = first; move != null; move = move.sibling) {
+        if ((move.thrown == null && !runs)
+            || isNeedless(move, chosen != null)
+            || !semantics.canAfford(states, at, move)) {
+          continue;
+        }
+        out.hasThrow |= move.thrown != null;
+        if (scratch.length < states[at] + move.sends.length) {
+          scratch = new int[2 * (states[at] + move.sends.length)];
+        }
+        if (!semantics.changesNothing(states, at, move)) {
+          apply(states, at, move, scratch, 0);
+          out.add(move, semantics.fingerprint(scratch, 0), at);
+        }
+      }
+    }
+  }
+
+  private int readSteps(int[] states, int at) {
+    int count = semantics.listEnabled(states, at);
+    steps = count <= steps.length ? steps : new Move[2 * count];
+    for (int i = 0; i < count; i++) {
+      steps[i] = semantics.step(states, at, table.event(semantics.enabledIds()[i]));
+    }
+    return count;
+  }
+
+  private void note(Move first, boolean runs) {
+    if (round.steps() != null) {
+      round.steps().check(first, semantics);
+    }
+    if (round.automaton() != null
+        && !first.idle
+        && (runs || plan.tuning.keeps(Condition.SKIPPED_STEPS_ARE_LEARNED))) {
+      round.automaton().note(first);
+    }
+  }
+
+  /** Where an idle message may stay in flight, a lost one is just one that is never delivered. */
+  private boolean isNeedless(Move move, boolean isInASet) {
+    return (move.fault == Move.Fault.DROP && skipsIdle)
+        || (isInASet
+            && move.fault != Move.Fault.NONE
+            && !plan.tuning.keeps(Condition.RUNNING_INCLUDES_FAULTS));
+  }
+
+  @Override
+  public int apply(int[] states, int at, Move move, int[] out, int outAt) {
+    semantics.apply(states, at, move, out, outAt);
+    if (move.thrown == null) {
+      dropStale(out, outAt, null);
+      canonize(out, outAt);
+    }
+    return out[outAt];
+  }
+
+  /**
+   * Takes the stale messages out of a state, and lists them in {@code dropped}. Of a FIFO queue
+   * only the front goes: then each drop is a real delivery, even if the automaton is still
+   * incomplete.
+   */
+  void dropStale(int[] states, int at, @Nullable List<Event> dropped) {
+    if (staleFacts == null) {
+      return;
+    }
+    int end = at + table.layout.messages;
+    Event kept = null;
+    for (int i = end; i < at + states[at]; i++) {
+      Event message = table.event(states[i]);
+      boolean waits =
+          isFifo
+              && kept != null
+              && kept.sender == message.sender
+              && kept.receiver == message.receiver;
+      if (waits || !staleFacts.isStale(states, at, message, prober)) {
+        states[end++] = states[i];
+        kept = message;
+      } else if (dropped != null) {
+        dropped.add(message);
+      }
+    }
+    states[at] = end - at;
+  }
+
+  /**
+   * Replaces a state by its representative, and returns the permutation that does so, if any is in
+   * use.
+   */
+  int @Nullable [] canonize(int[] states, int at) {
+    return canonizer == null ? null : canonizer.canonize(states, at);
+  }
+
+  @Override
+  public boolean isEnd(int[] states, int at) {
+    boolean forgetsSends =
+        staleFacts != null
+            && table.definition.network().keepsAll()
+            && plan.tuning.keeps(Condition.END_IGNORES_STALE_SENDS);
+    boolean isEnd =
+        forgetsSends
+            ? semantics.isEnd(
+                states,
+                at,
+                sent -> requireNonNull(staleFacts).isStale(states, at, table.event(sent), prober))
+            : semantics.isEnd(states, at);
+    if (isEnd && round.properties() != null) {
+      round.properties().check(states, at, true, semantics);
+    }
+    return isEnd;
+  }
+}

@@ -1,0 +1,231 @@
+package dev.testlab.internal.dpor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reduced search. Each round decides by the automaton as it was when the round began, and notes
+ * the steps that it did not have. Only a round that notes none may say that it is complete.
+ */
+final class Rounds {
+  /**
+   * An endless model learns in every round, so its budget of states must end the search some time.
+   */
+  private static final int MAX_FULL_ROUNDS = 4;
+
+  /** With symmetry, learning more steps than this many per state costs more than it can save. */
+  private static final int MAX_LESSONS_PER_STATE = 20;
+
+  private final StepTable table;
+  private final Settings settings;
+  private final Control control;
+  private final Plan plan;
+  private final boolean isAuto;
+  private final Semantics semantics;
+  private final Prober.Failures failures;
+  private final Map<String, Counterexample> found = new LinkedHashMap<>();
+  private final Automaton automaton;
+  private @Nullable Permutations permutations;
+  private @Nullable StepSymmetry stepSymmetry;
+  private boolean comparesWholeLocals;
+  private int count;
+  private long statesBefore;
+
+  Rounds(StepTable table, Settings settings, Control control, Plan plan, boolean isAuto) {
+    this.table = table;
+    this.settings = settings;
+    this.control = control;
+    this.plan = plan;
+    this.isAuto = isAuto;
+    this.semantics = new Semantics(table, control::isStopped);
+    this.failures = new Prober.Failures(ConcurrentHashMap.newKeySet(), control.nodesThatHang);
+    this.automaton = new Automaton(semantics);
+  }
+
+  Coverage run() {
+    Facts facts = null;
+    int fullRounds = 0;
+    while (true) {
+      try {
+        Coverage coverage = search(facts);
+        boolean learned =
+            plan.learns()
+                && automaton.lessonCount() > 0
+                && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES));
+        fullRounds += coverage.stop() == Stop.STATES ? 1 : 0;
+        boolean isOver =
+            !learned
+                || control.isStopped()
+                || coverage.stop() == Stop.MEMORY
+                || fullRounds == MAX_FULL_ROUNDS
+                || (!found.isEmpty() && !settings.keepGoing());
+        if (isOver) {
+          return finish(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
+        }
+        statesBefore = coverage.states();
+        if (facts == null && coverage.stop() != Stop.COMPLETE) {
+          prepareToLearn(coverage);
+        }
+        facts =
+            plan.learns()
+                ? automaton.freeze(plan, new Prober(semantics, plan.tuning, failures))
+                : null;
+      } catch (StepBack back) {
+        stepBack(back);
+      } catch (Cancelled e) {
+        return finish(
+            new Coverage(
+                requireNonNull(control.reason()),
+                control.states(),
+                control.transitions(),
+                -1,
+                List.of(),
+                new BitSet(),
+                Coverage.Means.PLAIN),
+            true);
+      }
+    }
+  }
+
+  private Coverage search(@Nullable Facts facts) {
+    count++;
+    if (plan.words().isEmpty()) {
+      Coverage coverage = LevelSearch.UNREDUCED.search(table, settings, control);
+      coverage.counterexamples().forEach(run -> found.put(run.invariant(), run));
+      return coverage;
+    }
+    Round round = newRound(facts);
+    Coverage coverage =
+        new LevelSearch(
+                () -> new ReducedSpace(new Semantics(table, control::isStopped), round),
+                settings,
+                control,
+                abandonment())
+            .run();
+    for (Counterexample path : coverage.counterexamples()) {
+      Counterexample run =
+          Unfolder.unfold(
+              path, new ReducedSpace(new Semantics(table, () -> false), round), permutations);
+      if (run != null) {
+        found.merge(
+            run.invariant(),
+            run,
+            (known, other) -> other.steps().size() < known.steps().size() ? other : known);
+      } else if (automaton.lessonCount() == 0) {
+        throw new IllegalStateException(
+            "a counterexample to " + path.invariant() + " does not hold unreduced");
+      }
+    }
+    return coverage;
+  }
+
+  private Round newRound(@Nullable Facts facts) {
+    Automaton learner = plan.learns() ? automaton : null;
+    if (plan.uses(Reduction.SYMMETRY) && permutations == null) {
+      permutations = new Permutations(table);
+      stepSymmetry =
+          new StepSymmetry(
+              permutations,
+              first -> {
+                if (plan.learns()
+                    && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
+                  automaton.note(first);
+                }
+              });
+      stepSymmetry.checkStarts(semantics);
+    }
+    PropertySymmetry properties =
+        permutations == null
+            ? null
+            : new PropertySymmetry(permutations, comparesWholeLocals, control);
+    return new Round(plan, failures, learner, facts, permutations, stepSymmetry, properties);
+  }
+
+  /**
+   * A round that has learned something will be run again, so it goes on only while that is cheap.
+   */
+  private BooleanSupplier abandonment() {
+    Tuning tuning = plan.tuning;
+    long[] limit = {Math.max(tuning.roundStates(), tuning.growth() * statesBefore)};
+    return () -> {
+      if (!plan.learns() || automaton.lessonCount() == 0) {
+        limit[0] = Math.max(limit[0], tuning.growth() * control.states());
+        return false;
+      }
+      return control.states() > limit[0];
+    };
+  }
+
+  /**
+   * Follows a first round that was cut short. That round had no facts, and so shows what the model
+   * is like unreduced.
+   */
+  private void prepareToLearn(Coverage first) {
+    boolean isSymmetric = plan.uses(Reduction.SYMMETRY);
+    if (isAuto
+        && !isSymmetric
+        && first.states() > plan.tuning.roundStates()
+        && automaton.lessonCount() > first.states() / 2) {
+      plan.leaveOut(
+          "nearly every state has a node state of its own, so learning cannot pay",
+          Reduction.IDLE,
+          Reduction.STALE,
+          Reduction.DPOR);
+    } else if (isAuto && automaton.lessonCount() > MAX_LESSONS_PER_STATE * first.states()) {
+      plan.leaveOut(
+          "the nodes have far more steps than symmetry leaves states, so learning cannot pay",
+          Reduction.STALE,
+          Reduction.DPOR);
+    } else {
+      RandomWalks.run(
+          new ReducedSpace(semantics, newRound(null)), automaton, plan.tuning, settings, control);
+    }
+  }
+
+  private void stepBack(StepBack back) {
+    control.resume();
+    comparesWholeLocals = true;
+    if (back.reason != null) {
+      plan.leaveOut(back.reason, Reduction.SYMMETRY);
+      permutations = null;
+      stepSymmetry = null;
+    }
+  }
+
+  private Coverage finish(Coverage last, boolean hidesDepth) {
+    List<String> notes = new ArrayList<>(plan.notes);
+    for (String node : automaton.cappedNodes()) {
+      notes.add(
+          "dpor lets nothing commute at node "
+              + node
+              + ": reordering its steps leads to ever new states");
+    }
+    for (int node : new TreeSet<>(control.nodesThatHang)) {
+      notes.add(
+          "stale and dpor assume nothing of node "
+              + table.nameOf(node)
+              + ": its handler hung on an event that may never reach it");
+    }
+    return last.with(
+        List.copyOf(found.values()),
+        new Coverage.Means(plan.words(), count, !hidesDepth, 0, notes));
+  }
+}

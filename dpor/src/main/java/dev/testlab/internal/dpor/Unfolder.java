@@ -1,0 +1,105 @@
+package dev.testlab.internal.dpor;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a path of the reduced graph into a run of the unreduced system: unpermuted, and with its
+ * stale messages delivered.
+ */
+final class Unfolder {
+  private final ReducedSpace space;
+  private final Semantics semantics;
+  private final @Nullable Permutations permutations;
+  private final List<Move> steps = new ArrayList<>();
+  private int[] real = {};
+
+  /** For each node of the reduced state, the real node that it stands for. */
+  private int[] standsFor;
+
+  private Unfolder(ReducedSpace space, @Nullable Permutations permutations) {
+    this.space = space;
+    this.semantics = space.semantics();
+    this.permutations = permutations;
+    this.standsFor = IntStream.range(0, semantics.table.layout.nodes).toArray();
+  }
+
+  /**
+   * Returns null if the path ends only because an incomplete automaton took a message for stale.
+   */
+  static @Nullable Counterexample unfold(
+      Counterexample path, ReducedSpace space, @Nullable Permutations permutations) {
+    boolean failedToStart = path.starts().get(path.starts().size() - 1).thrown != null;
+    return failedToStart ? path : new Unfolder(space, permutations).unfold(path);
+  }
+
+  private @Nullable Counterexample unfold(Counterexample path) {
+    real = semantics.initial(path.starts());
+    int[] reduced = normalize(real.clone());
+    for (Move move : path.steps()) {
+      take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
+      reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
+    }
+    int property = semantics.table.definition.indexOfProperty(path.invariant());
+    if (property >= 0
+        && semantics.table.definition.properties().get(property).kind()
+            == PropertySpec.Kind.AT_END) {
+      sendWhatIsStale();
+    }
+    return property < 0 || semantics.violates(property, real)
+        ? new Counterexample(path.invariant(), path.starts(), steps)
+        : null;
+  }
+
+  private int[] normalize(int[] reduced) {
+    List<Event> dropped = new ArrayList<>();
+    space.dropStale(reduced, 0, dropped);
+    if (!semantics.table.definition.network().keepsAll()) {
+      for (Event message : dropped) {
+        take(
+            semantics.step(
+                real, 0, permutations == null ? message : permutations.apply(message, standsFor)));
+      }
+    }
+    int[] permutation = space.canonize(reduced, 0);
+    if (permutation != null) {
+      int[] next = new int[standsFor.length];
+      for (int node = 0; node < next.length; node++) {
+        next[permutation[node]] = standsFor[node];
+      }
+      standsFor = next;
+    }
+    return reduced;
+  }
+
+  /**
+   * Under {@code duplicating()} a real end has in flight even the replies that nobody will read.
+   */
+  private void sendWhatIsStale() {
+    for (Event event : semantics.enabled(real)) {
+      for (Move move = semantics.step(real, 0, event);
+          move != null && event.kind == Event.Kind.MESSAGE;
+          move = move.sibling) {
+        if (move.next == move.from
+            && move.faults() == 0
+            && move.thrown == null
+            && !semantics.changesNothing(real, 0, move)
+            && move.consumed < 0) {
+          take(move);
+        }
+      }
+    }
+  }
+
+  private void take(Move move) {
+    steps.add(move);
+    real = semantics.successor(real, move);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.testlab.internal.stateless;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Lists the turns of a state, each with the resources that order it: its node, each fault budget
+ * that it spends, and each property of several nodes that sees it. Past 64, resources share bits,
+ * which only orders more.
+ */
+final class Dependence {
+  private static final long EVERYTHING = -1;
+
+  private final Semantics semantics;
+  private final Layout layout;
+  private final boolean ordersAll;
+  private final boolean hasAtEnd;
+  private final int[] sharedProperties;
+
+  /** A bound on depth needs {@code ordersAll}: within it, every step competes with every other. */
+  Dependence(Semantics semantics, boolean ordersAll) {
+    this.semantics = semantics;
+    this.layout = semantics.table.layout;
+    this.ordersAll = ordersAll;
+    List<PropertySpec> properties = semantics.table.definition.properties();
+    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+    this.sharedProperties =
+        IntStream.range(0, properties.size())
+            .filter(
+                property ->
+                    properties.get(property).kind() != PropertySpec.Kind.AT_END
+                        && !semantics.properties.readsOneNode(property))
+            .toArray();
+  }
+
+  /** A node of {@code halted} has thrown, and takes no more turns. */
+  List<Turn> turns(int[] state, BitSet halted) {
+    int count = semantics.listEnabled(state, 0);
+    List<Turn> turns = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      Event event = semantics.table.event(semantics.enabledIds()[i]);
+      int ordinal = 0;
+      for (Move move = halted.get(event.receiver) ? null : semantics.step(state, 0, event);
+          move != null;
+          move = move.sibling, ordinal++) {
+        if (semantics.canAfford(state, 0, move) && !isStutter(state, move)) {
+          turns.add(new Turn(event, ordinal, resources(move)));
+        }
+      }
+    }
+    return turns;
+  }
+
+  private boolean isStutter(int[] state, Move move) {
+    boolean onlyRearms =
+        move.event.kind == Event.Kind.TIMER
+            && move.next == move.from
+            && move.sends.length == 0
+            && move.faults() == 0
+            && move.thrown == null;
+    return onlyRearms || semantics.changesNothing(state, 0, move);
+  }
+
+  private long resources(Move move) {
+    boolean restarts = move.interrupted || move.event.kind == Event.Kind.RESTART;
+    // A run may end before a restart that it could still have, and atEnd must see it there.
+    if (ordersAll || (hasAtEnd && restarts)) {
+      return EVERYTHING;
+    }
+    long resources = 1L << (Layout.LOCALS + move.from.node);
+    for (int counter : move.spends) {
+      resources |= 1L << counter;
+    }
+    for (int property : sharedProperties) {
+      resources |=
+          move.visible && semantics.properties.sees(property, move)
+              ? 1L << (layout.messages + property)
+              : 0;
+    }
+    return resources;
+  }
+}

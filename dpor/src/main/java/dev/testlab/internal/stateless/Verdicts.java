@@ -1,0 +1,71 @@
+package dev.testlab.internal.stateless;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Minimizer;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.Truth;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checks the states of a stateless search, and keeps the first violation of each property. */
+final class Verdicts {
+  final Map<String, Counterexample> found = new LinkedHashMap<>();
+  final BitSet reached = new BitSet();
+
+  /** Never cancelled, so that a violation that has been found is also reported. */
+  final Semantics semantics;
+
+  private final Control control;
+  private final List<PropertySpec> properties;
+  private final boolean hasAtEnd;
+
+  Verdicts(Semantics semantics, Control control) {
+    this.semantics = semantics;
+    this.control = control;
+    this.properties = semantics.table.definition.properties();
+    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+  }
+
+  /** Checks the last state of {@code path}. */
+  void check(List<Frame> path, List<Move> starts) {
+    int[] state = path.get(path.size() - 1).state;
+    Move last = path.size() > 1 ? path.get(path.size() - 2).move() : null;
+    if (last != null && last.thrown != null) {
+      report(PropertySpec.NO_EXCEPTION, path, starts);
+      return;
+    }
+    boolean isEnd = hasAtEnd && semantics.isEnd(state, 0);
+    for (int property = 0; property < properties.size(); property++) {
+      PropertySpec.Kind kind = properties.get(property).kind();
+      if (kind == PropertySpec.Kind.AT_END ? isEnd : last == null || last.visible) {
+        control.recordView(semantics, property, state, 0);
+        Truth truth = semantics.properties.truth(property, state, 0);
+        reached.set(property, reached.get(property) || truth == Truth.TRUE);
+        if (truth.violates(kind)) {
+          report(properties.get(property).name(), path, starts);
+        }
+      }
+    }
+  }
+
+  private void report(String invariant, List<Frame> path, List<Move> starts) {
+    if (found.containsKey(invariant)) {
+      return;
+    }
+    List<Move> steps = new ArrayList<>();
+    for (int depth = 0; depth < path.size() - 1; depth++) {
+      // A step that threw changed nothing, so the run is as real without it.
+      if (path.get(depth).move().thrown == null || depth == path.size() - 2) {
+        steps.add(path.get(depth).move());
+      }
+    }
+    found.put(
+        invariant, Minimizer.minimize(new Counterexample(invariant, starts, steps), semantics));
+  }
+}
