@@ -152,6 +152,16 @@ class CommandLineTest {
   }
 
   @Test
+  void aSourceFileMayUseTheFilesBesideIt() throws IOException {
+    Files.writeString(
+        folder.resolve("Helper.java"),
+        "class Helper { static void check() { assert false : \"beside\"; } }");
+    assertThat(
+            explore("--threads 1", source("Helper.check();")).assertExit(1).json().text("message"))
+        .contains("beside at Helper.java:1");
+  }
+
+  @Test
   void aSourceFileIsReadAsEditorsSaveIt() throws IOException {
     Path source = source("");
     explore(
@@ -205,7 +215,7 @@ class CommandLineTest {
             .forEach(
                 second ->
                     line.accept(
-                        new Progress(2_000L * second, 7, 3 << 20, Duration.ofSeconds(second))));
+                        new Progress(2_000L * second, 0, 7, 3 << 20, Duration.ofSeconds(second))));
       }
       String last = "20,000 states · 2,000/s · depth 7 · 3 MB · 10 s";
       assertThat(text.toString())

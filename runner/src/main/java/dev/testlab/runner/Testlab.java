@@ -1,6 +1,8 @@
 package dev.testlab.runner;
 
 import dev.testlab.Model;
+import dev.testlab.internal.model.Assertions;
+import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
@@ -26,7 +28,13 @@ public final class Testlab {
    * calling thread ends the search as {@link Verdict#INCOMPLETE}.
    */
   public static Result explore(Model model, Options options) {
-    return new Result(new Runner(options.request()).explore(LoadedModel.of(model)));
+    ExplorationReport report = new Runner(options.request()).explore(LoadedModel.of(model));
+    return new Result(
+        Assertions.wereTurnedOnLate()
+            ? report.withNote(
+                "the JVM runs without -ea, so an assert in a class that was initialised before this"
+                    + " call is not checked")
+            : report);
   }
 
   /** Replays a trace against the model that it names, with the parameters that it holds. */

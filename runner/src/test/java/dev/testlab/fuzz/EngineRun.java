@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.search.Census;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
@@ -40,7 +43,8 @@ final class EngineRun {
       Coverage coverage,
       Map<String, Integer> shortest,
       Set<String> reached,
-      Map<String, Set<List<Integer>>> views) {}
+      Map<String, Set<List<Integer>>> views,
+      Set<List<Integer>> census) {}
 
   final StepTable table;
   private final Program program;
@@ -58,12 +62,15 @@ final class EngineRun {
   }
 
   static Settings everything(int threads, boolean exact) {
-    return new Settings(threads, exact, true, Long.MAX_VALUE, Integer.MAX_VALUE);
+    return new Settings(threads, exact, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE);
   }
 
   Report search(Strategy strategy, Settings settings) {
     views.clear();
-    Coverage coverage = strategy.search(table, settings, new Control(Long.MAX_VALUE));
+    Control control = new Control(Long.MAX_VALUE);
+    Census census = control.takeCensus();
+    Coverage coverage = strategy.search(table, settings, control);
+    coverage.counterexamples().forEach(this::requireReal);
     Map<String, Integer> shortest = new TreeMap<>();
     coverage.counterexamples().forEach(run -> shortest.put(run.invariant(), run.steps().size()));
     Set<String> reached = new TreeSet<>();
@@ -73,7 +80,29 @@ final class EngineRun {
         reached.add(program.checks().get(index).name());
       }
     }
-    return new Report(coverage, shortest, reached, ofSeveralNodes(views));
+    return new Report(coverage, shortest, reached, ofSeveralNodes(views), census.views());
+  }
+
+  /** Follows a counterexample through the unreduced system. */
+  private void requireReal(Counterexample run) {
+    Semantics semantics = new Semantics(table, () -> false);
+    int[] state = semantics.initial(run.starts());
+    Move last = run.starts().get(run.starts().size() - 1);
+    for (Move move : run.steps()) {
+      if (last.thrown != null
+          || state[Layout.LOCALS + move.from.node] != move.from.id()
+          || !semantics.isEnabled(state, move.event)
+          || !semantics.canAfford(state, 0, move)) {
+        throw new AssertionError(
+            "a step of the counterexample to " + run.invariant() + " cannot happen");
+      }
+      state = semantics.successor(state, move);
+      last = move;
+    }
+    int property = table.definition.indexOfProperty(run.invariant());
+    if (property < 0 ? last.thrown == null : !semantics.violates(property, state)) {
+      throw new AssertionError("the counterexample to " + run.invariant() + " does not violate it");
+    }
   }
 
   Map<String, Set<List<Integer>>> ofSeveralNodes(Map<String, Set<List<Integer>>> all) {

@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
  */
 record Program(
     long seed,
+    boolean mayCycle,
     List<Role> roles,
     List<Integer> group,
     Net net,

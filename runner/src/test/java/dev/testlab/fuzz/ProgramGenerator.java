@@ -28,7 +28,7 @@ final class ProgramGenerator {
   static Sample sample(long seed, int minStates, int maxStates) {
     ProgramGenerator generator = new ProgramGenerator(new SplittableRandom(seed));
     while (true) {
-      Program program = generator.program(seed, minStates > 1_000 ? 3 : 2);
+      Program program = generator.program(seed, maxStates >= 400 ? 3 : 2);
       NaiveExplorer.Report truth = new NaiveExplorer(program).explore(maxStates);
       if (truth != null && truth.states() >= minStates) {
         return new Sample(program, truth);
@@ -42,7 +42,8 @@ final class ProgramGenerator {
         chance(35)
             ? IntStream.range(Math.max(0, nodes - random.nextInt(2, 4)), nodes).boxed().toList()
             : List.of();
-    RuleGenerator rules = new RuleGenerator(random, nodes, group, chance(35));
+    boolean mayCycle = chance(35);
+    RuleGenerator rules = new RuleGenerator(random, nodes, group, mayCycle);
     List<Program.Role> roles = new ArrayList<>();
     for (int node = 0; node < nodes; node++) {
       roles.add(
@@ -54,7 +55,10 @@ final class ProgramGenerator {
     for (int i = random.nextInt(1, 4); i > 0; i--) {
       checks.add(check("p" + checks.size(), nodes, group));
     }
-    return new Program(seed, roles, group, net(), budgets(nodes, group), checks);
+    Program.Net net = net();
+    // A message that stays in the network for ever can drive its receiver round in a circle.
+    return new Program(
+        seed, mayCycle || net.keepsAll(), roles, group, net, budgets(nodes, group), checks);
   }
 
   private Program.Net net() {

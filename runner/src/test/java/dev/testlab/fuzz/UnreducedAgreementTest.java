@@ -40,7 +40,11 @@ class UnreducedAgreementTest {
   }
 
   private static void assertAgreement(Sample sample, int threads, boolean exact) {
-    EngineRun engine = new EngineRun(sample.program());
+    assertAgreement(sample, new EngineRun(sample.program()), threads, exact);
+  }
+
+  static EngineRun.Report assertAgreement(
+      Sample sample, EngineRun engine, int threads, boolean exact) {
     EngineRun.Report report =
         engine.search(LevelSearch.UNREDUCED, EngineRun.everything(threads, exact));
     NaiveExplorer.Report truth = sample.truth();
@@ -61,6 +65,7 @@ class UnreducedAgreementTest {
                 truth.shortest(),
                 truth.reached(),
                 engine.ofSeveralNodes(truth.views())));
+    return report;
   }
 
   @Test
@@ -73,7 +78,7 @@ class UnreducedAgreementTest {
           engine
               .search(
                   LevelSearch.UNREDUCED,
-                  new Settings(1, false, false, Long.MAX_VALUE, Integer.MAX_VALUE))
+                  new Settings(1, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE))
               .coverage()
               .counterexamples();
       assertThat(found.stream().map(run -> run.steps().size()).toList())
@@ -100,7 +105,9 @@ class UnreducedAgreementTest {
       int deepest = truth.statesByDepth().size() - 1;
       int bound = Math.max(0, deepest - (int) (seed % 4) + 1);
       EngineRun.Report shallow =
-          engine.search(LevelSearch.UNREDUCED, new Settings(1, false, true, Long.MAX_VALUE, bound));
+          engine.search(
+              LevelSearch.UNREDUCED,
+              new Settings(1, false, true, Long.MAX_VALUE, bound, Long.MAX_VALUE));
       Map<String, Integer> within = new TreeMap<>(truth.shortest());
       within.values().removeIf(steps -> steps > bound);
       assertThat(shallow.shortest()).as("seed %d", seed).isEqualTo(within);
@@ -119,7 +126,8 @@ class UnreducedAgreementTest {
       Coverage few =
           engine
               .search(
-                  LevelSearch.UNREDUCED, new Settings(1, false, true, maxStates, Integer.MAX_VALUE))
+                  LevelSearch.UNREDUCED,
+                  new Settings(1, false, true, maxStates, Integer.MAX_VALUE, Long.MAX_VALUE))
               .coverage();
       assertThat(List.of(few.states(), few.stop()))
           .as("seed %d", seed)

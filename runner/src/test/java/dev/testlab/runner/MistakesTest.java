@@ -27,7 +27,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -204,6 +206,65 @@ class MistakesTest extends ExplorerTestBase {
         only(ConstantSharesState::new), "ConstantSharesState.logger", "shares a mutable object");
     ConstantSharesState same = new ConstantSharesState();
     assertRefused(only(() -> same), "returns the same object each time");
+  }
+
+  static final class ConstantViewOfState extends Ticking {
+    final Map<String, Integer> balances = new HashMap<>();
+    @Constant final Map<String, Integer> readOnly = Collections.unmodifiableMap(balances);
+  }
+
+  static final class BuiltAroundDurable extends Ticking {
+    @Durable final List<Object> ledger = new ArrayList<>();
+    final Optional<List<Object>> service = Optional.of(ledger);
+  }
+
+  static final class Given extends Ticking {
+    final List<Object> database;
+    final boolean writes;
+
+    Given(List<Object> database, boolean writes) {
+      this.database = database;
+      this.writes = writes;
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      database.addAll(writes ? List.of(message) : List.of());
+    }
+  }
+
+  @Test
+  void sharingThatCopyingWouldCut() {
+    assertRefused(
+        only(ConstantViewOfState::new), "ConstantViewOfState.readOnly", "shares a mutable object");
+    assertRefused(
+        setup -> {
+          var a = setup.node(A, BuiltAroundDurable::new);
+          setup.restarts(1, List.of(a));
+          setup.always("fine", a, node -> true);
+        },
+        "BuiltAroundDurable.service",
+        "connect the two in onStart");
+    Function<Boolean, Model> twoNodes =
+        writes ->
+            setup -> {
+              List<Object> database = new ArrayList<>();
+              setup.node(B, () -> new Given(database, writes));
+              only(() -> new Given(database, writes)).define(setup);
+            };
+    assertError(twoNodes.apply(true), "Given.database", "also gave to another node");
+    assertVerified(twoNodes.apply(false));
+  }
+
+  @Test
+  void aPropertyThatReadsAStaticIsCaught() {
+    AtomicInteger captures = new AtomicInteger();
+    assertError(
+        alone(
+            sends(A, "go"),
+            (self, message, context) -> captures.incrementAndGet(),
+            node -> captures.get() <= 1),
+        "property fine is not deterministic");
   }
 
   @Test

@@ -13,8 +13,11 @@ import static dev.testlab.runner.Script.node;
 import static dev.testlab.runner.Script.sends;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.Constant;
+import dev.testlab.Context;
 import dev.testlab.Model;
 import dev.testlab.Network;
+import dev.testlab.Node;
 import dev.testlab.Restarts;
 import dev.testlab.View;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -357,6 +361,75 @@ class SemanticsTest extends ExplorerTestBase {
             node -> ((Supplier<?>) node.held).get().equals(1)),
         "fine",
         0);
+  }
+
+  static final class Router implements Node<Object> {
+    @Constant
+    final List<AtomicInteger> backends = List.of(new AtomicInteger(), new AtomicInteger());
+
+    @Constant final Thread uncopyable = new Thread();
+    Object current;
+    Object other;
+    boolean failedOver;
+
+    @Override
+    public void onStart(Context<Object> context) {
+      current = backends.get(1);
+      other = uncopyable;
+      context.setTimer("tick");
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      failedOver = current == backends.get(1) && other == uncopyable;
+    }
+  }
+
+  @Test
+  void stateThatPointsIntoAConstantStillDoesInACopy() {
+    assertViolated(
+        setup -> setup.always("fine", setup.node(A, Router::new), router -> !router.failedOver),
+        "fine",
+        1);
+  }
+
+  @Test
+  void anAtEndThatIsNeverCheckedIsPointedOut() {
+    assertThat(
+            assertVerified(
+                    setup ->
+                        setup.atEnd(
+                            "settled",
+                            node(
+                                setup,
+                                A,
+                                arms("beat"),
+                                (self, message, context) -> context.setTimer(message)),
+                            node -> false))
+                .toString())
+        .contains("settled was never checked");
+  }
+
+  @Test
+  void aPathThroughIgnoredMessagesIsRetraced() {
+    for (int modulus = 2; modulus < 8; modulus++) {
+      int divisor = modulus;
+      Model model =
+          setup ->
+              setup.atEnd(
+                  "end",
+                  node(
+                      setup,
+                      A,
+                      sends(A, 0, 1, 2, 3, 4, 5),
+                      (self, message, context) ->
+                          self.count +=
+                              (self.count + 5 * (Integer) message) % divisor == 0 ? 1 : 0),
+                  node -> node.count != 1);
+      Result result = explore(model);
+      assertThat(result.failures()).as(result.toString()).allMatch(failure -> failure.steps() == 6);
+      assertThat(result.verdict()).isNotEqualTo(Verdict.ERROR);
+    }
   }
 
   @Test

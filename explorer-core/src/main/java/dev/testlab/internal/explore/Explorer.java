@@ -91,6 +91,16 @@ public final class Explorer {
 
   private static List<String> notes(StepTable table, Coverage coverage, boolean isClean) {
     List<String> notes = new ArrayList<>(coverage.means().notes());
+    for (int index = 0;
+        isClean && coverage.stop() == Stop.COMPLETE && index < table.definition.properties().size();
+        index++) {
+      PropertySpec property = table.definition.properties().get(index);
+      if (property.kind() == PropertySpec.Kind.AT_END && !coverage.reached().get(index)) {
+        notes.add(
+            property.name()
+                + " was never checked, because no run ends: a message or timer is always pending");
+      }
+    }
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean

@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs steps of the table once more when the search is over. Two runs in a row agree on a slow
- * clock, on a static that another handler sets later, and half the time on a coin.
+ * Runs steps of the table, and the properties' views, once more when the search is over. Two runs
+ * in a row agree on a slow clock, on a static that another handler sets later, and half the time on
+ * a coin.
  */
 final class LateRecheck {
   private static final int MAX_STEPS = 2_048;
@@ -34,6 +35,9 @@ final class LateRecheck {
         i < repeats * steps.size() && System.nanoTime() - start < MAX_TIME.toNanos();
         i++) {
       semantics.recheck(steps.get(i % steps.size()), 1);
+    }
+    for (int id = 0; id < Math.min(MIN_RUNS, semantics.table.localCount()); id++) {
+      semantics.properties.recheck(semantics.table.local(id));
     }
   }
 }

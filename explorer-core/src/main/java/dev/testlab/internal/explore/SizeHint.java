@@ -57,7 +57,8 @@ final class SizeHint {
             + ". Fields: "
             + top(sizes(fields), table.localCount() > MAX_SAMPLE)
             + ". Messages: "
-            + top(sizes(messages), table.eventCount() > MAX_SAMPLE));
+            + top(sizes(messages), table.eventCount() > MAX_SAMPLE)
+            + ". If all these are small, messages may be piling up in flight: bound each retry");
   }
 
   private static boolean isSampled(int id, int count) {

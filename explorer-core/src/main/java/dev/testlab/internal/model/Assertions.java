@@ -5,13 +5,21 @@ import java.lang.reflect.Field;
 
 /** Sees to it that an {@code assert} in a model is checked, with or without {@code -ea}. */
 public final class Assertions {
+  private static volatile boolean turnedOnLate;
+
   private Assertions() {}
+
+  /** Tells whether the JVM has run without assertions, so that some class may still be without. */
+  public static boolean wereTurnedOnLate() {
+    return turnedOnLate;
+  }
 
   /** Turns assertions on for every class that the loader of {@code type} has yet to initialise. */
   public static void enableFor(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
     if (loader != null && !type.desiredAssertionStatus()) {
       loader.setDefaultAssertionStatus(true);
+      turnedOnLate = true;
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.List;
  * What a search covered and found.
  *
  * @param depth the last level that was checked in full; -1 if not even the start
- * @param reached the indexes of the {@code sometimes} properties that held somewhere
+ * @param reached the indexes of the properties that held somewhere
  */
 public record Coverage(
     Stop stop,

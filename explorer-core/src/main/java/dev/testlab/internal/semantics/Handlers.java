@@ -93,13 +93,12 @@ public final class Handlers {
 
   private @Nullable Throwable call(
       NodeClass nodeClass, Object node, @Nullable Object message, HandlerContext context) {
-    List<@Nullable Object> constants =
-        nodeClass.hasConstants() ? nodeClass.constantsOf(node) : List.of();
+    List<@Nullable Object> before = nodeClass.beforeHandler(node, codec);
     Throwable thrown = context.call(node, message);
     if (context.mistake != null) {
       throw new ModelError(context.mistake);
     }
-    nodeClass.requireConstantsKept(node, constants, codec);
+    nodeClass.requireKept(node, before, codec);
     return thrown;
   }
 

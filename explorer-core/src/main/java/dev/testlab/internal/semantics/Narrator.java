@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.codec.Owned;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.codec.Value;
 import java.util.LinkedHashMap;
@@ -55,9 +56,7 @@ public final class Narrator {
     if (local == table.unborn(local.node)) {
       return Map.of();
     }
-    NodeClass nodeClass = table.nodeClasses[local.node];
-    Map<String, Value> state =
-        new LinkedHashMap<>(nodeClass.describe(nodeClass.decode(local.fields, codec, null), codec));
+    Map<String, Value> state = new LinkedHashMap<>(codec.describeFields(fieldsOf(local)));
     state.put(
         TIMERS,
         new Value.Members(Stream.of(local.timers).map(this::value).sorted(Value.ORDER).toList()));
@@ -140,8 +139,12 @@ public final class Narrator {
 
   /** Returns the canonical bytes that {@code local} would have if linked order were not state. */
   public byte[] ignoringLinkedOrder(Local local) {
+    return codec.encodeIgnoringLinkedOrder(fieldsOf(local));
+  }
+
+  private Owned fieldsOf(Local local) {
     NodeClass nodeClass = table.nodeClasses[local.node];
-    return nodeClass.encodeIgnoringLinkedOrder(nodeClass.decode(local.fields, codec, null), codec);
+    return nodeClass.stateOf(nodeClass.decode(local.fields, codec, null), nodeClass.state, codec);
   }
 
   private static String brief(String text) {

@@ -3,28 +3,21 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.Constant;
-import dev.testlab.Context;
 import dev.testlab.Durable;
-import dev.testlab.Setup;
-import dev.testlab.View;
 import dev.testlab.internal.codec.Blanks;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Fields;
+import dev.testlab.internal.codec.Owned;
 import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.codec.UnsupportedValueException;
-import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.model.Assertions;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.Throwables;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +26,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeClass {
   final Class<?> type;
+  final Object prototype;
+  final Fields state;
+  final Fields durable;
+  final Fields constants;
+
   private final NodeSpec<?> spec;
-  private final Object prototype;
 
   /** A record or lambda cannot be filled field by field, and is copied as a value. */
   private final boolean isValue;
 
-  private final Fields state;
-  private final Fields durable;
-  private final Fields constants;
+  /** State fields whose object the model also gave to another node. */
+  private Fields shared;
 
   /** The content of each constant as the factory first gave it; null where it cannot be encoded. */
   private final List<byte @Nullable []> constantContents = new ArrayList<>();
+
+  /** The constants that have an identity, to which the state may refer. */
+  private final BitSet pinnedConstants = new BitSet();
 
   NodeClass(NodeSpec<?> spec) {
     this.spec = spec;
@@ -60,20 +59,8 @@ final class NodeClass {
     this.state = all.where(field -> !field.isAnnotationPresent(Constant.class));
     this.durable = all.where(field -> field.isAnnotationPresent(Durable.class));
     this.constants = all.where(field -> field.isAnnotationPresent(Constant.class));
-    Assertions.requireOn(type);
-    refuseMarked(
-        type,
-        field -> Modifier.isStatic(field.getModifiers()),
-        "is static; only a node's instance fields can be @Durable or @Constant");
-    refuseMarked(
-        type,
-        field -> isValue,
-        "belongs to a record, which cannot be filled field by field; make the node a class");
-    refuseMarked(
-        type,
-        field ->
-            field.isAnnotationPresent(Durable.class) && field.isAnnotationPresent(Constant.class),
-        "is both @Durable and @Constant; a constant outlives a restart anyway, so keep one");
+    this.shared = Fields.of(Object.class);
+    Marks.inspectNode(type, isValue);
     if (state.size() > 0 && callFactory() == prototype) {
       throw new InputException(
           "the factory of node "
@@ -84,110 +71,82 @@ final class NodeClass {
     }
   }
 
-  /** Checks a class that is met inside a node, a message or a view. */
-  static void inspectPart(Class<?> type) {
-    if (Context.class.isAssignableFrom(type)
-        || Setup.class.isAssignableFrom(type)
-        || View.class.isAssignableFrom(type)) {
-      throw new UnsupportedValueException(
-          "a Context, Setup or NodeRef, which is valid only in the call that it is passed to; keep"
-              + " an Address instead");
-    }
-    Assertions.requireOn(type);
-    List<Field> marked = marked(type);
-    if (!marked.isEmpty()) {
-      throw new UnsupportedValueException(
-          "a "
-              + type.getSimpleName()
-              + " whose field "
-              + marked.get(0).getName()
-              + " is marked @Durable or @Constant. Those marks work only on a node's own fields;"
-              + " put the mark on the node's field that holds this object");
-    }
-  }
-
-  private static void refuseMarked(Class<?> type, Predicate<Field> isWrong, String why) {
-    for (Field field : marked(type)) {
-      if (isWrong.test(field)) {
-        throw new InputException(
-            "the field " + type.getSimpleName() + "." + field.getName() + " " + why);
-      }
-    }
-  }
-
-  private static List<Field> marked(Class<?> type) {
-    List<Field> marked = new ArrayList<>();
-    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-      for (Field field : owner.getDeclaredFields()) {
-        if (field.isAnnotationPresent(Durable.class) || field.isAnnotationPresent(Constant.class)) {
-          marked.add(field);
-        }
-      }
-    }
-    return marked;
-  }
-
-  void recordConstants(Codec codec) {
+  /** Finishes the set-up, once every node's class is known. */
+  void study(NodeClass[] all, boolean canRestart, Codec codec) {
     for (int i = 0; i < constants.size(); i++) {
       Object value = constants.get(prototype, i);
       constantContents.add(contentOf(value, codec));
-      try {
-        if (codec.reachesInto(value, prototype, state)) {
-          throw new InputException(
-              "the @Constant field "
-                  + nameOfConstant(i)
-                  + " shares a mutable object with the node's state, and would lose it when the"
-                  + " node is copied; give each its own, or make the field state");
-        }
-      } catch (UnsupportedValueException e) {
-        throw refusal(e);
+      pinnedConstants.set(
+          i, codec.mutablePartsOf(value).map(parts -> !parts.isEmpty()).orElse(true));
+    }
+    try {
+      if (constants.size() > 0) {
+        Sharing.refuseConstantsOverState(this, codec);
       }
+      if (canRestart && durable.size() > 0) {
+        Sharing.refuseVolatileOverDurable(this, codec);
+      }
+    } catch (UnsupportedValueException e) {
+      throw refusal(e);
     }
+    shared = Sharing.sharedFields(this, all, codec);
   }
 
-  boolean hasConstants() {
-    return constants.size() > 0;
-  }
-
-  /** Returns the constants of {@code node} as they are now, for {@link #requireConstantsKept}. */
-  List<@Nullable Object> constantsOf(Object node) {
-    List<@Nullable Object> values = new ArrayList<>(constants.size());
+  /** Returns what {@link #requireKept} needs to know of a node before its handler runs. */
+  List<@Nullable Object> beforeHandler(Object node, Codec codec) {
+    List<@Nullable Object> before = new ArrayList<>(constants.size());
     for (int i = 0; i < constants.size(); i++) {
-      values.add(constants.get(node, i));
+      before.add(constants.get(node, i));
     }
-    return values;
+    for (int i = 0; i < shared.size(); i++) {
+      before.add(shared.get(node, i));
+      before.add(contentOf(shared.get(node, i), codec));
+    }
+    return before;
   }
 
-  void requireConstantsKept(Object node, List<@Nullable Object> before, Codec codec) {
+  /** Fails if the handler changed a constant, or an object that another node was given too. */
+  void requireKept(Object node, List<@Nullable Object> before, Codec codec) {
     for (int i = 0; i < constants.size(); i++) {
       Object value = constants.get(node, i);
       byte[] content = constantContents.get(i);
+      boolean isSame = value == before.get(i);
       boolean kept =
           content == null
-              ? value == before.get(i)
-              : Arrays.equals(content, contentOf(value, codec));
+              ? isSame
+              : (isSame && !pinnedConstants.get(i))
+                  || Arrays.equals(content, contentOf(value, codec));
       if (!kept) {
         throw new ModelError(
             "the @Constant field "
-                + nameOfConstant(i)
+                + nameOf(constants, i)
                 + " changed, or the factory does not always give it the same value. A field that"
                 + " changes is state: remove the mark");
       }
     }
+    for (int i = 0, at = constants.size(); i < shared.size(); i++, at += 2) {
+      if (!Arrays.equals((byte[]) before.get(at + 1), contentOf(before.get(at), codec))) {
+        throw new ModelError(
+            "it changes the object in "
+                + nameOf(shared, i)
+                + ", which the model also gave to another node. Nodes share nothing: make that"
+                + " object a node, or give each a copy");
+      }
+    }
   }
 
-  private static byte @Nullable [] contentOf(@Nullable Object constant, Codec codec) {
+  static byte @Nullable [] contentOf(@Nullable Object value, Codec codec) {
     try {
-      return codec.encodeWithViews(constant);
+      return codec.encodeWithViews(value);
     } catch (UnsupportedValueException e) {
       return null;
     }
   }
 
-  private String nameOfConstant(int index) {
+  String nameOf(Fields fields, int index) {
     return type.getSimpleName()
         + "."
-        + constants.list().get(index).getName()
+        + fields.list().get(index).getName()
         + " of node "
         + spec.name();
   }
@@ -222,21 +181,34 @@ final class NodeClass {
     return node;
   }
 
-  byte[] encode(Object node, Codec codec) {
-    return encode(node, isValue ? null : state, codec);
+  /**
+   * Returns some fields of a node. Where they lead into its constants, they will still do so in a
+   * copy.
+   */
+  Owned stateOf(Object node, Fields fields, Codec codec) {
+    List<Object> pinned = pinnedConstants.isEmpty() ? List.of() : new ArrayList<>();
+    for (int i = pinnedConstants.nextSetBit(0); i >= 0; i = pinnedConstants.nextSetBit(i + 1)) {
+      Object constant =
+          requireNonNull(constants.get(node, i), "a factory gave a constant only at times");
+      pinned.addAll(
+          constantContents.get(i) == null
+              ? List.of(constant)
+              : codec.mutablePartsOf(constant).orElse(List.of(constant)));
+    }
+    return new Owned(node, type.isRecord() ? Fields.of(type) : fields, pinned);
   }
 
-  byte[] encodeIgnoringLinkedOrder(Object node, Codec codec) {
-    return codec.encodeIgnoringLinkedOrder(node, type.isRecord() ? Fields.of(type) : state);
+  byte[] encode(Object node, Codec codec) {
+    try {
+      return isValue ? codec.encode(node) : codec.encodeFields(stateOf(node, state, codec));
+    } catch (UnsupportedValueException e) {
+      throw refusal(e);
+    }
   }
 
   byte[] encodeDurable(Object node, Codec codec) {
-    return encode(node, durable, codec);
-  }
-
-  private byte[] encode(Object node, @Nullable Fields fields, Codec codec) {
     try {
-      return fields == null ? codec.encode(node) : codec.encodeFields(node, fields);
+      return isValue ? new byte[0] : codec.encodeFields(stateOf(node, durable, codec));
     } catch (UnsupportedValueException e) {
       throw refusal(e);
     }
@@ -250,8 +222,8 @@ final class NodeClass {
       if (isValue) {
         return requireNonNull(codec.decode(fields, renaming));
       }
-      Object node = hasConstants() ? withTurnableConstants(create()) : Blanks.of(type);
-      codec.decodeFields(fields, node, state, renaming);
+      Object node = constants.size() > 0 ? withTurnableConstants(create()) : Blanks.of(type);
+      codec.decodeFields(fields, stateOf(node, state, codec), renaming);
       return node;
     } catch (UnsupportedValueException e) {
       throw refusal(e);
@@ -272,14 +244,12 @@ final class NodeClass {
 
   void restoreDurable(Object node, byte[] fields, Codec codec) {
     try {
-      codec.decodeFields(fields, node, durable, null);
+      if (!isValue) {
+        codec.decodeFields(fields, stateOf(node, durable, codec), null);
+      }
     } catch (UnsupportedValueException e) {
       throw refusal(e);
     }
-  }
-
-  Map<String, Value> describe(Object node, Codec codec) {
-    return codec.describeFields(node, type.isRecord() ? Fields.of(type) : state);
   }
 
   private ModelError refusal(UnsupportedValueException e) {

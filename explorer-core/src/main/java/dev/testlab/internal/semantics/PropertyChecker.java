@@ -133,7 +133,16 @@ public final class PropertyChecker {
     return before != (after != null ? after : read(next, before));
   }
 
-  private Sight read(Local local, @Nullable Sight likely) {
+  /** Reads a local again, and fails if some property now sees something else. */
+  public void recheck(Local local) {
+    Sight known = local.sight;
+    int index = known == null ? -1 : Arrays.mismatch(known.readings, readAfresh(local));
+    if (index >= 0) {
+      throw notDeterministic(table.readings.ofNode.get(local.node).get(index).property());
+    }
+  }
+
+  private int[] readAfresh(Local local) {
     List<Projection> parts = table.readings.ofNode.get(local.node);
     int[] readings = new int[parts.size()];
     IntFunction<Local> only = node -> local;
@@ -142,6 +151,19 @@ public final class PropertyChecker {
       readings[i] =
           part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local);
     }
+    return readings;
+  }
+
+  private static ModelError notDeterministic(PropertySpec property) {
+    return new ModelError(
+        "property "
+            + property.name()
+            + " is not deterministic: it gave two answers for one state. It must depend on nothing"
+            + " but its view: not on a static, nor on the order of a Set.of or Map.of");
+  }
+
+  private Sight read(Local local, @Nullable Sight likely) {
+    int[] readings = readAfresh(local);
     Sight sight =
         likely != null && Arrays.equals(likely.readings, readings)
             ? likely
@@ -188,11 +210,7 @@ public final class PropertyChecker {
       UnspecifiedOrder.reverse(true);
       try {
         if (evaluateOnce(property, locals) != truth) {
-          throw new ModelError(
-              "property "
-                  + property.name()
-                  + " is not deterministic: it gave two answers for one state. It must depend on"
-                  + " nothing but its view, and not on the order of a Set.of or Map.of");
+          throw notDeterministic(property);
         }
       } finally {
         UnspecifiedOrder.reverse(false);

@@ -142,7 +142,7 @@ public final class Semantics implements StateSpace {
         int index = StepCache.index(local, event, entries);
         long entry = entries[index];
         if (!StepCache.matches(entry, StepCache.key(local, event))) {
-          addStep(states, at, fingerprint, eventsById[event], out);
+          addStep(states, at, fingerprint, arrival, eventsById[event], out);
         } else if ((entry & StepCache.VOID) == 0) {
           out.add(cache.moves[index >> 1], fingerprint + entries[index + 1], at);
           out.size -= Arrival.commutesAsDiscard(arrival, event) & (int) entry;
@@ -151,8 +151,9 @@ public final class Semantics implements StateSpace {
     }
   }
 
-  /** Appends the moves of one enabled event. */
-  private void addStep(int[] states, int at, long fingerprint, Event event, MoveList out) {
+  /** Must add just what the cache would, since a path is retraced by the positions of its moves. */
+  private void addStep(
+      int[] states, int at, long fingerprint, int arrival, Event event, MoveList out) {
     int from = at + layout.messages;
     int to = at + states[at];
 
@@ -166,6 +167,7 @@ public final class Semantics implements StateSpace {
         out.add(move, fingerprint, at);
       } else if (!wire.changesNothing(states, from, to, move)) {
         out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
+        out.size -= move.onlyDiscards ? Arrival.commutesAsDiscard(arrival, event.id()) : 0;
       }
     }
     // A restart is enabled only while it has budget, so it needs no further check.

@@ -67,11 +67,11 @@ public final class StepTable {
       nodeClasses[node.index()] = new NodeClass(node);
       hosts.add(nodeClasses[node.index()].type);
     }
-    shapes = new Shapes(definition.adapters(), List.copyOf(hosts), NodeClass::inspectPart);
+    shapes = new Shapes(definition.adapters(), List.copyOf(hosts), Marks::inspectPart);
     shapes.addAtom(Address.class, Object::toString, Address::of);
     Codec codec = new Codec(shapes);
     for (int node = 0; node < layout.nodes; node++) {
-      nodeClasses[node].recordConstants(codec);
+      nodeClasses[node].study(nodeClasses, layout.canRestart(node), codec);
       restarts[node] = event(Event.Kind.RESTART, node, node, NO_BYTES);
     }
   }

@@ -16,11 +16,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of an exploration, for people and for programs. */
 public record ExplorationReport(
     String model, Exploration exploration, List<Finding> findings, List<String> notes) {
+  public ExplorationReport withNote(String note) {
+    return new ExplorationReport(
+        model, exploration, findings, Stream.concat(notes.stream(), Stream.of(note)).toList());
+  }
+
   public String verdict() {
     return exploration.verdict().name().toLowerCase(Locale.ROOT);
   }

@@ -1,6 +1,7 @@
 package dev.testlab.internal.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.files.FileErrors;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -30,7 +33,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
-/** Compiles one source file in memory. */
+/** Compiles a source file in memory, with those beside it that it needs. */
 final class SourceCompiler {
   private static final int MAX_SOURCE_BYTES = 8 << 20;
   private static final int MAX_ERRORS_SHOWN = 10;
@@ -54,7 +57,14 @@ final class SourceCompiler {
             .map(Path::toString)
             .collect(joining(File.pathSeparator));
     List<String> options =
-        List.of("-g", "-proc:none", "-nowarn", "-classpath", fullClasspath, "-sourcepath", "");
+        List.of(
+            "-g",
+            "-proc:none",
+            "-nowarn",
+            "-classpath",
+            fullClasspath,
+            "-sourcepath",
+            sourceRoot(file, text).toString());
     Map<String, ByteArrayOutputStream> outputs = new TreeMap<>();
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     StringWriter log = new StringWriter();
@@ -71,6 +81,18 @@ final class SourceCompiler {
     Map<String, byte[]> classes = new TreeMap<>();
     outputs.forEach((name, bytes) -> classes.put(name, bytes.toByteArray()));
     return classes;
+  }
+
+  /**
+   * Other source files are found from here, as {@code java File.java} finds them in recent JDKs.
+   */
+  private static Path sourceRoot(Path file, String text) {
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    Matcher declared = Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;").matcher(text);
+    Path inside = declared.find() ? Path.of(declared.group(1).replace('.', '/')) : null;
+    return inside != null && folder.endsWith(inside)
+        ? folder.resolve("../".repeat(inside.getNameCount())).normalize()
+        : folder;
   }
 
   private static String read(Path file) {

@@ -1,7 +1,9 @@
 package dev.testlab.internal.codec;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +34,14 @@ public final class Codec {
     return encoder.encode(value, null, Encoder.Mode.EXACT);
   }
 
-  /** Encodes some fields of {@code owner}. References back to the owner stay references. */
-  public byte[] encodeFields(Object owner, Fields fields) {
-    return encoder.encode(owner, fields, Encoder.Mode.EXACT);
+  /** Encodes some fields of an object. References back to the object stay references. */
+  public byte[] encodeFields(Owned part) {
+    return encoder.encode(null, part, Encoder.Mode.EXACT);
   }
 
   /** Encodes for comparison only, as if linked sets and maps had no order. */
-  public byte[] encodeIgnoringLinkedOrder(Object owner, Fields fields) {
-    return encoder.encode(owner, fields, Encoder.Mode.IGNORING_LINKED_ORDER);
+  public byte[] encodeIgnoringLinkedOrder(Owned part) {
+    return encoder.encode(null, part, Encoder.Mode.IGNORING_LINKED_ORDER);
   }
 
   /** Encodes for comparison only: views of collections are accepted, and cannot be decoded. */
@@ -49,19 +51,18 @@ public final class Codec {
 
   /** Builds a new copy. If {@code atoms} is given, each atom is replaced by what it returns. */
   public @Nullable Object decode(byte[] bytes, @Nullable UnaryOperator<Object> atoms) {
-    Object value = decoder.decode(bytes, null, null, atoms);
+    Object value = decoder.decode(bytes, null, atoms);
     if (decoder.isInDoubt() && atoms == null) {
       requireSame(bytes, encode(value));
     }
     return value;
   }
 
-  /** The reverse of {@link #encodeFields}: overwrites those fields of {@code owner}. */
-  public void decodeFields(
-      byte[] bytes, Object owner, Fields fields, @Nullable UnaryOperator<Object> atoms) {
-    decoder.decode(bytes, owner, fields, atoms);
+  /** The reverse of {@link #encodeFields}: overwrites those fields. */
+  public void decodeFields(byte[] bytes, Owned part, @Nullable UnaryOperator<Object> atoms) {
+    decoder.decode(bytes, part, atoms);
     if (decoder.isInDoubt() && atoms == null) {
-      requireSame(bytes, encodeFields(owner, fields));
+      requireSame(bytes, encodeFields(part));
     }
   }
 
@@ -70,17 +71,28 @@ public final class Codec {
     return new Describer(shapes).value(value);
   }
 
-  /** Describes some fields of {@code owner}, by name, in their order. */
-  public Map<String, Value> describeFields(Object owner, Fields fields) {
-    return new Describer(shapes).fieldsOfRoot(owner, fields);
+  /** Describes some fields of an object, by name, in their order. */
+  public Map<String, Value> describeFields(Owned part) {
+    return new Describer(shapes).fieldsOfRoot(part);
+  }
+
+  /** Returns the objects in some fields whose sharing matters, without those that are pinned. */
+  public List<Object> mutablePartsOf(Owned part) {
+    encodeFields(part);
+    return encoder.objectsMet();
   }
 
   /**
-   * Tells whether {@code root} reaches a mutable object in the fields, as far as reflection can
-   * see.
+   * Returns the objects in {@code value} whose sharing matters, in canonical order, if it can be
+   * encoded.
    */
-  public boolean reachesInto(@Nullable Object root, Object owner, Fields fields) {
-    return Reachability.reaches(root, encoder.mutablePartsOf(owner, fields), owner);
+  public Optional<List<Object>> mutablePartsOf(@Nullable Object value) {
+    try {
+      encode(value);
+      return Optional.of(encoder.objectsMet());
+    } catch (UnsupportedValueException e) {
+      return Optional.empty();
+    }
   }
 
   private void requireSame(byte[] original, byte[] again) {

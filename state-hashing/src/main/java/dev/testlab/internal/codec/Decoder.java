@@ -27,22 +27,22 @@ final class Decoder {
   }
 
   @Nullable Object decode(
-      byte[] source,
-      @Nullable Object owner,
-      @Nullable Fields fields,
-      @Nullable UnaryOperator<Object> atoms) {
+      byte[] source, @Nullable Owned fields, @Nullable UnaryOperator<Object> atoms) {
     bytes = source;
     position = 0;
     doubt = "";
     substitution = atoms;
     objects.clear();
     postponed.clear();
-    Object root = owner;
-    if (owner == null || fields == null) {
+    Object root = null;
+    if (fields == null) {
       root = value();
     } else {
-      objects.add(owner);
-      fields.read(owner, this);
+      objects.add(fields.owner());
+      for (int i = 0; i < fields.pinned().size(); i++) {
+        objects.add(fields.pinned().get(i));
+      }
+      fields.fields().read(fields.owner(), this);
     }
     for (int i = 0; i < postponed.size(); i++) {
       postponed.get(i).run();
@@ -67,7 +67,11 @@ final class Decoder {
   private Object reference() {
     identitiesMet++;
     referencesMet++;
-    Object object = objects.get(count());
+    int index = count();
+    if (index >= objects.size()) {
+      throw new UnsupportedValueException("a reference into a @Constant that another node lacks");
+    }
+    Object object = objects.get(index);
     if (object == null) {
       throw new UnsupportedValueException(
           "a cycle through an adapter or a comparator, which cannot be rebuilt; break the cycle");

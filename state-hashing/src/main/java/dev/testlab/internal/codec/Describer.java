@@ -15,6 +15,8 @@ final class Describer {
   private final Shapes shapes;
   private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  private final Set<Object> pinned = Collections.newSetFromMap(new IdentityHashMap<>());
+
   Describer(Shapes shapes) {
     this.shapes = shapes;
   }
@@ -29,6 +31,9 @@ final class Describer {
     if (value instanceof String text) {
       return new Value.Text(text);
     }
+    if (pinned.contains(value) && !isDescribable(value)) {
+      return new Value.Symbol("(constant)");
+    }
     if (!enclosing.add(value)) {
       return new Value.Symbol("(cycle)");
     }
@@ -37,9 +42,14 @@ final class Describer {
     return description;
   }
 
-  Map<String, Value> fieldsOfRoot(Object owner, Fields fields) {
-    enclosing.add(owner);
-    return fields.describe(owner, this);
+  private boolean isDescribable(Object constant) {
+    return new Codec(shapes).mutablePartsOf(constant).isPresent();
+  }
+
+  Map<String, Value> fieldsOfRoot(Owned part) {
+    enclosing.add(part.owner());
+    pinned.addAll(part.pinned());
+    return part.fields().describe(part.owner(), this);
   }
 
   List<Value> elements(Collection<?> elements, boolean sort) {

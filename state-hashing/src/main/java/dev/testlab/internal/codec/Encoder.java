@@ -35,6 +35,10 @@ final class Encoder {
   private final Odometer ties = new Odometer();
   private final List<List<?>> arrayBacked = new ArrayList<>();
   private Mode mode = Mode.EXACT;
+
+  /** How many objects were numbered before anything was written: the owner, and those pinned. */
+  private int outside;
+
   private int depth;
   private int trials;
   private int references;
@@ -50,7 +54,8 @@ final class Encoder {
     this.shapes = shapes;
   }
 
-  byte[] encode(@Nullable Object root, @Nullable Fields fields, Mode wanted) {
+  /** Encodes {@code fields} if there are any, or else {@code root}. */
+  byte[] encode(@Nullable Object root, @Nullable Owned fields, Mode wanted) {
     mode = wanted;
     ties.reset();
     byte[] best = encodeOnce(root, fields);
@@ -61,24 +66,27 @@ final class Encoder {
     return best;
   }
 
-  /** Returns the objects in the fields of {@code owner} whose sharing matters. */
-  List<Object> mutablePartsOf(Object owner, Fields fields) {
-    encode(owner, fields, Mode.EXACT);
-    return List.copyOf(seen.all().subList(1, seen.size()));
+  /** Returns the objects whose sharing matters that the last call wrote. */
+  List<Object> objectsMet() {
+    return List.copyOf(seen.all().subList(outside, seen.size()));
   }
 
-  private byte[] encodeOnce(@Nullable Object root, @Nullable Fields fields) {
+  private byte[] encodeOnce(@Nullable Object root, @Nullable Owned fields) {
     bytes.truncate(0);
     seen.truncate(0);
     arrayBacked.clear();
     depth = 0;
     trials = 0;
     references = 0;
-    if (root == null || fields == null) {
+    outside = fields == null ? 0 : 1 + fields.pinned().size();
+    if (fields == null) {
       value(root);
     } else {
-      seen.add(root);
-      fields.write(root, this);
+      seen.add(fields.owner());
+      for (int i = 0; i < outside - 1; i++) {
+        seen.add(fields.pinned().get(i));
+      }
+      fields.fields().write(fields.owner(), this);
     }
     if (!arrayBacked.isEmpty()) {
       refuseListsOverHeldArrays();
@@ -110,17 +118,15 @@ final class Encoder {
   }
 
   private void object(Object value) {
+    // A pinned object may be one that has no shape.
+    if (outside > 1 && reference(value)) {
+      return;
+    }
     Shape shape = shapeOf(value);
     if (shape.hashesByIdentity) {
       identityHashesMet++;
     }
-    int index = shape.sharing == Shape.Sharing.LEAF ? -1 : seen.indexOf(value);
-    if (index >= 0) {
-      bytes.add(Tags.REFERENCE);
-      bytes.addUnsigned(index);
-      references++;
-      identitiesMet++;
-      identityHashesMet++;
+    if (shape.sharing != Shape.Sharing.LEAF && reference(value)) {
       return;
     }
     if (++depth > MAX_DEPTH) {
@@ -139,6 +145,19 @@ final class Encoder {
       seen.add(value);
     }
     depth--;
+  }
+
+  /** Writes a reference, if {@code value} has been met. */
+  private boolean reference(Object value) {
+    int index = seen.indexOf(value);
+    if (index >= 0) {
+      bytes.add(Tags.REFERENCE);
+      bytes.addUnsigned(index);
+      references++;
+      identitiesMet++;
+      identityHashesMet++;
+    }
+    return index >= 0;
   }
 
   private Shape shapeOf(Object value) {
@@ -185,8 +204,11 @@ final class Encoder {
     }
   }
 
-  /** Writes a table: its size, whether its keys hash by identity, then each key and any value. */
-  void table(@Nullable Object[] keys, @Nullable Object @Nullable [] values, boolean sort) {
+  /**
+   * Writes a table: its size, whether its keys hash by identity, then each key and any value.
+   * Returns whether a key holds anything mutable.
+   */
+  boolean table(@Nullable Object[] keys, @Nullable Object @Nullable [] values, boolean sort) {
     bytes.addUnsigned(keys.length);
     int flagAt = bytes.size();
     bytes.add(Tags.FALSE);
@@ -202,6 +224,7 @@ final class Encoder {
     }
     boolean trialsAreFinal = tried && identitiesMet == identitiesBefore;
     boolean keysHashByIdentity = identityHashesMet != hashesBefore;
+    boolean keysAreMutable = false;
     if (tried) {
       Arrays.sort(entries, this::compare);
     }
@@ -210,17 +233,20 @@ final class Encoder {
         breakTie(entries, i);
       }
       hashesBefore = identityHashesMet;
+      identitiesBefore = identitiesMet;
       if (trialsAreFinal) {
         bytes.addAll(entries[i].keyBytes);
       } else {
         part(entries[i].key, "[key]");
       }
       keysHashByIdentity |= identityHashesMet != hashesBefore;
+      keysAreMutable |= identitiesMet != identitiesBefore;
       if (values != null) {
         part(entries[i].value, "[value]");
       }
     }
     bytes.set(flagAt, keysHashByIdentity ? Tags.TRUE : Tags.FALSE);
+    return keysAreMutable;
   }
 
   private int compare(Entry a, Entry b) {

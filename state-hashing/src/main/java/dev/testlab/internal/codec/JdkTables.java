@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -98,15 +100,26 @@ final class JdkTables {
               Order.KEPT,
               map -> enumOf(map, ((Map<?, ?>) map).keySet()),
               JdkTables::newEnumMap);
-      case "java.util.ImmutableCollections$Set12",
-          "java.util.ImmutableCollections$SetN",
-          "java.util.Collections$EmptySet",
-          "java.util.Collections$SingletonSet" ->
+      case "java.util.ImmutableCollections$Set12", "java.util.ImmutableCollections$SetN" ->
           immutableSet();
-      case "java.util.ImmutableCollections$Map1",
-          "java.util.ImmutableCollections$MapN",
-          "java.util.Collections$EmptyMap",
-          "java.util.Collections$SingletonMap" ->
+      // Unlike those, these four may be asked about null.
+      case "java.util.Collections$EmptySet", "java.util.Collections$EmptyMap" ->
+          new ConstantShape(name, "{}", table);
+      case "java.util.Collections$SingletonSet" ->
+          new WrapperShape<>(
+              type,
+              Sharing.VALUE,
+              set -> ((Set<?>) set).stream().toList(),
+              saved -> Collections.singleton(((List<?>) requireNonNull(saved)).get(0)));
+      case "java.util.Collections$SingletonMap" ->
+          new WrapperShape<>(
+              type,
+              Sharing.VALUE,
+              map ->
+                  new AbstractMap.SimpleImmutableEntry<>(
+                      ((Map<?, ?>) map).entrySet().iterator().next()),
+              JdkTables::singletonMap);
+      case "java.util.ImmutableCollections$Map1", "java.util.ImmutableCollections$MapN" ->
           immutableMap();
       default -> null;
     };
@@ -131,6 +144,11 @@ final class JdkTables {
       Function<@Nullable Comparator<Object>, Object> create) {
     return configured(
         name, Order.KEPT, comparator, saved -> create.apply((Comparator<Object>) saved));
+  }
+
+  private static Object singletonMap(@Nullable Object saved) {
+    Map.Entry<?, ?> entry = (Map.Entry<?, ?>) requireNonNull(saved);
+    return Collections.singletonMap(entry.getKey(), entry.getValue());
   }
 
   private static Shape immutableSet() {

@@ -1,9 +1,10 @@
 package dev.testlab.internal.codec;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * An ordinary object, copied field by field with no constructor run.
@@ -28,8 +29,7 @@ final class ObjectShape extends Shape {
         !overrides(type, "hashCode"));
     this.type = type;
     this.fields = Fields.of(type);
-    if (fields.size() == 0
-        || (sharing == Sharing.MUTABLE && hasFinalFields(type) && holdsOnlyScalars(fields))) {
+    if (fields.size() == 0 || (sharing == Sharing.MUTABLE && isImmutable(type, new HashSet<>()))) {
       for (ConstantShape sentinel : constants.sentinels(type, type)) {
         sentinels.add((ConstantShape) shapes.register(sentinel));
       }
@@ -41,10 +41,17 @@ final class ObjectShape extends Shape {
         .allMatch(field -> Modifier.isFinal(field.getModifiers()));
   }
 
-  private static boolean holdsOnlyScalars(Fields fields) {
-    return fields.list().stream()
-        .map(Field::getType)
-        .allMatch(type -> type.isPrimitive() || type.isEnum() || type == String.class);
+  private static boolean isImmutable(Class<?> type, Set<Class<?>> met) {
+    if (type.isPrimitive() || type.isEnum() || !met.add(type)) {
+      return true;
+    }
+    if (Shapes.isJdk(type) || type.isArray() || Modifier.isAbstract(type.getModifiers())) {
+      return type.getName()
+          .matches(
+              "java\\.(lang\\.(String|Boolean|Byte|Short|Character|Integer|Long|Float|Double)|math\\.Big\\w+|time\\.\\w+|util\\.(UUID|Currency))");
+    }
+    return hasFinalFields(type)
+        && Fields.of(type).list().stream().allMatch(field -> isImmutable(field.getType(), met));
   }
 
   private static boolean overrides(Class<?> type, String method, Class<?>... parameters) {

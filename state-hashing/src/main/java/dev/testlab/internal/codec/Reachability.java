@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Follows references through whatever is open: fields, arrays and collections. */
-final class Reachability {
+public final class Reachability {
   private static final int MAX_OBJECTS = 10_000;
 
   private Reachability() {}
@@ -21,7 +21,7 @@ final class Reachability {
   /**
    * Does not look inside {@code owner}: what is reached through it stays right when it is refilled.
    */
-  static boolean reaches(@Nullable Object root, List<Object> targets, Object owner) {
+  public static boolean reaches(@Nullable Object root, List<Object> targets, Object owner) {
     Set<Object> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
     wanted.addAll(targets);
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -32,6 +32,7 @@ final class Refusals {
         "a "
             + type.getName()
             + ", which is a view of another collection or a kind that Testlab cannot copy. Copy it"
-            + " with List.copyOf, Set.copyOf, new HashMap<>(...) or the like");
+            + " with List.copyOf, Set.copyOf, new ArrayDeque<>(...), new HashMap<>(...) or the"
+            + " like");
   }
 }

@@ -1,10 +1,13 @@
 package dev.testlab.internal.codec;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +49,26 @@ final class TableShape extends Shape {
     boolean sort =
         order == Order.IGNORED
             || (order == Order.LINKED && out.mode() == Encoder.Mode.IGNORING_LINKED_ORDER);
-    if (value instanceof Map<?, ?> map) {
-      out.table(map.keySet().toArray(), map.values().toArray(), sort);
-    } else {
-      out.table(((Collection<?>) value).toArray(), null, sort);
+    Collection<?> keys = value instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) value;
+    if (out.table(
+            keys.toArray(), value instanceof Map<?, ?> map ? map.values().toArray() : null, sort)
+        && !findsEach(keys)) {
+      throw new UnsupportedValueException(
+          "a set or map with a key that changed after it was put in, and can no longer be found"
+              + " there. That is a bug which copying would hide; remove the key, change it, and put"
+              + " it back");
     }
+  }
+
+  @SuppressWarnings("unchecked") // A sorted set can compare its own keys.
+  private static boolean findsEach(Collection<?> keys) {
+    if (keys instanceof SortedSet<?> sorted) {
+      List<Object> order = new ArrayList<>(sorted);
+      List<Object> proper = new ArrayList<>(order);
+      proper.sort((Comparator<Object>) sorted.comparator());
+      return order.equals(proper);
+    }
+    return keys.stream().allMatch(keys::contains);
   }
 
   @Override

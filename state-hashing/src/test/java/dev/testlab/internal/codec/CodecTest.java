@@ -84,6 +84,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CodecTest {
   private static final Object TOMBSTONE = new Object();
 
+  private static final Fee FREE = new Fee(BigDecimal.ZERO);
+
+  static final class Fee {
+    final BigDecimal amount;
+
+    Fee(BigDecimal amount) {
+      this.amount = amount;
+    }
+  }
+
   private final Codec codec =
       new Codec(new Shapes(List.of(), List.of(CodecTest.class), type -> {}));
 
@@ -131,6 +141,10 @@ class CodecTest {
         new CopyOnWriteArraySet<>(numbers),
         new ConcurrentLinkedQueue<>(numbers),
         new ConcurrentLinkedDeque<>(numbers),
+        Collections.emptyMap(),
+        Collections.emptySet(),
+        Collections.singleton(null),
+        Collections.singletonMap(1, null),
         Arrays.asList(1, null),
         new LinkedHashSet<>(numbers),
         new TreeSet<>(numbers),
@@ -319,7 +333,7 @@ class CodecTest {
     Runnable one = () -> {};
     Runnable other = () -> {};
     for (Object constant :
-        List.of(one, other, Singleton.INSTANCE, TOMBSTONE, Colour.RED, "literal")) {
+        List.of(one, other, Singleton.INSTANCE, TOMBSTONE, FREE, Colour.RED, "literal")) {
       assertThat(copy(constant)).isSameAs(constant);
     }
     assertThat(copy(new Singleton())).isNotSameAs(Singleton.INSTANCE);
@@ -367,12 +381,15 @@ class CodecTest {
   void refusesWhatWouldNotComeBackTheSame() {
     Integer[] array = {1};
     List<Integer> first = new ArrayList<>(List.of(1));
-    Set<Object> merged = new HashSet<>(List.of(first, new ArrayList<>(List.of(1, 2))));
-    first.add(2);
+    Set<Object> hashed = new HashSet<>(List.of(first));
+    Set<List<Integer>> sorted = new TreeSet<>((a, b) -> a.size() - b.size());
+    sorted.addAll(List.of(first, List.of(1, 2)));
+    first.addAll(List.of(2, 3));
     assertThatThrownBy(() -> copy(new Counting(1))).hasMessageContaining("constructor of Counting");
     assertThatThrownBy(() -> copy(new Cell(array, Arrays.asList(array))))
         .hasMessageContaining("Arrays.asList");
-    assertThatThrownBy(() -> copy(merged)).hasMessageContaining("became equal");
+    assertThatThrownBy(() -> copy(hashed)).hasMessageContaining("changed after it was put in");
+    assertThatThrownBy(() -> copy(sorted)).hasMessageContaining("changed after it was put in");
   }
 
   @Test
