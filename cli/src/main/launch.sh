@@ -28,7 +28,7 @@ if [[ $OSTYPE == linux* ]]; then options+=(-XX:+UseTransparentHugePages); fi
 archive=$app/classes${java//[^A-Za-z0-9]/-}.jsa
 if [ -w "$app" ] && { [ ! "$archive" -nt "${jars[0]}" ] || [ "$java" -nt "$archive" ]; }; then
   "$java" "${options[@]}" -XX:ArchiveClassesAtExit="$archive.$$" -cp "$classpath" dev.testlab.cli.Main \
-    explore two-phase-commit --json >/dev/null 2>&1 </dev/null || true
+    explore raft-election --json >/dev/null 2>&1 </dev/null || true
   [ -e "$archive.$$" ] || : >"$archive.$$"
   mv -f "$archive.$$" "$archive"
 fi

@@ -33,7 +33,16 @@ public final class Comparison {
           new Workload("ledger", List.of("writers=9"), new Peer.HandWritten(9)));
 
   private static final List<Variant> VARIANTS =
-      List.of(new Variant("none, 1 thread", "none", 1), new Variant("none, 2 threads", "none", 2));
+      List.of(
+          new Variant("none, 1 thread", "none", 1),
+          new Variant("none, 2 threads", "none", 2),
+          new Variant("auto, 2 threads", "auto", 2));
+
+  /**
+   * A short run is more at the mercy of a noisy machine, so each of the peer's is followed by
+   * several.
+   */
+  private static final int REPEATS = 3;
 
   private Comparison() {}
 
@@ -77,10 +86,12 @@ public final class Comparison {
     Map<Variant, List<Measurement>> ofTestlab = new LinkedHashMap<>();
     for (int run = 0; run < runs; run++) {
       ofPeer.add(Measurement.of(folder, peerCommand));
-      for (Variant variant : VARIANTS) {
-        Measurement measured = Measurement.of(folder, command(workload, variant));
-        requireEqualCounts(variant, states(measured), workload.peer().states(ofPeer.get(run)));
-        ofTestlab.computeIfAbsent(variant, unused -> new ArrayList<>()).add(measured);
+      for (int repeat = 0; repeat < REPEATS; repeat++) {
+        for (Variant variant : VARIANTS) {
+          Measurement measured = Measurement.of(folder, command(workload, variant));
+          requireEqualCounts(variant, states(measured), workload.peer().states(ofPeer.get(run)));
+          ofTestlab.computeIfAbsent(variant, unused -> new ArrayList<>()).add(measured);
+        }
       }
     }
     Measurement peer = median(ofPeer);

@@ -56,7 +56,9 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--reduction",
       paramLabel = "LIST",
-      description = "auto (the default), none, or a comma list of idle, stale, dpor, symmetry.")
+      description =
+          "auto (the default), none, or a comma list of: idle (skip ignored messages), stale"
+              + " (forget those ignored for ever), dpor (skip equivalent orders), symmetry.")
   private @Nullable String reduction;
 
   @Option(

@@ -53,7 +53,7 @@ final class ReductionFuzzer {
    */
   Tuning tuning(Set<Condition> switchedOff) {
     SplittableRandom random = new SplittableRandom(~sample.program().seed());
-    boolean isCapped = random.nextInt(8) == 0;
+    boolean isCapped = random.nextInt(5) == 0;
     return new Tuning(
         List.of(0, 5, 1_000).get(random.nextInt(3)),
         2 * random.nextInt(2),

@@ -28,8 +28,11 @@ final class RuleGenerator {
   private final boolean cyclic;
   private final boolean throwing;
 
-  /** Chosen once per program, so that its updates are of one family and so tend to commute. */
-  private final int favouriteUpdate;
+  /** Whether most messages go to the first node, and most handlers are unconditional. */
+  private final boolean focused;
+
+  /** Chosen once per role, so that its updates are of one family and so tend to commute. */
+  private int favouriteUpdate;
 
   RuleGenerator(SplittableRandom random, int nodes, List<Integer> group, boolean cyclic) {
     this.random = random;
@@ -37,10 +40,11 @@ final class RuleGenerator {
     this.group = group;
     this.cyclic = cyclic;
     this.throwing = chance(15);
-    this.favouriteUpdate = random.nextInt(6);
+    this.focused = chance(50);
   }
 
   Program.Role role(int liveliness) {
+    favouriteUpdate = random.nextInt(7);
     List<Rule> start = new ArrayList<>();
     for (int i = random.nextInt(liveliness + 1); i > 0; i--) {
       start.add(emit(random.nextInt(KINDS - 1), true));
@@ -76,7 +80,7 @@ final class RuleGenerator {
       return (actor, message, context) ->
           (guard.test(actor, message) ? yes : no).run(actor, message, context);
     }
-    return chance(40) ? guarded(guard(), rule) : rule;
+    return chance(focused ? 15 : 40) ? guarded(guard(), rule) : rule;
   }
 
   private Rule body(int kind) {
@@ -96,7 +100,7 @@ final class RuleGenerator {
       Msg timer = new Msg(random.nextInt(KINDS), true, null);
       parts.add((actor, message, context) -> context.cancelTimer(timer));
     }
-    if (chance(15)) {
+    if (chance(focused ? 5 : 15)) {
       int stored = random.nextInt(3);
       parts.add(random.nextInt(parts.size() + 1), (actor, message, context) -> actor.disk = stored);
     }
@@ -110,7 +114,7 @@ final class RuleGenerator {
     int k = random.nextInt(1, VALUES);
     int odd = random.nextInt(VALUES);
     int[] table = random.ints(VALUES, 0, VALUES).toArray();
-    return switch (chance(65) ? favouriteUpdate : random.nextInt(9)) {
+    return switch (chance(focused ? 90 : 65) ? favouriteUpdate : random.nextInt(9)) {
       case 0 -> (actor, message, context) -> actor.value |= k;
       case 1 -> (actor, message, context) -> actor.value = Math.max(actor.value, k);
       case 2 -> (actor, message, context) -> actor.value = Math.min(VALUES - 1, actor.value + 1);
@@ -159,7 +163,10 @@ final class RuleGenerator {
 
   private Rule send(int kind, int target, boolean onStart) {
     int plainNodes = nodes - group.size();
-    Address<Msg> fixed = plainNodes == 0 ? null : Program.address(random.nextInt(plainNodes));
+    Address<Msg> fixed =
+        plainNodes == 0
+            ? null
+            : Program.address(focused && onStart ? 0 : random.nextInt(plainNodes));
     boolean toGroup = !group.isEmpty() && (target == 6 || (target > 2 && fixed == null));
     boolean names = chance(12);
     return (actor, message, context) -> {

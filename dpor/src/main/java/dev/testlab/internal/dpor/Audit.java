@@ -11,6 +11,7 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -38,8 +39,11 @@ public final class Audit implements Strategy {
     Census census = control.takeCensus();
     Coverage small = reduced.search(table, everything, control);
     Set<List<Integer>> smallViews = census.views();
-    if (small.stop() != Stop.COMPLETE) {
-      return noted(small, "the audit compared nothing, because the reduced search did not finish");
+    if (small.stop() != Stop.COMPLETE || control.isStopped()) {
+      return noted(
+          small.endedBy(Objects.requireNonNullElse(control.reason(), small.stop())),
+          "the audit compared nothing, because the reduced search did not finish; audit a smaller"
+              + " size, with no --max-depth");
     }
     Coverage whole = LevelSearch.UNREDUCED.search(table, everything, control);
     if (whole.stop() != Stop.COMPLETE) {

@@ -195,11 +195,15 @@ final class NodeFacts {
     Semantics semantics = prober.semantics();
     List<PropertySpec> properties = semantics.table.definition.properties();
     long seen = 0;
-    for (int property = 0; move.visible && property < properties.size(); property++) {
-      if (properties.get(property).kind() != PropertySpec.Kind.AT_END
-          && semantics.properties.sees(property, move)) {
-        seen |=
-            semantics.properties.readsOneNode(property) ? SEEN_BY_ONE_NODE : SEEN_BY_SEVERAL_NODES;
+    for (List<Local> change : prober.changes(move)) {
+      for (int property = 0; property < properties.size(); property++) {
+        if (properties.get(property).kind() != PropertySpec.Kind.AT_END
+            && semantics.properties.sees(property, change.get(0), change.get(1))) {
+          seen |=
+              semantics.properties.readsOneNode(property)
+                  ? SEEN_BY_ONE_NODE
+                  : SEEN_BY_SEVERAL_NODES;
+        }
       }
     }
     return seen;

@@ -27,6 +27,7 @@ final class Prober {
   private final Semantics semantics;
   private final Tuning tuning;
   private final Failures failures;
+  private final @Nullable StepSymmetry symmetry;
 
   /** The steps that could not be run, and the nodes where one hung. Threads share it. */
   record Failures(Set<List<Object>> steps, Set<Integer> nodes) {}
@@ -57,7 +58,8 @@ final class Prober {
     }
   }
 
-  Prober(Semantics semantics, Tuning tuning, Failures failures) {
+  Prober(Semantics semantics, Tuning tuning, Failures failures, @Nullable StepSymmetry symmetry) {
+    this.symmetry = symmetry;
     this.semantics = semantics;
     this.tuning = tuning;
     this.failures = failures;
@@ -80,8 +82,16 @@ final class Prober {
       return IDLE;
     }
     Move first = step(local, event);
-    if (first == null || first.idle) {
-      return first == null ? null : IDLE;
+    // A representative stands for its mirror images, so it must not be ruled out where one of them
+    // differs.
+    if (first == null
+        || (symmetry != null
+            && tuning.keeps(Condition.ANALYSIS_TRUSTS_ONLY_SYMMETRIC_STEPS)
+            && !symmetry.isSymmetric(first, this))) {
+      return null;
+    }
+    if (first.idle) {
+      return IDLE;
     }
     int count = 0;
     for (Move move = first; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
@@ -98,18 +108,29 @@ final class Prober {
     return moves;
   }
 
-  private @Nullable Move step(Local local, Event event) {
+  /**
+   * Returns each change of local that {@code move} stands for, as a pair: its own, and its mirror
+   * images.
+   */
+  List<List<Local>> changes(Move move) {
+    List<Local> own = List.of(move.from, move.next);
+    return symmetry == null || !tuning.keeps(Condition.KEY_IS_INVISIBLE_IN_EVERY_MIRROR)
+        ? List.of(own)
+        : symmetry.orbit(own);
+  }
+
+  /** Returns the first move of a step, or null if it cannot be run. */
+  @Nullable Move step(Local local, Event event) {
     if (!failures.nodes().isEmpty() && failures.nodes().contains(local.node)) {
       return null;
     }
-    Move first = local.known(event);
-    if (first != null
-        || (!failures.steps().isEmpty() && failures.steps().contains(List.of(local, event)))) {
-      return first;
+    // Asked first, so that the answer stays the same when a search later runs the step for real.
+    if (!failures.steps().isEmpty() && failures.steps().contains(List.of(local, event))) {
+      return null;
     }
     try {
       return semantics.speculate(local, event);
-    } catch (ModelError e) {
+    } catch (ModelError | OutOfMemoryError e) {
       failures.steps().add(List.of(local, event));
       return null;
     }

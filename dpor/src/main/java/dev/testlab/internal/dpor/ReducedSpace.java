@@ -34,7 +34,7 @@ final class ReducedSpace implements StateSpace {
     this.table = semantics.table;
     this.round = round;
     this.plan = round.plan();
-    this.prober = new Prober(semantics, plan.tuning, round.failures());
+    this.prober = new Prober(semantics, plan.tuning, round.failures(), round.steps());
     this.staleFacts = plan.uses(Reduction.STALE) ? round.facts() : null;
     this.chooser =
         plan.uses(Reduction.DPOR) && round.facts() != null

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -45,6 +46,10 @@ final class Rounds {
   private final Automaton automaton;
   private @Nullable Permutations permutations;
   private @Nullable StepSymmetry stepSymmetry;
+
+  /** A first round that was complete. It used no facts, so it stands whatever it learned. */
+  private @Nullable Coverage proof;
+
   private boolean comparesWholeLocals;
   private int count;
   private long statesBefore;
@@ -61,48 +66,69 @@ final class Rounds {
   }
 
   Coverage run() {
+    try {
+      return searchUntilNothingIsNew();
+    } catch (Cancelled e) {
+      return cutShort(
+          new Coverage(
+              requireNonNull(control.reason()),
+              control.states(),
+              control.transitions(),
+              control.depth(),
+              List.of(),
+              new BitSet(),
+              Coverage.Means.PLAIN),
+          true);
+    }
+  }
+
+  private Coverage searchUntilNothingIsNew() {
     Facts facts = null;
-    int fullRounds = 0;
-    while (true) {
+    for (int fullRounds = 0; ; ) {
       try {
         Coverage coverage = search(facts);
         boolean learned =
             plan.learns()
                 && automaton.lessonCount() > 0
                 && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES));
-        fullRounds += coverage.stop() == Stop.STATES ? 1 : 0;
-        boolean isOver =
-            !learned
-                || control.isStopped()
-                || coverage.stop() == Stop.MEMORY
-                || fullRounds == MAX_FULL_ROUNDS
-                || (!found.isEmpty() && !settings.keepGoing());
-        if (isOver) {
+        if (!found.isEmpty() && !settings.keepGoing()) {
+          return finish(coverage.endedBy(Stop.VIOLATION), facts != null);
+        }
+        if (facts == null && coverage.stop() == Stop.COMPLETE) {
+          proof = coverage;
+        }
+        if (coverage.stop() == Stop.MEMORY
+            || (control.isStopped() && (learned || coverage.stop() != Stop.COMPLETE))) {
+          return cutShort(
+              coverage.endedBy(Objects.requireNonNullElse(control.reason(), Stop.MEMORY)),
+              facts != null);
+        }
+        if (!learned || (coverage.stop() == Stop.STATES && ++fullRounds == MAX_FULL_ROUNDS)) {
           return finish(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
         }
         statesBefore = coverage.states();
-        if (facts == null && coverage.stop() != Stop.COMPLETE) {
+        if (facts == null && proof == null) {
           prepareToLearn(coverage);
         }
         facts =
             plan.learns()
-                ? automaton.freeze(plan, new Prober(semantics, plan.tuning, failures))
+                ? automaton.freeze(plan, new Prober(semantics, plan.tuning, failures, stepSymmetry))
                 : null;
       } catch (StepBack back) {
         stepBack(back);
-      } catch (Cancelled e) {
-        return finish(
-            new Coverage(
-                requireNonNull(control.reason()),
-                control.states(),
-                control.transitions(),
-                -1,
-                List.of(),
-                new BitSet(),
-                Coverage.Means.PLAIN),
-            true);
       }
     }
+  }
+
+  private Coverage cutShort(Coverage last, boolean hidesDepth) {
+    if (proof == null) {
+      return finish(last, hidesDepth);
+    }
+    plan.leaveOut(
+        "a budget ran out, and the first round had already covered every state without them",
+        Reduction.STALE,
+        Reduction.DPOR);
+    return finish(proof, false);
   }
 
   private Coverage search(@Nullable Facts facts) {
@@ -223,6 +249,18 @@ final class Rounds {
           "stale and dpor assume nothing of node "
               + table.nameOf(node)
               + ": its handler hung on an event that may never reach it");
+    }
+    if (found.isEmpty() && last.stop() != Stop.COMPLETE && last.stop() != Stop.DEPTH) {
+      if (hidesDepth) {
+        notes.add(
+            "an unfinished search with reductions cannot say how deep it has checked; --reduction"
+                + " none can");
+      }
+      if (plan.uses(Reduction.SYMMETRY)) {
+        notes.add(
+            "checking the declared symmetry runs every permutation of each step, which is slow"
+                + " where a node keeps a set of many symmetric addresses");
+      }
     }
     return last.with(
         List.copyOf(found.values()),

@@ -65,7 +65,7 @@ final class SetChooser {
     int keyCount = bestSize > 1 ? findKeys(steps, count) : 0;
     boolean found = false;
     Arrays.fill(closedKeys, 0);
-    for (int i = 0; i < keyCount && bestSize > 1; i++) {
+    for (int i = keyCount - 1; i >= 0 && bestSize > 1; i--) {
       int key = inbox.bit(keys[i].id());
       int size = close(key, bestSize, states, at);
       Bits.add(closedKeys, key);
@@ -129,7 +129,9 @@ final class SetChooser {
     return true;
   }
 
-  /** Lists the keys by content, which is how ties are broken. */
+  /**
+   * Lists the keys by the hash of their content. Of two sets of one size, the higher key's wins.
+   */
   private int findKeys(Move[] steps, int count) {
     keys = count <= keys.length ? keys : new Event[2 * count];
     int keyCount = 0;

@@ -1,7 +1,11 @@
 package dev.testlab.internal.dpor;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Local;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Outcome;
@@ -9,9 +13,11 @@ import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the declaration of symmetry on the handlers: permute a step, run it, compare. It covers
@@ -22,6 +28,9 @@ final class StepSymmetry {
   private final Permutations permutations;
   private final Consumer<Move> learner;
   private final Set<Move> checked = ConcurrentHashMap.newKeySet();
+
+  private final Map<Move, Boolean> probed = new ConcurrentHashMap<>();
+  private final Map<List<Local>, List<List<Local>>> orbits = new ConcurrentHashMap<>();
 
   /** {@code learner} is told of each permuted step that is not idle. */
   StepSymmetry(Permutations permutations, Consumer<Move> learner) {
@@ -42,17 +51,93 @@ final class StepSymmetry {
     }
   }
 
-  private void checkOrbit(Move first, Semantics semantics) {
-    List<Move> orbit = new ArrayList<>(List.of(first));
-    Set<Move> met = new HashSet<>(orbit);
+  /**
+   * Tells whether a step that may never occur is mirrored by all its permutations. If not, that is
+   * no error.
+   */
+  boolean isSymmetric(Move first, Prober prober) {
+    Boolean known = checked.contains(first) ? Boolean.TRUE : probed.get(first);
+    if (known != null) {
+      return known;
+    }
+    List<Move> orbit =
+        orbit(
+            first,
+            (step, generator) -> {
+              Move image =
+                  prober.step(
+                      permutations.apply(step.from, generator),
+                      permutations.apply(step.event, generator));
+              return image != null
+                      && isSame(
+                          mirrored(step, generator, prober.semantics()),
+                          prober.semantics().outcomes(image))
+                  ? image
+                  : null;
+            });
+    for (Move step : orbit != null ? orbit : List.of(first)) {
+      probed.put(step, orbit != null);
+    }
+    return orbit != null;
+  }
+
+  /** Returns every permutation of a pair of locals. */
+  List<List<Local>> orbit(List<Local> pair) {
+    List<List<Local>> orbit = orbits.get(pair);
+    if (orbit == null) {
+      orbit =
+          requireNonNull(
+              orbit(
+                  pair,
+                  (member, generator) ->
+                      List.of(
+                          permutations.apply(member.get(0), generator),
+                          permutations.apply(member.get(1), generator))));
+      for (List<Local> member : orbit) {
+        orbits.put(member, orbit);
+      }
+    }
+    return orbit;
+  }
+
+  /**
+   * Returns all that the generators lead to from {@code first}, or null as soon as {@code image}
+   * does.
+   */
+  private <T> @Nullable List<T> orbit(T first, Image<T> image) {
+    List<T> orbit = new ArrayList<>(List.of(first));
+    Set<T> met = new HashSet<>(orbit);
     for (int i = 0; i < orbit.size(); i++) {
       for (int[] generator : permutations.generators) {
-        Move image = checkedImage(orbit.get(i), generator, semantics);
-        if (met.add(image)) {
-          orbit.add(image);
+        T next = image.of(orbit.get(i), generator);
+        if (next == null) {
+          return null;
+        }
+        if (met.add(next)) {
+          orbit.add(next);
         }
       }
     }
+    return orbit;
+  }
+
+  private interface Image<T> {
+    @Nullable T of(T member, int[] generator);
+  }
+
+  private List<Outcome> mirrored(Move step, int[] permutation, Semantics semantics) {
+    List<Outcome> outcomes = semantics.outcomes(step);
+    outcomes.replaceAll(outcome -> permutations.apply(outcome, permutation, semantics));
+    return outcomes;
+  }
+
+  private static boolean isSame(List<Outcome> one, List<Outcome> other) {
+    return one.equals(other) || Set.copyOf(one).equals(Set.copyOf(other));
+  }
+
+  private void checkOrbit(Move first, Semantics semantics) {
+    List<Move> orbit =
+        requireNonNull(orbit(first, (step, generator) -> checkedImage(step, generator, semantics)));
     for (Move step : orbit.subList(1, orbit.size())) {
       if (!step.idle && step.event.kind != Event.Kind.START) {
         learner.accept(step);
@@ -66,18 +151,15 @@ final class StepSymmetry {
         semantics.step(
             permutations.apply(step.from, permutation),
             permutations.apply(step.event, permutation));
-    List<Outcome> expected = new ArrayList<>();
-    for (Outcome outcome : semantics.outcomes(step)) {
-      expected.add(permutations.apply(outcome, permutation, semantics));
-    }
+    List<Outcome> expected = mirrored(step, permutation, semantics);
     List<Outcome> actual = semantics.outcomes(image);
-    if (actual.equals(expected) || Set.copyOf(actual).equals(Set.copyOf(expected))) {
+    if (isSame(expected, actual)) {
       return image;
     }
     Narrator narrator = new Narrator(semantics.table);
     expected.removeIf(Outcome::interrupted);
     actual.removeIf(Outcome::interrupted);
-    if (Set.copyOf(actual).equals(Set.copyOf(expected))) {
+    if (isSame(expected, actual)) {
       throw new StepBack(
           "a restart can interrupt a broadcast ("
               + narrator.step(step.event)
@@ -85,13 +167,22 @@ final class StepSymmetry {
               + " are enough, add betweenHandlersOnly()");
     }
     throw new ModelError(
-        "the nodes declared symmetric are not. With "
+        "the nodes declared symmetric are not. Taking "
             + permutations.show(permutation)
-            + ", the step of "
+            + ", two steps should match: (1) "
             + narrator.step(step.event)
-            + " should mirror that of "
+            + "; (2) "
             + narrator.step(image.event)
-            + ". But in the mirror image and then in the real step, "
+            + ", in the state "
+            + new Value.Table(
+                    narrator.state(image.from).entrySet().stream()
+                        .map(
+                            field ->
+                                Map.<Value, Value>entry(
+                                    new Value.Text(field.getKey()), field.getValue()))
+                        .toList())
+                .show()
+            + ". But in (1), then in (2): "
             + narrator.difference(expected, actual)
             + ". Symmetric nodes must differ in nothing but their addresses, and state must not"
             + " order those; or remove setup.symmetric(...)");

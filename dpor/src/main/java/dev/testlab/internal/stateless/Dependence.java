@@ -80,7 +80,7 @@ final class Dependence {
     }
     for (int property : sharedProperties) {
       resources |=
-          move.visible && semantics.properties.sees(property, move)
+          move.visible && semantics.properties.sees(property, move.from, move.next)
               ? 1L << (layout.messages + property)
               : 0;
     }

@@ -137,10 +137,10 @@ public final class Explorer {
         stop,
         control.states(),
         control.transitions(),
-        -1,
+        control.depth(),
         List.of(),
         new BitSet(),
-        Coverage.Means.PLAIN);
+        new Coverage.Means(List.of(), 1, false, control.executions(), List.of()));
   }
 
   private static void addVacuous(

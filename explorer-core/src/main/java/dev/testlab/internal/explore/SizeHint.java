@@ -58,7 +58,10 @@ final class SizeHint {
             + top(sizes(fields), table.localCount() > MAX_SAMPLE)
             + ". Messages: "
             + top(sizes(messages), table.eventCount() > MAX_SAMPLE)
-            + ". If all these are small, messages may be piling up in flight: bound each retry");
+            + (messages.isEmpty()
+                ? ""
+                : ". If all these are small, messages may be piling up in flight: bound each"
+                    + " retry"));
   }
 
   private static boolean isSampled(int id, int count) {

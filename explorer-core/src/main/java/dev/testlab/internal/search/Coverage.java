@@ -33,6 +33,10 @@ public record Coverage(
     public static final Means PLAIN = new Means(List.of(), 1, true, 0, List.of());
   }
 
+  public Coverage endedBy(Stop reason) {
+    return new Coverage(reason, states, transitions, depth, counterexamples, reached, means);
+  }
+
   public Coverage with(List<Counterexample> others, Means how) {
     return new Coverage(stop, states, transitions, depth, others, reached, how);
   }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handlers {
   private static final int MAX_PATHS = 1_000_000;
+  private static final int MAX_SPECULATIVE_PATHS = 2_000;
   private static final int MAX_CHOICES_IN_A_ROW = 2_000;
 
   private final StepTable table;
@@ -155,7 +156,8 @@ public final class Handlers {
     int count = 1;
     do {
       outcomes.add(nextPath(from, event));
-      if (++count > MAX_PATHS || paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW) {
+      if (++count > (post.speculatesOn < 0 ? MAX_PATHS : MAX_SPECULATIVE_PATHS)
+          || paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW) {
         throw new ModelError(
             new Narrator(table).step(event)
                 + ": its choices have more than "

@@ -104,11 +104,11 @@ public final class PropertyChecker {
         : null;
   }
 
-  /** Tells whether a property, by index, sees the change that {@code move} makes. Hot. */
-  public boolean sees(int property, Move move) {
-    int[] before = readings(move.from);
-    int[] after = readings(move.next);
-    for (int index : table.readings.indexes[property][move.from.node]) {
+  /** Tells whether a property, by index, can tell two locals of one node apart. */
+  public boolean sees(int property, Local from, Local next) {
+    int[] before = readings(from);
+    int[] after = readings(next);
+    for (int index : table.readings.indexes[property][from.node]) {
       if (before[index] != after[index]) {
         return true;
       }

@@ -29,6 +29,15 @@ final class Strategies {
               throw new InputException(
                   "--strategy must be exhaustive or stateless, not '" + request.strategy + "'");
         };
+    boolean isNone = exhaustive == LevelSearch.UNREDUCED;
+    if (strategy != exhaustive && !isNone && !request.reduction.equals("auto")) {
+      throw new InputException(
+          "--strategy stateless has a reduction of its own; leave --reduction out");
+    }
+    if (request.audit && strategy == exhaustive && isNone) {
+      throw new InputException(
+          "--audit compares a reduced search with an unreduced one; leave --reduction none out");
+    }
     return request.audit ? new Audit(strategy) : strategy;
   }
 

@@ -1,0 +1,135 @@
+package dev.testlab.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.fuzz.ProgramGenerator.Sample;
+import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.dpor.Reduction;
+import dev.testlab.internal.dpor.Tuning;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.stateless.StatelessSearch;
+import dev.testlab.internal.trace.Replay;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
+ */
+class ReducedAgreementTest {
+  private static final int QUICK_PROGRAMS = 4_000;
+
+  private static void fuzz(long from, long to) {
+    long statelessFinished =
+        LongStream.range(from, to)
+            .parallel()
+            .filter(
+                seed -> {
+                  ReductionFuzzer fuzzer = new ReductionFuzzer(seed);
+                  fuzzer.assertReductionsAgree(Set.of());
+                  return fuzzer.assertStatelessAgrees();
+                })
+            .count();
+    System.out.printf(
+        "%,d programs agree; the stateless search finished on %,d%n", to - from, statelessFinished);
+    assertThat(statelessFinished).isGreaterThan((to - from) / 2);
+  }
+
+  @Test
+  void aFewThousandPrograms() {
+    fuzz(0, QUICK_PROGRAMS);
+  }
+
+  @Test
+  @Tag("long")
+  void aMillionPrograms() {
+    for (long from = 0; from < 1_000_000; from += 50_000) {
+      fuzz(from, from + 50_000);
+    }
+  }
+
+  @Test
+  void countsDoNotDependOnTheThreads() {
+    for (long seed = 100; seed < 108; seed++) {
+      Sample sample = ProgramGenerator.sample(seed, 10_000, 30_000);
+      for (Set<Reduction> reductions :
+          List.of(
+              EnumSet.of(Reduction.DPOR),
+              EnumSet.of(Reduction.SYMMETRY, Reduction.STALE),
+              EnumSet.allOf(Reduction.class))) {
+        ReductionFuzzer fuzzer = new ReductionFuzzer(sample);
+        assertThat(
+                IntStream.of(4, 1)
+                    .mapToObj(
+                        threads ->
+                            fuzzer
+                                .search(
+                                    reductions,
+                                    ReducedSearch.of(reductions, Tuning.DEFAULT),
+                                    threads)
+                                .states())
+                    .distinct())
+            .as("seed %d", seed)
+            .hasSize(1);
+      }
+    }
+  }
+
+  @Test
+  void aDepthBoundHidesNoViolationWithinIt() {
+    for (long seed = 0; seed < 1_000; seed++) {
+      Sample sample = ProgramGenerator.sample(seed, 5, 60);
+      int bound = 1 + (int) (seed % 4);
+      Set<String> within =
+          sample.truth().shortest().entrySet().stream()
+              .filter(entry -> entry.getValue() <= bound)
+              .map(Map.Entry::getKey)
+              .collect(Collectors.toSet());
+      for (Strategy strategy : List.of(ReducedSearch.auto(), StatelessSearch.STRATEGY)) {
+        EngineRun.Report report =
+            new EngineRun(sample.program())
+                .search(
+                    strategy, new Settings(1, false, true, Long.MAX_VALUE, bound, Long.MAX_VALUE));
+        assertThat(report.shortest().keySet())
+            .as("seed %d", seed)
+            .containsAll(
+                report.coverage().stop() == Stop.COMPLETE
+                    ? sample.truth().shortest().keySet()
+                    : within);
+      }
+    }
+  }
+
+  @Test
+  void aCounterexampleFoundUnderReductionReplays() {
+    int replayed = 0;
+    for (long seed = 0; seed < 1_000; seed++) {
+      EngineRun engine = new EngineRun(ProgramGenerator.sample(seed, 5, 200).program());
+      for (Counterexample run :
+          engine
+              .search(
+                  ReducedSearch.of(EnumSet.allOf(Reduction.class), Tuning.DEFAULT),
+                  EngineRun.everything(1, false))
+              .coverage()
+              .counterexamples()) {
+        Replay replay = engine.replayThroughJson(run);
+        assertThat(
+                Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
+            .as("seed %d", seed)
+            .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());
+        replayed++;
+      }
+    }
+    assertThat(replayed).isGreaterThan(100);
+  }
+}
