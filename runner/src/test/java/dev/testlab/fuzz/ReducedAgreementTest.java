@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -30,6 +31,7 @@ class ReducedAgreementTest {
   private static final int QUICK_PROGRAMS = 4_000;
 
   private static void fuzz(long from, long to) {
+    AtomicInteger acyclicButCut = new AtomicInteger();
     long statelessFinished =
         LongStream.range(from, to)
             .parallel()
@@ -37,11 +39,14 @@ class ReducedAgreementTest {
                 seed -> {
                   ReductionFuzzer fuzzer = new ReductionFuzzer(seed);
                   fuzzer.assertReductionsAgree(Set.of());
-                  return fuzzer.assertStatelessAgrees();
+                  boolean finished = fuzzer.assertStatelessAgrees();
+                  acyclicButCut.addAndGet(finished || fuzzer.mayCycle() ? 0 : 1);
+                  return finished;
                 })
             .count();
     System.out.printf(
-        "%,d programs agree; the stateless search finished on %,d%n", to - from, statelessFinished);
+        "%d programs agree; stateless finished on %d, and met its budget on %d acyclic ones%n",
+        to - from, statelessFinished, acyclicButCut.get());
     assertThat(statelessFinished).isGreaterThan((to - from) / 2);
   }
 

@@ -48,6 +48,10 @@ final class ReductionFuzzer {
     this(ProgramGenerator.sample(seed, 5, seed % 16 == 0 ? 400 : 60));
   }
 
+  boolean mayCycle() {
+    return sample.program().mayCycle();
+  }
+
   /**
    * Varies with the seed, so that small programs too see many rounds, walks and capped closures.
    */
