@@ -67,7 +67,7 @@ final class SetChooser {
     Arrays.fill(closedKeys, 0);
     for (int i = keyCount - 1; i >= 0 && bestSize > 1; i--) {
       int key = inbox.bit(keys[i].id());
-      int size = close(key, bestSize, states, at);
+      int size = close(key, bestSize);
       Bits.add(closedKeys, key);
       if (size < bestSize) {
         long[] smaller = set;
@@ -149,7 +149,7 @@ final class SetChooser {
   /**
    * Returns how many events of the set around {@code key} would run, or {@code bound} if not fewer.
    */
-  private int close(int key, int bound, int[] states, int at) {
+  private int close(int key, int bound) {
     Arrays.fill(set, 0);
     pendingCount = 0;
     add(key);
@@ -160,12 +160,12 @@ final class SetChooser {
       if ((Bits.has(runnable, bit) && ++size >= bound) || Bits.has(closedKeys, bit)) {
         return bound;
       }
-      addRequirements(bit, states, at);
+      addRequirements(bit);
     }
     return size;
   }
 
-  private void addRequirements(int bit, int[] states, int at) {
+  private void addRequirements(int bit) {
     Event event = inbox.event(bit);
     if (event.kind == Event.Kind.MESSAGE && !Bits.has(enabled, bit)) {
       if (Bits.has(queued, bit)) {

@@ -1,9 +1,8 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,18 +23,6 @@ public final class Minimizer {
   private final Counterexample original;
   private final int property;
   private long stepsTried;
-
-  private static final class Run {
-    final int[] state;
-    final @Nullable Run before;
-    final @Nullable Move last;
-
-    Run(int[] state, @Nullable Run before, @Nullable Move last) {
-      this.state = state;
-      this.before = before;
-      this.last = last;
-    }
-  }
 
   private Minimizer(Semantics semantics, Counterexample original) {
     this.semantics = semantics;
@@ -62,15 +49,11 @@ public final class Minimizer {
   }
 
   private @Nullable List<Move> violationWithout(List<Move> steps, int left) {
-    List<Run> runs = List.of(new Run(semantics.initial(original.starts()), null, null));
+    List<Run<Move>> runs = List.of(new Run<>(semantics.initial(original.starts())));
     for (int i = 0; ; i++) {
-      for (Run run : runs) {
+      for (Run<Move> run : runs) {
         if (violates(run)) {
-          Deque<Move> moves = new ArrayDeque<>();
-          for (Run part = run; part != null && part.last != null; part = part.before) {
-            moves.addFirst(part.last);
-          }
-          return List.copyOf(moves);
+          return run.steps();
         }
       }
       if (i == steps.size()) {
@@ -81,9 +64,9 @@ public final class Minimizer {
   }
 
   /** Takes the event of {@code like} in every way that uses no other fault than it did. */
-  private List<Run> follow(List<Run> runs, Move like) {
-    Map<Long, Run> next = new LinkedHashMap<>();
-    for (Run run : runs) {
+  private List<Run<Move>> follow(List<Run<Move>> runs, Move like) {
+    Map<Long, Run<Move>> next = new LinkedHashMap<>();
+    for (Run<Move> run : runs) {
       stepsTried++;
       if (!semantics.isEnabled(run.state, like.event)) {
         next.putIfAbsent(semantics.fingerprint(run.state, 0), run);
@@ -98,7 +81,7 @@ public final class Minimizer {
         if (isAlike
             && semantics.canAfford(run.state, 0, move)
             && (move.thrown == null || property < 0)) {
-          Run longer = new Run(semantics.successor(run.state, move), run, move);
+          Run<Move> longer = run.then(move, semantics.successor(run.state, move));
           if (move.thrown != null) {
             return List.of(longer);
           }
@@ -111,7 +94,7 @@ public final class Minimizer {
     return List.copyOf(next.values());
   }
 
-  private boolean violates(Run run) {
+  private boolean violates(Run<Move> run) {
     return property < 0
         ? run.last != null && run.last.thrown != null
         : semantics.violates(property, run.state);

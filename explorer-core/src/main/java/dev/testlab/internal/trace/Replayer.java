@@ -6,10 +6,9 @@ import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,19 +30,6 @@ public final class Replayer {
   private final StepMatcher matcher;
   private @Nullable String divergence;
 
-  /** A run so far, as a list that grows at its head. */
-  private static final class Run {
-    final int[] state;
-    final @Nullable Run before;
-    final @Nullable TraceStep last;
-
-    Run(int[] state, @Nullable Run before, @Nullable TraceStep last) {
-      this.state = state;
-      this.before = before;
-      this.last = last;
-    }
-  }
-
   public Replayer(Semantics semantics, Trace trace) {
     this.semantics = semantics;
     this.trace = trace;
@@ -52,7 +38,7 @@ public final class Replayer {
   }
 
   public Replay replay() {
-    List<Run> runs = List.of(new Run(semantics.initial(List.of()), null, null));
+    List<Run<TraceStep>> runs = List.of(new Run<>(semantics.initial(List.of())));
     if (!judge.knowsInvariant()) {
       List<String> names =
           semantics.table.definition.properties().stream().map(PropertySpec::name).toList();
@@ -81,7 +67,7 @@ public final class Replayer {
                   + ": "
                   + step.cause().show()
                   + ")";
-      List<Run> next = take(runs, step, label);
+      List<Run<TraceStep>> next = take(runs, step, label);
       if (next.isEmpty()) {
         return result(
             Replay.Status.STALE, label + " cannot happen: " + matcher.obstacle(), runs.get(0));
@@ -118,13 +104,13 @@ public final class Replayer {
     return List.copyOf(starts.values());
   }
 
-  private List<Run> take(List<Run> runs, TraceStep step, String label) {
-    Map<List<Integer>, Run> faithful = new LinkedHashMap<>();
-    List<Run> others = new ArrayList<>();
+  private List<Run<TraceStep>> take(List<Run<TraceStep>> runs, TraceStep step, String label) {
+    Map<List<Integer>, Run<TraceStep>> faithful = new LinkedHashMap<>();
+    List<Run<TraceStep>> others = new ArrayList<>();
     String difference = "";
-    for (Run run : runs) {
+    for (Run<TraceStep> run : runs) {
       for (StepRecorder.Recorded way : matcher.ways(run.state, step.cause())) {
-        Run next = new Run(semantics.successor(run.state, way.move()), run, way.step());
+        Run<TraceStep> next = run.then(way.step(), semantics.successor(run.state, way.move()));
         if (way.step().effect().hash().equals(step.effect().hash())) {
           faithful.putIfAbsent(IntStream.of(next.state).boxed().toList(), next);
         } else if (others.isEmpty()) {
@@ -141,8 +127,8 @@ public final class Replayer {
     return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
   }
 
-  private @Nullable Replay ending(List<Run> runs, String label, boolean hasStarted) {
-    for (Run run : runs) {
+  private @Nullable Replay ending(List<Run<TraceStep>> runs, String label, boolean hasStarted) {
+    for (Run<TraceStep> run : runs) {
       TraceStep last = requireNonNull(run.last);
       Optional<String> violation =
           hasStarted || last.effect().thrown() != null
@@ -158,19 +144,16 @@ public final class Replayer {
         : result(Replay.Status.STALE, label + " now throws " + thrown, runs.get(0));
   }
 
-  private Replay result(Replay.Status status, String message, Run run) {
-    Deque<TraceStep> start = new ArrayDeque<>();
-    Deque<TraceStep> steps = new ArrayDeque<>();
-    for (Run part = run; part != null && part.last != null; part = part.before) {
-      (part.last.cause().action() == Action.START ? start : steps).addFirst(part.last);
-    }
+  private Replay result(Replay.Status status, String message, Run<TraceStep> run) {
+    List<TraceStep> all = run.steps();
+    int starts = Math.min(all.size(), semantics.table.layout.nodes);
     Trace taken =
         new Trace(
             trace.origin(),
             semantics.table.definition.parameters(),
             trace.invariant(),
-            List.copyOf(start),
-            List.copyOf(steps));
+            all.subList(0, starts),
+            all.subList(starts, all.size()));
     return new Replay(status, message, divergence, taken);
   }
 }

@@ -57,7 +57,7 @@ final class Strategies {
                 + "'."
                 + Suggestions.didYouMean(word, words));
       }
-      wanted.add(Reduction.values()[words.indexOf(word)]);
+      wanted.add(Reduction.valueOf(word.toUpperCase(Locale.ROOT)));
     }
     return ReducedSearch.of(wanted, Tuning.DEFAULT);
   }

@@ -1,7 +1,5 @@
 package dev.testlab.internal.hashing;
 
-import org.jspecify.annotations.Nullable;
-
 /** A value that an {@link Interner} keeps one copy of, under a small number. */
 public abstract class Interned<T> {
   /** A hash of the content: the same in every run, unlike the id. */
@@ -19,15 +17,4 @@ public abstract class Interned<T> {
   }
 
   protected abstract boolean hasContentOf(T other);
-
-  /** Interned values are equal only if they are the same. */
-  @Override
-  public final boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public final int hashCode() {
-    return (int) hash;
-  }
 }
