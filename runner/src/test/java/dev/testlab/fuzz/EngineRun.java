@@ -22,6 +22,7 @@ import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceBuilder;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.TraceWriter;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -116,13 +117,17 @@ final class EngineRun {
   }
 
   /** Writes a counterexample as a trace, reads it back, and replays it over a new step table. */
-  Replay replayThroughJson(Counterexample run) {
+  void assertReplaysThroughJson(Counterexample run) {
     Trace trace =
         new TraceBuilder(new Semantics(table, () -> false))
             .build(run, new Trace.Origin("test", "program", null))
             .trace();
     Trace read = TraceReader.parse(TraceWriter.write(trace).getBytes(UTF_8));
     assertThat(read).isEqualTo(trace);
-    return new Replayer(new Semantics(new EngineRun(program).table, () -> false), read).replay();
+    Replay replay =
+        new Replayer(new Semantics(new EngineRun(program).table, () -> false), read).replay();
+    assertThat(Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
+        .as("seed %d", program.seed())
+        .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());
   }
 }

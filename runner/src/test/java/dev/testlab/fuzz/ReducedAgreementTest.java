@@ -11,8 +11,6 @@ import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.stateless.StatelessSearch;
-import dev.testlab.internal.trace.Replay;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -127,11 +125,7 @@ class ReducedAgreementTest {
                   EngineRun.everything(1, false))
               .coverage()
               .counterexamples()) {
-        Replay replay = engine.replayThroughJson(run);
-        assertThat(
-                Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
-            .as("seed %d", seed)
-            .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());
+        engine.assertReplaysThroughJson(run);
         replayed++;
       }
     }

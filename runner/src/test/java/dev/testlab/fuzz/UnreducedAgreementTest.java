@@ -10,8 +10,6 @@ import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.trace.Action;
-import dev.testlab.internal.trace.Replay;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -85,11 +83,7 @@ class UnreducedAgreementTest {
           .as("seed %d", seed)
           .isEqualTo(sample.truth().shortest().values().stream().sorted().limit(1).toList());
       for (Counterexample run : found) {
-        Replay replay = engine.replayThroughJson(run);
-        assertThat(
-                Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
-            .as("seed %d", seed)
-            .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());
+        engine.assertReplaysThroughJson(run);
         replayed++;
       }
     }
