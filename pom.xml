@@ -21,6 +21,7 @@
     <module>dpor</module>
     <module>reports</module>
     <module>runner</module>
+    <module>junit</module>
     <module>models</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -57,6 +58,16 @@
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>3.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
       </dependency>
       <dependency>
         <groupId>org.ow2.asm</groupId>
@@ -143,6 +154,7 @@
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
+            <maven.repository>${settings.localRepository}</maven.repository>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -156,6 +168,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>examples/*/src/*/java/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
                 <reflowLongStrings>true</reflowLongStrings>

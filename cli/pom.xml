@@ -25,6 +25,12 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -34,7 +40,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- Gathers what the launcher runs, and marks the time of the build for it. -->
+        <!-- Gathers what the launcher runs, packs the archive, and marks the time of the build for it. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
@@ -54,6 +60,13 @@
                   </restrict>
                   <file file="${project.build.directory}/${project.build.finalName}.jar"/>
                 </copy>
+                <property name="top" value="testlab-${project.version}"/>
+                <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip" longfile="gnu">
+                  <tarfileset dir="${app}" prefix="${top}"/>
+                  <tarfileset file="src/main/launch.sh" prefix="${top}/lib"/>
+                  <tarfileset dir="src/main/bin" prefix="${top}/bin" filemode="755"/>
+                  <tarfileset file="../LICENSE" prefix="${top}"/>
+                </tar>
                 <touch file="${app}/built"/>
               </target>
             </configuration>

@@ -15,5 +15,11 @@
       <artifactId>testlab-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+  <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,9 @@
-# Starts the JVM. Sourced by a launcher that has set $java, and $app to the folder that holds lib/.
+# Starts the JVM. Sourced by a launcher that has set $app to the folder that holds lib/.
+
+java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || {
+  echo "testlab: no java found; install JDK 17 or later, or correct JAVA_HOME" >&2
+  exit 2
+}
 
 jars=("$app"/lib/*.jar)
 classpath=$(IFS=:; echo "${jars[*]}")

@@ -1,6 +1,7 @@
 package dev.testlab.cli;
 
 import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.trace.Replay;
 
 /** The exit codes, which scripts rely on. */
@@ -15,8 +16,17 @@ final class ExitCodes {
 
   static int of(Exploration.Verdict verdict) {
     return switch (verdict) {
-      case VERIFIED -> PASSED;
+      case VERIFIED, SAMPLED -> PASSED;
       case VIOLATED -> VIOLATED;
+      case INCOMPLETE -> INCOMPLETE;
+      case ERROR -> ERROR;
+    };
+  }
+
+  static int of(RunReport.Outcome outcome) {
+    return switch (outcome) {
+      case PASSED -> PASSED;
+      case FAILED -> VIOLATED;
       case INCOMPLETE -> INCOMPLETE;
       case ERROR -> ERROR;
     };

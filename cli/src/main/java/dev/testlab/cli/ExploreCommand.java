@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
     description = "Searches a model's states for a violation of its properties.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:verified",
+      "0:verified, or sampled",
       "1:violated",
       "2:bad usage or input",
       "3:incomplete: a budget or Ctrl-C ended the search",
@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  testlab explore checkout-failover",
       "  testlab explore paxos -p proposers=3 --max-time 90s",
+      "  testlab explore raft-election -p nodes=7 --strategy pct --swarm --max-time 1m",
       "  testlab explore MyProtocol.java --json",
       "  testlab explore com.shop.CheckoutModel --classpath target/classes"
     })
@@ -50,8 +51,21 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--strategy",
       paramLabel = "NAME",
-      description = "exhaustive (the default), or stateless: optimal DPOR, which keeps no states.")
+      description =
+          "exhaustive (the default); stateless: optimal DPOR, which keeps no states; or random or"
+              + " pct: seeded runs of a model too large to exhaust.")
   private @Nullable String strategy;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "The seed of the first seeded run. Default: 0.")
+  private long seed;
+
+  @Option(
+      names = "--swarm",
+      description = "Let each seeded run draw its own mix of faults and priorities.")
+  private boolean swarm;
 
   @Option(
       names = "--reduction",
@@ -92,7 +106,8 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--max-depth",
       paramLabel = "N",
-      description = "Check only the states within N steps of the start.")
+      description =
+          "Check only the states within N steps of the start. Seeded runs: 1000 by default.")
   private @Nullable Integer maxDepth;
 
   @Option(
@@ -104,7 +119,7 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--max-runs",
       paramLabel = "N",
-      description = "Stop a stateless search after N executions.")
+      description = "Stop after N executions. Seeded runs: 10000, unless --max-time is given.")
   private @Nullable Long maxRuns;
 
   ExploreCommand(Console console) {
@@ -129,6 +144,8 @@ final class ExploreCommand implements Callable<Integer> {
     request.strategy = Objects.requireNonNullElse(strategy, request.strategy);
     request.reduction = Objects.requireNonNullElse(reduction, request.reduction);
     request.threads = Objects.requireNonNullElse(threads, request.threads);
+    request.seed = seed;
+    request.swarm = swarm;
     request.exact = exact;
     request.audit = audit;
     request.maxRuns = Objects.requireNonNullElse(maxRuns, request.maxRuns);

@@ -18,7 +18,12 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     sortOptions = false,
     footerHeading = "%nExamples:%n",
-    footer = {"  testlab list", "  testlab explore checkout-failover", "  testlab explore --help"})
+    footer = {
+      "  testlab list",
+      "  testlab explore checkout-failover",
+      "  testlab run --profile nightly",
+      "  testlab explore --help"
+    })
 public final class Main {
   private Main() {}
 
@@ -38,6 +43,9 @@ public final class Main {
             .addSubcommand(new ListCommand(console))
             .addSubcommand(new ExploreCommand(console))
             .addSubcommand(new ReplayCommand(console))
+            .addSubcommand(new InitCommand(console))
+            .addSubcommand(new RunCommand(console))
+            .addSubcommand(new PromoteCommand(console))
             .setExpandAtFiles(false)
             .setOut(console.out)
             .setErr(console.err);

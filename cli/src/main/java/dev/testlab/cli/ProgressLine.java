@@ -15,9 +15,11 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
   private static final Duration LOG_INTERVAL = Duration.ofSeconds(10);
   private static final String ERASE_LINE = "\r\u001b[K";
 
+  private static final Progress START = new Progress(0, 0, 0, 0, Duration.ZERO);
+
   private final PrintWriter err;
   private final boolean live;
-  private Progress last = new Progress(0, 0, 0, 0, Duration.ZERO);
+  private Progress last = START;
 
   ProgressLine(PrintWriter err, boolean live) {
     this.err = err;
@@ -45,6 +47,14 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
     err.print(live ? ERASE_LINE + line : line + "\n");
     err.flush();
     last = now;
+  }
+
+  /** Ends one search of several with a line that stays. */
+  void finish(String line) {
+    close();
+    err.println(line);
+    err.flush();
+    last = START;
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.testlab.cli;
 
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.ModelLoader;
+import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
-import dev.testlab.internal.runner.Runner;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "replay",
     description =
-        "Runs a trace through the model's real handlers, and says whether it still fails.",
+        "Runs a trace through the model's real handlers, then the runs near it, and says whether"
+            + " the failure is still there.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:fixed",
@@ -50,7 +51,7 @@ final class ReplayCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Request request = common.request();
-    Runner runner = new Runner(request);
+    Replays runner = new Replays(request);
     ReplayReport report =
         model == null
             ? runner.replay(trace)

@@ -34,13 +34,29 @@ class ArchitectureTest {
         .layer("state-hashing")
         .definedBy(internal("codec", "hashing"))
         .layer("explorer-core")
-        .definedBy(internal("model", "semantics", "search", "trace", "explore", "json", "files"))
+        .definedBy(
+            internal(
+                "model",
+                "semantics",
+                "search",
+                "trace",
+                "explore",
+                "json",
+                "files",
+                "sampling",
+                "shrink"))
         .layer("dpor")
         .definedBy(internal("dpor", "stateless"))
         .layer("reports")
         .definedBy(internal("reports"))
         .layer("runner")
-        .definedBy("dev.testlab.runner", "dev.testlab.internal.runner")
+        .definedBy(
+            "dev.testlab.runner",
+            "dev.testlab.internal.runner",
+            "dev.testlab.internal.config",
+            "dev.testlab.internal.pipeline")
+        .layer("junit")
+        .definedBy("dev.testlab.junit")
         .layer("cli")
         .definedBy("dev.testlab.cli")
         .layer("models")
@@ -56,7 +72,9 @@ class ArchitectureTest {
         .whereLayer("reports")
         .mayOnlyAccessLayers("state-hashing", "explorer-core")
         .whereLayer("runner")
-        .mayOnlyBeAccessedByLayers("cli")
+        .mayOnlyBeAccessedByLayers("cli", "junit")
+        .whereLayer("junit")
+        .mayNotBeAccessedByAnyLayer()
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("models")
@@ -81,8 +99,9 @@ class ArchitectureTest {
             CLASSES.stream()
                 .filter(
                     type ->
-                        List.of("dev.testlab", "dev.testlab.runner")
+                        List.of("dev.testlab", "dev.testlab.runner", "dev.testlab.junit")
                             .contains(type.getPackageName()))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(type -> type.getCodeUnits().stream())
                 .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(unit -> unit.getAllInvolvedRawTypes().stream().map(JavaClass::getName)))

@@ -3,6 +3,7 @@ package dev.testlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -96,7 +97,30 @@ class DocsTest {
             .getMethod("main", String[].class)
             .invoke(null, (Object) new String[0]);
       }
+      Class<?> tests = loader.loadClass("ChargeTest");
+      for (Method test : tests.getDeclaredMethods()) {
+        test.setAccessible(true);
+        test.invoke(tests.getConstructor().newInstance());
+      }
     }
+  }
+
+  @Test
+  void theYamlExamplesRun() throws IOException {
+    for (String text : find("```yaml\n(.*?)```")) {
+      Files.writeString(
+          folder.resolve(text.contains("profiles:") ? "testlab.yaml" : "known-failures.yaml"),
+          text);
+    }
+    assertThat(
+            Run.testlab(
+                    "run --profile nightly --config",
+                    folder.resolve("testlab.yaml"),
+                    "--out",
+                    folder)
+                .assertExit(0)
+                .out())
+        .contains("7 checks", "did not occur");
   }
 
   @Test

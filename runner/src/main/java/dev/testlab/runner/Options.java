@@ -35,7 +35,10 @@ public final class Options {
     return with(changed -> changed.reduction = reduction);
   }
 
-  /** Sets the strategy: {@code "exhaustive"}, the default, or {@code "stateless"}. */
+  /**
+   * Sets the strategy: {@code "exhaustive"}, the default, {@code "stateless"}, {@code "random"} or
+   * {@code "pct"}.
+   */
   public Options strategy(String strategy) {
     return with(changed -> changed.strategy = strategy);
   }
@@ -45,7 +48,17 @@ public final class Options {
     return with(changed -> changed.audit = audit);
   }
 
-  /** Ends a stateless search after this many executions. */
+  /** Sets the seed of a seeded search's first run. The default is 0. */
+  public Options seed(long seed) {
+    return with(changed -> changed.seed = seed);
+  }
+
+  /** Lets each run of a seeded search draw its own mix of faults and priorities. */
+  public Options swarm(boolean swarm) {
+    return with(changed -> changed.swarm = swarm);
+  }
+
+  /** Ends a stateless or seeded search after this many executions. */
   public Options maxRuns(long executions) {
     return with(changed -> changed.maxRuns = executions);
   }

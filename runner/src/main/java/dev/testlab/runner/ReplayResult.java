@@ -6,9 +6,9 @@ import dev.testlab.internal.reports.ReplayReport;
 public final class ReplayResult {
   /** Whether the trace still shows its violation. */
   public enum Status {
-    /** It does. */
+    /** It does, as recorded or in a run near it. */
     REPRODUCED,
-    /** Its steps can be taken, and the invariant holds throughout. */
+    /** The invariant holds along the trace, and in the runs near it. */
     FIXED,
     /** It no longer fits the model, and so says nothing either way. */
     STALE

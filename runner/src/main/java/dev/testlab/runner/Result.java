@@ -2,6 +2,7 @@ package dev.testlab.runner;
 
 import dev.testlab.internal.reports.ExplorationReport;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** The result of an exploration. */
 public final class Result {
@@ -30,7 +31,7 @@ public final class Result {
     return report.exploration().coverage().transitions();
   }
 
-  /** Returns the number of complete runs that a stateless search made; otherwise 0. */
+  /** Returns the number of complete runs that a stateless or seeded search made; otherwise 0. */
   public long executions() {
     return report.exploration().coverage().means().executions();
   }
@@ -40,6 +41,22 @@ public final class Result {
    */
   public double collisionProbability() {
     return report.exploration().collisionProbability();
+  }
+
+  /**
+   * For {@link Verdict#SAMPLED}, returns a bound, of 95% confidence, on the share of such runs that
+   * fail.
+   */
+  public OptionalDouble failureRateBound() {
+    return report.exploration().failureRateBound();
+  }
+
+  /**
+   * Returns each {@code sometimes} that never held and each {@code atEnd} that met no end, if the
+   * search was finished.
+   */
+  public List<String> unreached() {
+    return report.exploration().unreached();
   }
 
   /**

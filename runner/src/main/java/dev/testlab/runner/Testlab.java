@@ -4,6 +4,7 @@ import dev.testlab.Model;
 import dev.testlab.internal.model.Assertions;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.LoadedModel;
+import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
 import dev.testlab.internal.trace.TraceReader;
@@ -39,13 +40,13 @@ public final class Testlab {
 
   /** Replays a trace against the model that it names, with the parameters that it holds. */
   public static ReplayResult replay(Path trace) {
-    return new ReplayResult(new Runner(new Request()).replay(trace));
+    return new ReplayResult(new Replays(new Request()).replay(trace));
   }
 
   /**
    * Replays a trace against {@code model}. Parameters in {@code options} override the trace's own.
    */
   public static ReplayResult replay(Path trace, Model model, Options options) {
-    return new ReplayResult(new Runner(options.request()).replay(TraceReader.read(trace), model));
+    return new ReplayResult(new Replays(options.request()).replay(TraceReader.read(trace), model));
   }
 }

@@ -9,5 +9,7 @@ public enum Verdict {
   /** A budget or an interrupt ended the search before it found a violation. */
   INCOMPLETE,
   /** The model cannot be checked: it is nondeterministic, hangs, or holds what cannot be copied. */
-  ERROR
+  ERROR,
+  /** A seeded search found no violation. That is no proof: see {@link Result#failureRateBound}. */
+  SAMPLED
 }

@@ -85,7 +85,7 @@ final class EngineRun {
   }
 
   /** Follows a counterexample through the unreduced system. */
-  private void requireReal(Counterexample run) {
+  void requireReal(Counterexample run) {
     Semantics semantics = new Semantics(table, () -> false);
     int[] state = semantics.initial(run.starts());
     Move last = run.starts().get(run.starts().size() - 1);
@@ -116,12 +116,15 @@ final class EngineRun {
     return kept;
   }
 
+  Trace traceOf(Counterexample run) {
+    return new TraceBuilder(new Semantics(table, () -> false))
+        .build(run, new Trace.Origin("test", "program", null, null))
+        .trace();
+  }
+
   /** Writes a counterexample as a trace, reads it back, and replays it over a new step table. */
   void assertReplaysThroughJson(Counterexample run) {
-    Trace trace =
-        new TraceBuilder(new Semantics(table, () -> false))
-            .build(run, new Trace.Origin("test", "program", null))
-            .trace();
+    Trace trace = traceOf(run);
     Trace read = TraceReader.parse(TraceWriter.write(trace).getBytes(UTF_8));
     assertThat(read).isEqualTo(trace);
     Replay replay =

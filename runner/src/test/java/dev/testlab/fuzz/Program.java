@@ -98,6 +98,19 @@ record Program(
     }
   }
 
+  /**
+   * Returns the program with one message handler of one node replaced by its last, which sends
+   * nothing new.
+   */
+  Program mutated(int node) {
+    Role role = roles.get(node);
+    List<Rule> handlers = new ArrayList<>(role.onMessage());
+    handlers.set((int) (seed % 3), handlers.get(handlers.size() - 1));
+    List<Role> changed = new ArrayList<>(roles);
+    changed.set(node, new Role(role.start(), handlers, role.onTimer()));
+    return new Program(seed, mayCycle, changed, group, net, budgets, checks);
+  }
+
   /** Returns what {@code check} makes of one reading per node. */
   List<Integer> view(Check check, List<Integer> readings) {
     List<Integer> view = new ArrayList<>();

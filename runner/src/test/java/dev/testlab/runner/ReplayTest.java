@@ -91,13 +91,12 @@ class ReplayTest extends ExplorerTestBase {
   }
 
   @Test
-  void aTraceWhoseMessageInvariantOrModelIsGoneIsStale() throws IOException {
+  void aTraceOutlivesOneOfItsMessagesButNotItsInvariantOrModel() throws IOException {
     assertReplay(
         options().param("message", "other"),
-        Status.STALE,
-        "step 2",
-        "cannot happen",
-        "other from a");
+        Status.REPRODUCED,
+        "in a run near the recorded one",
+        "now sends (other to a");
     assertReplay(
         options().param("name", "smal"), Status.STALE, "no property small. Did you mean smal?");
     edit(text -> text.replace("ReplayTest$Counter", "Gone"));
@@ -137,7 +136,8 @@ class ReplayTest extends ExplorerTestBase {
                 "\"message\": \"add\",\n      \"choices\"",
                 "\"message\": {\"@type\": \"dev.testlab.runner.ReplayTest$Intruder\"},"
                     + " \"choices\""));
-    assertThat(Testlab.replay(trace).status()).isEqualTo(Status.STALE);
+    assertThat(Testlab.replay(trace).message())
+        .contains("Intruder from a, chooses 1) cannot happen");
     assertThat(INTRUDER_RAN).isFalse();
   }
 

@@ -214,7 +214,7 @@ class StatelessTest extends ExplorerTestBase {
     assertThat(table.localCount()).isLessThan(80);
     assertThat(
             new TraceBuilder(new Semantics(table, () -> false))
-                .build(coverage.counterexamples().get(0), new Trace.Origin("", "", null))
+                .build(coverage.counterexamples().get(0), new Trace.Origin("", "", null, null))
                 .trace()
                 .steps())
         .hasSize(1);

@@ -4,12 +4,12 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.LevelSearch;
-import dev.testlab.internal.search.Minimizer;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.shrink.Shrinker;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -54,7 +54,7 @@ public final class ReducedSearch implements Strategy {
     Semantics semantics = new Semantics(table, () -> false);
     List<Counterexample> runs = new ArrayList<>();
     for (Counterexample run : coverage.counterexamples()) {
-      runs.add(Minimizer.minimize(run, semantics));
+      runs.add(Shrinker.minimize(run, semantics));
     }
     if (isAuto && !control.isStopped()) {
       preferShortest(runs, table, control);

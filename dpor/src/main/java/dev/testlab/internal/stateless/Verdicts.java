@@ -3,10 +3,10 @@ package dev.testlab.internal.stateless;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.Minimizer;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.shrink.Shrinker;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -66,6 +66,6 @@ final class Verdicts {
       }
     }
     found.put(
-        invariant, Minimizer.minimize(new Counterexample(invariant, starts, steps), semantics));
+        invariant, Shrinker.minimize(new Counterexample(invariant, starts, steps), semantics));
   }
 }

@@ -1,18 +1,21 @@
 package dev.testlab.internal.explore;
 
+import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import org.apache.commons.math3.distribution.BetaDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The result of one exploration.
  *
  * @param coverage what was covered; after an error, only the counts so far
+ * @param unreached each {@code sometimes} that never held, and each {@code atEnd} that met no end
  * @param error why the model could not be checked
  * @param notes advice that does not change the verdict
  */
@@ -21,24 +24,31 @@ public record Exploration(
     Settings settings,
     Coverage coverage,
     List<Violation> violations,
-    @Nullable String error,
+    List<String> unreached,
+    @Nullable ModelError error,
     List<String> notes,
     Duration elapsed) {
+  /** The confidence of {@link #failureRateBound}. */
+  public static final int CONFIDENCE_PERCENT = 95;
+
   /** The answer in one word. */
   public enum Verdict {
     VERIFIED,
+    SAMPLED,
     VIOLATED,
     INCOMPLETE,
     ERROR
   }
 
   public Verdict verdict() {
-    if (error != null) {
-      return Verdict.ERROR;
+    if (error != null || !violations.isEmpty()) {
+      return error != null ? Verdict.ERROR : Verdict.VIOLATED;
     }
-    return !violations.isEmpty()
-        ? Verdict.VIOLATED
-        : coverage.stop() == Stop.COMPLETE ? Verdict.VERIFIED : Verdict.INCOMPLETE;
+    return switch (coverage.stop()) {
+      case COMPLETE -> Verdict.VERIFIED;
+      case SAMPLED -> Verdict.SAMPLED;
+      default -> Verdict.INCOMPLETE;
+    };
   }
 
   /**
@@ -48,5 +58,19 @@ public record Exploration(
   public double collisionProbability() {
     double states = (double) coverage.states();
     return settings.exact() ? 0 : Math.min(1, states * Math.max(0, states - 1) / 0x1p65);
+  }
+
+  /**
+   * For a {@code sampled} verdict, the one-sided Clopper-Pearson bound on the share of such runs
+   * that fail.
+   */
+  public OptionalDouble failureRateBound() {
+    if (verdict() != Verdict.SAMPLED) {
+      return OptionalDouble.empty();
+    }
+    double runs = (double) coverage.means().executions();
+    return OptionalDouble.of(
+        new BetaDistribution(1, runs, 1e-6 / runs)
+            .inverseCumulativeProbability(CONFIDENCE_PERCENT / 100.0));
   }
 }

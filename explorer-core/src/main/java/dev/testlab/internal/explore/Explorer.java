@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /**
@@ -70,37 +71,48 @@ public final class Explorer {
     }
     Semantics semantics = new Semantics(table, () -> false);
     List<Violation> violations = new ArrayList<>();
+    TraceBuilder builder = new TraceBuilder(semantics);
     for (Counterexample counterexample : coverage.counterexamples()) {
-      violations.add(new TraceBuilder(semantics).build(counterexample, origin));
+      violations.add(builder.build(counterexample, origin));
     }
-    if (coverage.stop() == Stop.COMPLETE || !violations.isEmpty()) {
+    boolean isFinished = coverage.stop() == Stop.COMPLETE || coverage.stop() == Stop.SAMPLED;
+    if (isFinished || !violations.isEmpty()) {
       LateRecheck.run(semantics);
     }
-    if (coverage.stop() == Stop.COMPLETE && (violations.isEmpty() || settings.keepGoing())) {
-      addVacuous(table.definition, coverage, violations);
-    }
-    return new Exploration(
-        parameters,
-        settings,
-        coverage,
-        violations,
-        null,
-        notes(table, coverage, violations.isEmpty()),
-        elapsed());
-  }
-
-  private static List<String> notes(StepTable table, Coverage coverage, boolean isClean) {
     List<String> notes = new ArrayList<>(coverage.means().notes());
-    for (int index = 0;
-        isClean && coverage.stop() == Stop.COMPLETE && index < table.definition.properties().size();
-        index++) {
-      PropertySpec property = table.definition.properties().get(index);
-      if (property.kind() == PropertySpec.Kind.AT_END && !coverage.reached().get(index)) {
+    List<PropertySpec> unreached =
+        isFinished && (violations.isEmpty() || settings.keepGoing())
+            ? unreached(table.definition, coverage, violations)
+            : List.of();
+    for (PropertySpec property : unreached) {
+      boolean isSometimes = property.kind() == PropertySpec.Kind.SOMETIMES;
+      if (coverage.stop() == Stop.SAMPLED) {
+        notes.add(
+            property.name()
+                + (isSometimes ? " held in no run" : " was never checked, because no run ended")
+                + ", so the model may be vacuous");
+      } else if (isSometimes) {
+        violations.add(vacuous(property));
+      } else {
         notes.add(
             property.name()
                 + " was never checked, because no run ends: a message or timer is always pending");
       }
     }
+    notes.addAll(hints(table, coverage, violations.isEmpty()));
+    return new Exploration(
+        parameters,
+        settings,
+        coverage,
+        violations,
+        unreached.stream().map(PropertySpec::name).toList(),
+        null,
+        notes,
+        elapsed());
+  }
+
+  private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
+    List<String> notes = new ArrayList<>();
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean
@@ -121,7 +133,8 @@ public final class Explorer {
         settings,
         soFar(Stop.ABANDONED),
         List.of(),
-        error.getMessage(),
+        List.of(),
+        error,
         List.of(),
         elapsed());
   }
@@ -129,7 +142,7 @@ public final class Explorer {
   /** Returns the result of an exploration that ran out of memory outside the search itself. */
   public Exploration outOfMemory() {
     return new Exploration(
-        parameters, settings, soFar(Stop.MEMORY), List.of(), null, List.of(), elapsed());
+        parameters, settings, soFar(Stop.MEMORY), List.of(), List.of(), null, List.of(), elapsed());
   }
 
   private Coverage soFar(Stop stop) {
@@ -143,22 +156,28 @@ public final class Explorer {
         new Coverage.Means(List.of(), 1, false, control.executions(), List.of()));
   }
 
-  private static void addVacuous(
+  private static List<PropertySpec> unreached(
       Definition definition, Coverage coverage, List<Violation> violations) {
+    List<PropertySpec> unreached = new ArrayList<>();
     for (int index = 0; index < definition.properties().size(); index++) {
       PropertySpec property = definition.properties().get(index);
-      if (property.kind() == PropertySpec.Kind.SOMETIMES
+      if (property.kind() != PropertySpec.Kind.ALWAYS
           && !coverage.reached().get(index)
           && violations.stream().noneMatch(other -> other.invariant().equals(property.name()))) {
-        violations.add(
-            new Violation(
-                property.name(),
-                property.name()
-                    + " holds in no reachable state, so the model is vacuous: the other properties"
-                    + " may hold only because nothing happens",
-                null));
+        unreached.add(property);
       }
     }
+    return unreached;
+  }
+
+  private static Violation vacuous(PropertySpec property) {
+    return new Violation(
+        property.name(),
+        property.name()
+            + " holds in no reachable state, so the model is vacuous: the other properties may hold"
+            + " only because nothing happens",
+        null,
+        OptionalLong.empty());
   }
 
   private Duration elapsed() {

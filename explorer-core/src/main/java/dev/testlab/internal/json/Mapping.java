@@ -1,7 +1,9 @@
 package dev.testlab.internal.json;
 
+import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.model.InputException;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,17 @@ public final class Mapping {
     }
     this.entries = map;
     this.place = place;
+  }
+
+  /**
+   * Refuses a file of another format, or of a version above {@code latest}. {@code what} names the
+   * format for people.
+   */
+  public void requireFormat(String format, String what, int latest) {
+    if (!has("format") || !format.equals(get("format"))) {
+      throw new InputException("it is not " + what + ", which has \"format\": \"" + format + "\"");
+    }
+    UserFiles.requireVersion(integer("version"), latest);
   }
 
   public List<String> keys() {
@@ -53,8 +66,16 @@ public final class Mapping {
 
   /** Takes a quoted number too. */
   public int integer(String key) {
+    long value = longInteger(key);
+    if (value != (int) value) {
+      throw wrong(key, "a smaller whole number");
+    }
+    return (int) value;
+  }
+
+  public long longInteger(String key) {
     try {
-      return new BigDecimal(String.valueOf(get(key)).strip()).intValueExact();
+      return new BigDecimal(String.valueOf(get(key)).strip()).longValueExact();
     } catch (NumberFormatException | ArithmeticException e) {
       throw wrong(key, "a whole number");
     }
@@ -74,6 +95,14 @@ public final class Mapping {
   /** Returns the object under {@code key}, or an empty one if there is none. */
   public Mapping optionalMapping(String key) {
     return new Mapping(has(key) ? get(key) : Map.of(), "\"" + key + "\" of " + place);
+  }
+
+  /** Returns the object under {@code key} as texts by their names. */
+  public Map<String, String> texts(String key) {
+    Mapping inner = optionalMapping(key);
+    Map<String, String> texts = new LinkedHashMap<>();
+    inner.keys().forEach(name -> texts.put(name, inner.text(name)));
+    return texts;
   }
 
   public InputException wrong(String key, String expected) {

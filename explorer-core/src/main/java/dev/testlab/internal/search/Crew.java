@@ -9,18 +9,18 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a task on several threads at once, the caller's among them. Threads start on first need. */
-final class Crew implements AutoCloseable {
+public final class Crew implements AutoCloseable {
   private final ExecutorService helpers = Executors.newCachedThreadPool(Threads::create);
   private final Control control;
 
-  Crew(Control control) {
+  public Crew(Control control) {
     this.control = control;
   }
 
   /**
    * Gives each of {@code count} threads its number, waits for all, and rethrows the first failure.
    */
-  void run(int count, IntConsumer task) {
+  public void run(int count, IntConsumer task) {
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     Semaphore finished = new Semaphore(0);
     IntConsumer guarded =

@@ -4,6 +4,8 @@ package dev.testlab.internal.search;
 public enum Stop {
   /** Every state was expanded. */
   COMPLETE,
+  /** A seeded search has made the runs that its budgets allow. */
+  SAMPLED,
   VIOLATION,
   TIME,
   STATES,

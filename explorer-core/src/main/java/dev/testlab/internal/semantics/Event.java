@@ -11,7 +11,12 @@ public final class Event extends Interned<Event> {
     START,
     MESSAGE,
     TIMER,
-    RESTART
+    RESTART;
+
+    /** Tells whether it is done to the system, and so is never pending. */
+    public boolean isFault() {
+      return this == RESTART;
+    }
   }
 
   /** An order that depends on content alone, and so is the same in every run. */

@@ -41,6 +41,8 @@ final class HandlerContext implements Context<Object> {
   /** Kept here, because the handler may catch whatever is thrown at it. */
   @Nullable String mistake;
 
+  ModelError.Kind kindOfMistake = ModelError.Kind.MISTAKE;
+
   private final StepTable table;
   private final Codec codec;
   private final Event event;
@@ -81,6 +83,7 @@ final class HandlerContext implements Context<Object> {
       mistake = e.getMessage();
       return null;
     } catch (LinkageError e) {
+      kindOfMistake = ModelError.kindOf(e);
       mistake =
           "it needs a class that cannot be loaded or initialised (check the class path): "
               + Throwables.summary(e);

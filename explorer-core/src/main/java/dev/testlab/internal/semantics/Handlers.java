@@ -47,7 +47,8 @@ public final class Handlers {
     try {
       return execute(from, event, chooser);
     } catch (ModelError | InputException | UnsupportedValueException e) {
-      throw new ModelError(new Narrator(table).step(event) + ": " + e.getMessage());
+      throw new ModelError(
+          ModelError.kindOf(e), new Narrator(table).step(event) + ": " + e.getMessage());
     } finally {
       post.leave();
     }
@@ -97,7 +98,7 @@ public final class Handlers {
     List<@Nullable Object> before = nodeClass.beforeHandler(node, codec);
     Throwable thrown = context.call(node, message);
     if (context.mistake != null) {
-      throw new ModelError(context.mistake);
+      throw new ModelError(context.kindOfMistake, context.mistake);
     }
     nodeClass.requireKept(node, before, codec);
     return thrown;
@@ -142,7 +143,7 @@ public final class Handlers {
       UnspecifiedOrder.reverse(false);
     }
     if (!again.equals(expected) && !Set.copyOf(again).equals(Set.copyOf(expected))) {
-      throw new ModelError(new Narrator(table).nondeterminism(event, expected, again));
+      throw ModelError.nondeterminism(new Narrator(table).nondeterminism(event, expected, again));
     }
   }
 

@@ -77,6 +77,10 @@ public final class Layout {
     return counter;
   }
 
+  public int budget(int counter) {
+    return budgets[counter];
+  }
+
   long counterHash(int counter) {
     return counterHashes[counter];
   }

@@ -3,10 +3,13 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.Redacted;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Owned;
+import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.codec.Value;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +24,12 @@ public final class Narrator {
 
   private static final int MAX_SHOWN_CHARS = 400;
 
+  /** What the redacted fields told so far have held. */
+  public final Secrets secrets = new Secrets(field -> field.isAnnotationPresent(Redacted.class));
+
   private final StepTable table;
   private final Codec codec;
+  private final BitSet constantsRead = new BitSet();
 
   public Narrator(StepTable table) {
     this.table = table;
@@ -31,20 +38,35 @@ public final class Narrator {
 
   /** Returns the value of a message or timer. */
   public Value value(Event event) {
-    return codec.describe(codec.decode(event.value, null));
+    return codec.describe(codec.decode(event.value, null), secrets);
+  }
+
+  /**
+   * Returns a word for the sort of a message or timer: its class, its enum constant, or a string's
+   * first word.
+   */
+  public String labelOf(Event event) {
+    if (event.value.length == 0) {
+      return "";
+    }
+    Object value = codec.decode(event.value, null);
+    return value instanceof Enum<?> constant
+        ? constant.name()
+        : value instanceof String text ? text.replaceFirst("(?s)[^\\p{L}_].*", "") : typeOf(event);
   }
 
   /** Returns the simple name of the class of a message or timer. */
   public String typeOf(Event event) {
     Object value = requireNonNull(codec.decode(event.value, null));
-    return (value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass())
-        .getSimpleName();
+    Class<?> type =
+        value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+    return type.isHidden() ? "lambda" : type.getSimpleName();
   }
 
   /** Returns any object as a value; one that the codec refuses goes by its class alone. */
   public Value valueOf(@Nullable Object object) {
     try {
-      return codec.describe(object);
+      return codec.describe(object, secrets);
     } catch (UnsupportedValueException e) {
       Class<?> type = requireNonNull(object).getClass();
       return new Value.Symbol(type.isHidden() ? "lambda" : type.getSimpleName());
@@ -56,11 +78,24 @@ public final class Narrator {
     if (local == table.unborn(local.node)) {
       return Map.of();
     }
-    Map<String, Value> state = new LinkedHashMap<>(codec.describeFields(fieldsOf(local)));
+    learnSecretConstants(local.node);
+    Map<String, Value> state = new LinkedHashMap<>(codec.describeFields(fieldsOf(local), secrets));
     state.put(
         TIMERS,
         new Value.Members(Stream.of(local.timers).map(this::value).sorted(Value.ORDER).toList()));
     return state;
+  }
+
+  /** A constant is never told, but a handler may copy it. */
+  private void learnSecretConstants(int node) {
+    NodeClass nodeClass = table.nodeClasses[node];
+    for (int i = 0; !constantsRead.get(node) && i < nodeClass.constants.size(); i++) {
+      Object constant = nodeClass.constants.get(nodeClass.prototype, i);
+      if (codec.mutablePartsOf(constant).isPresent()) {
+        secrets.filter(nodeClass.constants.list().get(i), valueOf(constant));
+      }
+    }
+    constantsRead.set(node);
   }
 
   /** Names a step, as in {@code node a, on Pay[k1] from client}. */
@@ -147,7 +182,8 @@ public final class Narrator {
     return nodeClass.stateOf(nodeClass.decode(local.fields, codec, null), nodeClass.state, codec);
   }
 
-  private static String brief(String text) {
+  private String brief(String shown) {
+    String text = secrets.scrub(shown);
     return text.length() <= MAX_SHOWN_CHARS ? text : text.substring(0, MAX_SHOWN_CHARS) + "...";
   }
 }

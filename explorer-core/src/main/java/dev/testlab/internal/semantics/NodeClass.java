@@ -155,7 +155,7 @@ final class NodeClass {
   Object create() {
     Object node = callFactory();
     if (node.getClass() != type) {
-      throw new ModelError(
+      throw ModelError.nondeterminism(
           "the factory of node "
               + spec.name()
               + " built a "

@@ -155,7 +155,7 @@ public final class PropertyChecker {
   }
 
   private static ModelError notDeterministic(PropertySpec property) {
-    return new ModelError(
+    return ModelError.nondeterminism(
         "property "
             + property.name()
             + " is not deterministic: it gave two answers for one state. It must depend on nothing"
@@ -227,6 +227,7 @@ public final class PropertyChecker {
       throw e;
     } catch (InputException | LinkageError e) {
       throw new ModelError(
+          ModelError.kindOf(e),
           "property " + property.name() + " cannot be evaluated: " + Throwables.summary(e));
     } catch (Throwable thrown) {
       lastThrown = thrown;

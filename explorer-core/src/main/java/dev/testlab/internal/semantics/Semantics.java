@@ -8,6 +8,7 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -79,7 +80,37 @@ public final class Semantics implements StateSpace {
   /** Returns the events that can happen. */
   public List<Event> enabled(int[] state) {
     int count = listEnabled(state, 0);
-    return Arrays.stream(enabled, 0, count).mapToObj(events::get).toList();
+    List<Event> list = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      list.add(events.get(enabled[i]));
+    }
+    return list;
+  }
+
+  /** Returns every move that a state can make, in an order that depends on content alone. */
+  public List<Move> moves(int[] state) {
+    List<Event> offered = enabled(state);
+    offered.sort(Event.BY_CONTENT);
+    List<Move> moves = new ArrayList<>();
+    for (Event event : offered) {
+      for (Move move = step(state, 0, event); move != null; move = move.sibling) {
+        if (canAfford(state, 0, move)) {
+          moves.add(move);
+        }
+      }
+    }
+    return moves;
+  }
+
+  /**
+   * Returns one fixed move with no fault that gets on with a run, a delivery before a timer; or
+   * null if there is none.
+   */
+  public @Nullable Move firstProgress(int[] state) {
+    return moves(state).stream()
+        .filter(move -> move.plain && !changesNothing(state, 0, move))
+        .min(Comparator.comparing(move -> move.event.kind != Event.Kind.MESSAGE))
+        .orElse(null);
   }
 
   public boolean isEnabled(int[] state, Event event) {
@@ -319,7 +350,7 @@ public final class Semantics implements StateSpace {
         return move;
       }
     }
-    throw new ModelError(
+    throw ModelError.nondeterminism(
         new Narrator(table).nondeterminism(old.event, List.of(wanted), outcomes(first)));
   }
 

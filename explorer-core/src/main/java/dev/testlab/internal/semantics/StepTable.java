@@ -132,6 +132,11 @@ public final class StepTable {
     return definition.nodes().get(node).name();
   }
 
+  /** Returns the simple name of a node's class, or nothing for a lambda or an anonymous class. */
+  public String classNameOf(int node) {
+    return nodeClasses[node].type.isHidden() ? "" : nodeClasses[node].type.getSimpleName();
+  }
+
   /** Returns the node at {@code address}, or -1. */
   public int indexOf(@Nullable Address<?> address) {
     return address == null ? -1 : indexOf(address.name());

@@ -5,7 +5,6 @@ import dev.testlab.internal.hashing.Hashes;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,11 +42,7 @@ final class ContentHash {
     } else if (value instanceof Value.Members members) {
       return of("set", members.elements());
     } else if (value instanceof Value.Table table) {
-      return of(
-          "map",
-          table.entries().stream()
-              .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-              .toList());
+      return of("map", table.parts());
     } else if (value instanceof Value.Struct struct) {
       return Hashes.of(Hashes.of("struct " + struct.type()), of(struct.fields()));
     } else if (value instanceof Value.Text text) {

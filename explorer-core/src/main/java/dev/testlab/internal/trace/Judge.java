@@ -20,14 +20,9 @@ final class Judge {
   }
 
   boolean knowsInvariant() {
-    return property >= 0 || invariant.equals(PropertySpec.NO_EXCEPTION);
-  }
-
-  /**
-   * Tells whether the invariant says anything about {@code state}: an {@code atEnd} needs an end.
-   */
-  boolean appliesTo(int[] state) {
-    return property < 0 || kind() != PropertySpec.Kind.AT_END || semantics.isEnd(state, 0);
+    return property >= 0
+        ? kind() != PropertySpec.Kind.SOMETIMES
+        : invariant.equals(PropertySpec.NO_EXCEPTION);
   }
 
   /** Describes the violation in {@code state}, which {@code last} led to, if there is one. */

@@ -15,4 +15,8 @@ public record Replay(Status status, String message, @Nullable String divergence,
     FIXED,
     STALE
   }
+
+  Replay with(Status other, String reason) {
+    return new Replay(other, reason, divergence, taken);
+  }
 }

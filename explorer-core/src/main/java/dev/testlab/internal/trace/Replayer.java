@@ -2,12 +2,14 @@ package dev.testlab.internal.trace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Suggestions;
-import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.trace.StepRecorder.Recorded;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a trace through the model's real handlers, each run once, and compares every step with
- * the record.
+ * the record. It speaks of that one schedule: {@link Regression} looks further.
  */
 public final class Replayer {
   /** Lookalike values are followed side by side, up to this many runs. */
@@ -29,6 +31,7 @@ public final class Replayer {
   private final Judge judge;
   private final StepMatcher matcher;
   private @Nullable String divergence;
+  private List<Recorded> taken = List.of();
 
   public Replayer(Semantics semantics, Trace trace) {
     this.semantics = semantics;
@@ -38,10 +41,13 @@ public final class Replayer {
   }
 
   public Replay replay() {
-    List<Run<TraceStep>> runs = List.of(new Run<>(semantics.initial(List.of())));
+    List<Run<Recorded>> runs = List.of(new Run<>(semantics.initial(List.of())));
     if (!judge.knowsInvariant()) {
       List<String> names =
-          semantics.table.definition.properties().stream().map(PropertySpec::name).toList();
+          semantics.table.definition.properties().stream()
+              .filter(property -> property.kind() != PropertySpec.Kind.SOMETIMES)
+              .map(PropertySpec::name)
+              .toList();
       return result(
           Replay.Status.STALE,
           "the model has no property "
@@ -52,7 +58,7 @@ public final class Replayer {
               + names,
           runs.get(0));
     }
-    List<TraceStep> script = new ArrayList<>(startOfEveryNode());
+    List<TraceStep> script = new ArrayList<>(trace.startOfEach(semantics.table.definition));
     int starts = script.size();
     script.addAll(trace.steps());
     for (int i = 0; i < script.size(); i++) {
@@ -67,7 +73,7 @@ public final class Replayer {
                   + ": "
                   + step.cause().show()
                   + ")";
-      List<Run<TraceStep>> next = take(runs, step, label);
+      List<Run<Recorded>> next = take(runs, step, label);
       if (next.isEmpty()) {
         return result(
             Replay.Status.STALE, label + " cannot happen: " + matcher.obstacle(), runs.get(0));
@@ -78,58 +84,55 @@ public final class Replayer {
         return ending;
       }
     }
-    return judge.appliesTo(runs.get(0).state)
-        ? result(
-            Replay.Status.FIXED,
-            trace.invariant() + " holds through every step of the trace",
-            runs.get(0))
-        : result(
-            Replay.Status.STALE,
-            "something is still pending after the last step, so the trace no longer reaches an end",
-            runs.get(0));
+    return result(
+        Replay.Status.FIXED,
+        trace.invariant() + " holds through every step of the trace",
+        runs.get(0));
   }
 
-  /** A node that the trace does not know starts with no choice made. */
-  private List<TraceStep> startOfEveryNode() {
-    Map<String, TraceStep> starts = new LinkedHashMap<>();
-    for (NodeSpec<?> node : semantics.table.definition.nodes()) {
-      TraceStep.Cause cause =
-          new TraceStep.Cause(node.name(), Action.START, null, null, List.of(), null);
-      starts.put(
-          node.name(), new TraceStep(cause, new TraceStep.Effect(Map.of(), List.of(), null, "")));
-    }
-    for (TraceStep start : trace.start()) {
-      starts.replace(start.cause().node(), start);
-    }
-    return List.copyOf(starts.values());
+  /** After a replay that reproduced the violation, returns it as moves of the step table. */
+  public Counterexample counterexample() {
+    List<Move> moves = taken.stream().map(step -> semantics.recall(step.move())).toList();
+    int starts = Math.min(moves.size(), semantics.table.layout.nodes);
+    return new Counterexample(
+        trace.invariant(), moves.subList(0, starts), moves.subList(starts, moves.size()));
   }
 
-  private List<Run<TraceStep>> take(List<Run<TraceStep>> runs, TraceStep step, String label) {
-    Map<List<Integer>, Run<TraceStep>> faithful = new LinkedHashMap<>();
-    List<Run<TraceStep>> others = new ArrayList<>();
-    String difference = "";
-    for (Run<TraceStep> run : runs) {
-      for (StepRecorder.Recorded way : matcher.ways(run.state, step.cause())) {
-        Run<TraceStep> next = run.then(way.step(), semantics.successor(run.state, way.move()));
+  /** Tells whether the model has the invariant, and no {@code onStart} threw. */
+  boolean hasStarted() {
+    return judge.knowsInvariant() && !(hasThrown() && taken.size() <= semantics.table.layout.nodes);
+  }
+
+  boolean hasThrown() {
+    return !taken.isEmpty() && taken.get(taken.size() - 1).move().thrown != null;
+  }
+
+  private List<Run<Recorded>> take(List<Run<Recorded>> runs, TraceStep step, String label) {
+    Map<List<Integer>, Run<Recorded>> faithful = new LinkedHashMap<>();
+    List<Run<Recorded>> others = new ArrayList<>();
+    for (Run<Recorded> run : runs) {
+      for (Recorded way : matcher.ways(run.state, step.cause())) {
+        Run<Recorded> next = run.then(way, semantics.successor(run.state, way.move()));
         if (way.step().effect().hash().equals(step.effect().hash())) {
           faithful.putIfAbsent(IntStream.of(next.state).boxed().toList(), next);
         } else if (others.isEmpty()) {
           others.add(next);
-          difference =
-              Divergence.describe(
-                  step, way.step(), new Narrator(semantics.table).state(way.move().from));
         }
       }
     }
     if (faithful.isEmpty() && !others.isEmpty() && divergence == null) {
-      divergence = label + " differs from the record: " + difference;
+      Recorded way = requireNonNull(others.get(0).last);
+      divergence =
+          label
+              + " differs from the record: "
+              + Divergence.describe(step, way.step(), matcher.narrator.state(way.move().from));
     }
     return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
   }
 
-  private @Nullable Replay ending(List<Run<TraceStep>> runs, String label, boolean hasStarted) {
-    for (Run<TraceStep> run : runs) {
-      TraceStep last = requireNonNull(run.last);
+  private @Nullable Replay ending(List<Run<Recorded>> runs, String label, boolean hasStarted) {
+    for (Run<Recorded> run : runs) {
+      TraceStep last = requireNonNull(run.last).step();
       Optional<String> violation =
           hasStarted || last.effect().thrown() != null
               ? judge.violation(run.state, last)
@@ -138,22 +141,26 @@ public final class Replayer {
         return result(Replay.Status.REPRODUCED, violation.get(), run);
       }
     }
-    String thrown = requireNonNull(runs.get(0).last).effect().thrown();
+    String thrown = requireNonNull(runs.get(0).last).step().effect().thrown();
     return thrown == null
         ? null
         : result(Replay.Status.STALE, label + " now throws " + thrown, runs.get(0));
   }
 
-  private Replay result(Replay.Status status, String message, Run<TraceStep> run) {
-    List<TraceStep> all = run.steps();
+  private Replay result(Replay.Status status, String message, Run<Recorded> run) {
+    taken = run.steps();
+    Secrets secrets = matcher.narrator.secrets;
+    List<TraceStep> all = Redaction.scrub(taken.stream().map(Recorded::step).toList(), secrets);
     int starts = Math.min(all.size(), semantics.table.layout.nodes);
-    Trace taken =
+    return new Replay(
+        status,
+        secrets.scrub(message),
+        divergence == null ? null : secrets.scrub(divergence),
         new Trace(
             trace.origin(),
             semantics.table.definition.parameters(),
             trace.invariant(),
             all.subList(0, starts),
-            all.subList(starts, all.size()));
-    return new Replay(status, message, divergence, taken);
+            all.subList(starts, all.size())));
   }
 }

@@ -23,17 +23,17 @@ import org.jspecify.annotations.Nullable;
  * recorded choices.
  */
 final class StepMatcher {
+  final Narrator narrator;
   private final Semantics semantics;
   private final StepTable table;
-  private final Narrator narrator;
   private final StepRecorder recorder;
   private String obstacle = "";
 
   StepMatcher(Semantics semantics) {
     this.semantics = semantics;
     this.table = semantics.table;
-    this.narrator = new Narrator(table);
     this.recorder = new StepRecorder(semantics);
+    this.narrator = recorder.narrator;
   }
 
   /** Says why the last call found no way. */
@@ -80,10 +80,9 @@ final class StepMatcher {
   }
 
   private boolean matches(Event event, TraceStep.Cause cause) {
-    Action action = cause.action();
-    return Action.of(event.kind, action.fault()) == action
-        && (!action.hasSender() || table.nameOf(event.sender).equals(cause.sender()))
-        && (!action.hasMessage() || narrator.value(event).equals(cause.message()));
+    return cause.isOnRouteOf(event, table)
+        && (!cause.action().hasMessage()
+            || Likeness.isSame(cause.message(), narrator.value(event)));
   }
 
   private void addWays(
@@ -135,7 +134,7 @@ final class StepMatcher {
       Value wanted = next < cause.choices().size() ? cause.choices().get(next++) : null;
       int[] fitting =
           IntStream.range(0, options.size())
-              .filter(index -> narrator.valueOf(options.get(index)).equals(wanted))
+              .filter(index -> Likeness.isSame(wanted, narrator.valueOf(options.get(index))))
               .toArray();
       if (fitting.length > 0) {
         return fitting[lookalikes.choose(fitting.length)];

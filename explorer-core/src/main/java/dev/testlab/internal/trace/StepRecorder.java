@@ -22,8 +22,8 @@ final class StepRecorder {
   /** A step as the engine and as a trace see it. */
   record Recorded(Move move, Outcome outcome, TraceStep step) {}
 
+  final Narrator narrator;
   private final Semantics semantics;
-  private final Narrator narrator;
 
   StepRecorder(Semantics semantics) {
     this.semantics = semantics;

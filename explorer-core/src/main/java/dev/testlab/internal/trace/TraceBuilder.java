@@ -1,11 +1,11 @@
 package dev.testlab.internal.trace;
 
+import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.EveryPath;
 import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,20 +46,26 @@ public final class TraceBuilder {
       steps.add(retell(move));
       state = semantics.successor(state, move);
     }
+    Secrets secrets = recorder.narrator.secrets;
     Trace trace =
-        new Trace(origin, semantics.table.definition.parameters(), run.invariant(), start, steps);
+        new Trace(
+            origin,
+            semantics.table.definition.parameters(),
+            run.invariant(),
+            Redaction.scrub(start, secrets),
+            Redaction.scrub(steps, secrets));
     List<TraceStep> last = steps.isEmpty() ? start : steps;
     String message =
         new Judge(semantics, run.invariant())
             .violation(state, last.get(last.size() - 1))
             .orElseThrow(
                 () ->
-                    new ModelError(
+                    ModelError.nondeterminism(
                         "property "
                             + run.invariant()
                             + " is not deterministic: it failed in a state, and held there when it"
                             + " was checked again"));
-    return new Violation(run.invariant(), message, trace);
+    return new Violation(run.invariant(), secrets.scrub(message), trace, run.seed());
   }
 
   private TraceStep retell(Move move) {
@@ -75,8 +81,8 @@ public final class TraceBuilder {
         return recorded.step();
       }
     } while (paths.advance());
-    throw new ModelError(
-        new Narrator(semantics.table)
-            .nondeterminism(move.event, semantics.outcomes(first), List.of(recorded.outcome())));
+    throw ModelError.nondeterminism(
+        recorder.narrator.nondeterminism(
+            move.event, semantics.outcomes(first), List.of(recorded.outcome())));
   }
 }

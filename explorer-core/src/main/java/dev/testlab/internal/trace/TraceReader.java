@@ -1,15 +1,12 @@
 package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.RestartPoint;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,19 +16,14 @@ import java.util.stream.Stream;
 
 /** Reads a trace file as plain data. It loads no class. */
 public final class TraceReader {
-  static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_MEGABYTES = 64;
 
   private TraceReader() {}
 
   public static Trace read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new InputException("it is larger than the limit of 64 MB");
-      }
+    try {
+      byte[] bytes = UserFiles.read(file, MAX_MEGABYTES);
       return Threads.call(() -> parse(bytes));
-    } catch (IOException e) {
-      throw new InputException("cannot read the trace " + file + ": " + FileErrors.reason(e), e);
     } catch (InputException e) {
       throw new InputException("cannot read the trace " + file + ": " + e.getMessage(), e);
     }
@@ -39,27 +31,14 @@ public final class TraceReader {
 
   public static Trace parse(byte[] bytes) {
     Mapping root = new Mapping(Json.read(bytes), "the file");
-    if (!root.has("format") || !TraceWriter.FORMAT.equals(root.get("format"))) {
-      throw new InputException(
-          "it is not a Testlab trace, which has \"format\": \"" + TraceWriter.FORMAT + "\"");
-    }
-    int version = root.integer("version");
-    if (version > TraceWriter.VERSION) {
-      throw new InputException(
-          "it has format version "
-              + version
-              + ", and this Testlab reads up to "
-              + TraceWriter.VERSION
-              + "; upgrade Testlab");
-    }
-    if (version < 1) {
-      throw root.wrong("version", "1 or more");
-    }
-    Map<String, String> parameters = new LinkedHashMap<>();
-    Mapping given = root.optionalMapping("parameters");
-    given.keys().forEach(name -> parameters.put(name, given.text(name)));
+    root.requireFormat(TraceWriter.FORMAT, "a Testlab trace", TraceWriter.VERSION);
+    Map<String, String> parameters = root.texts("parameters");
     Trace.Origin origin =
-        new Trace.Origin(root.text("tool"), root.text("model"), root.optionalText("source"));
+        new Trace.Origin(
+            root.text("tool"),
+            root.text("model"),
+            root.optionalText("source"),
+            root.optionalText("link"));
     return new Trace(
         origin,
         parameters,

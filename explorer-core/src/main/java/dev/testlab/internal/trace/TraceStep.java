@@ -3,7 +3,9 @@ package dev.testlab.internal.trace;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.RestartPoint;
+import dev.testlab.internal.semantics.StepTable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,13 @@ public record TraceStep(Cause cause, Effect effect) {
       @Nullable Value message,
       List<Value> choices,
       @Nullable RestartPoint restart) {
+    /** Tells whether {@code event} is of this kind, at this node and from this sender. */
+    boolean isOnRouteOf(Event event, StepTable table) {
+      return table.nameOf(event.receiver).equals(node)
+          && Action.of(event.kind, action.fault()) == action
+          && (!action.hasSender() || table.nameOf(event.sender).equals(sender));
+    }
+
     /** Returns the step without its node, as in {@code Pay[k1] from client}. */
     public String show() {
       String value = message == null ? "" : message.show();

@@ -22,6 +22,9 @@ public final class TraceWriter {
     if (trace.origin().source() != null) {
       root.put("source", trace.origin().source());
     }
+    if (trace.origin().link() != null) {
+      root.put("link", trace.origin().link());
+    }
     root.put("parameters", trace.parameters());
     root.put("invariant", trace.invariant());
     root.put("start", trace.start().stream().map(TraceWriter::step).toList());

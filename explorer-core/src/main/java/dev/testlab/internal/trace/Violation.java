@@ -1,6 +1,16 @@
 package dev.testlab.internal.trace;
 
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A violated property. A {@code sometimes} that was never reached has no trace. */
-public record Violation(String invariant, String message, @Nullable Trace trace) {}
+/**
+ * A violated property. A {@code sometimes} that was never reached has no trace.
+ *
+ * @param seed of the run, if a seeded search found it
+ */
+public record Violation(
+    String invariant, String message, @Nullable Trace trace, OptionalLong seed) {
+  public int steps() {
+    return trace == null ? 0 : trace.steps().size();
+  }
+}

@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +38,22 @@ public record ExplorationReport(
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
       case VERIFIED -> "every property holds in the whole state space";
+      case SAMPLED ->
+          "no violation in "
+              + Text.count(coverage.means().executions(), "seeded run")
+              + ", which is no proof: with "
+              + Exploration.CONFIDENCE_PERCENT
+              + "% confidence, at most "
+              + requireNonNull(failureRateBound())
+                  .movePointRight(2)
+                  .stripTrailingZeros()
+                  .toPlainString()
+              + "% of such runs fail";
       case VIOLATED ->
           findings.stream().map(ExplorationReport::headline).collect(joining("; "))
-              + (exploration.settings().keepGoing() && coverage.stop() != Stop.COMPLETE
+              + (exploration.settings().keepGoing()
+                      && coverage.stop() != Stop.COMPLETE
+                      && coverage.stop() != Stop.SAMPLED
                   ? "; " + whyStopped(coverage.stop()) + ", so there may be more"
                   : "");
       case INCOMPLETE ->
@@ -52,11 +67,11 @@ public record ExplorationReport(
                       + Text.count(coverage.depth(), "step")
                       + " of the start")
               + "; the rest is unchecked";
-      case ERROR -> requireNonNull(exploration.error());
+      case ERROR -> String.valueOf(requireNonNull(exploration.error()).getMessage());
     };
   }
 
-  private String covered() {
+  public String covered() {
     Coverage coverage = exploration.coverage();
     return coverage.means().executions() > 0
         ? Text.count(coverage.means().executions(), "execution")
@@ -70,7 +85,7 @@ public record ExplorationReport(
             : ", after " + Text.count(finding.steps(), "step"));
   }
 
-  private static String whyStopped(Stop stop) {
+  public static String whyStopped(Stop stop) {
     return switch (stop) {
       case TIME -> "the time budget (--max-time) ran out";
       case STATES -> "the budget of states (--max-states) ran out";
@@ -81,7 +96,7 @@ public record ExplorationReport(
           "the model has a run that does not end, which only --strategy exhaustive can cover; the"
               + " search stopped";
       case INTERRUPT -> "the search was interrupted";
-      case COMPLETE, VIOLATION, ABANDONED -> "the search ended";
+      case COMPLETE, SAMPLED, VIOLATION, ABANDONED -> "the search ended";
     };
   }
 
@@ -94,6 +109,16 @@ public record ExplorationReport(
         text.append(TraceTable.render(violation.trace())).append('\n');
       }
       text.append(Text.printable(headline(finding))).append('\n');
+      if (violation.seed().isPresent()) {
+        text.append(
+            "found by seed "
+                + violation.seed().getAsLong()
+                + " · shrunk from "
+                + Text.count(finding.stepsFound(), "step")
+                + " to "
+                + finding.steps()
+                + "\n");
+      }
       text.append("rerun: ").append(finding.rerun()).append("\n\n");
     }
     StringBuilder subject = new StringBuilder(model);
@@ -135,12 +160,25 @@ public record ExplorationReport(
   }
 
   private BigDecimal collisionProbability() {
-    return new BigDecimal(exploration.collisionProbability(), new MathContext(2, RoundingMode.UP));
+    return roundedUp(exploration.collisionProbability());
+  }
+
+  private @Nullable BigDecimal failureRateBound() {
+    OptionalDouble bound = exploration.failureRateBound();
+    return bound.isPresent() ? roundedUp(bound.getAsDouble()) : null;
+  }
+
+  private static BigDecimal roundedUp(double bound) {
+    return new BigDecimal(bound, new MathContext(2, RoundingMode.UP));
   }
 
   public String json() {
+    return Json.write(tree());
+  }
+
+  Map<String, @Nullable Object> tree() {
     Coverage coverage = exploration.coverage();
-    Map<String, Object> root = new LinkedHashMap<>();
+    Map<String, @Nullable Object> root = new LinkedHashMap<>();
     root.put("verdict", verdict());
     root.put("message", message());
     root.put("model", model);
@@ -153,9 +191,11 @@ public record ExplorationReport(
     root.put("depth", Math.max(0, coverage.depth()));
     root.put("seconds", BigDecimal.valueOf(exploration.elapsed().toMillis(), 3));
     root.put("collisionProbability", collisionProbability());
+    root.put("failureRateBound", failureRateBound());
+    root.put("unreached", new Json.Inline(exploration.unreached()));
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());
     root.put("notes", notes);
-    return Json.write(root);
+    return root;
   }
 
   private static Map<String, @Nullable Object> json(Finding finding) {
@@ -163,6 +203,9 @@ public record ExplorationReport(
     failure.put("invariant", finding.violation().invariant());
     failure.put("message", finding.violation().message());
     failure.put("steps", finding.steps());
+    OptionalLong seed = finding.violation().seed();
+    failure.put("seed", seed.isPresent() ? seed.getAsLong() : null);
+    failure.put("stepsFound", finding.stepsFound());
     failure.put("trace", finding.traceFile() == null ? null : finding.traceFile().toString());
     failure.put("rerun", finding.rerun());
     return failure;

@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A violation as it is handed to the user: with its trace's file, if it has one, and the way to run
  * it again.
+ *
+ * @param stepsFound the length of the run before it was shrunk
  */
-public record Finding(Violation violation, @Nullable Path traceFile, String rerun) {
+public record Finding(Violation violation, int stepsFound, @Nullable Path traceFile, String rerun) {
   public int steps() {
-    return violation.trace() == null ? 0 : violation.trace().steps().size();
+    return violation.steps();
   }
 }

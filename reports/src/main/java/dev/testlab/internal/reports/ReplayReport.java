@@ -9,6 +9,11 @@ import java.util.Map;
 
 /** The result of a replay, for people and for programs. */
 public record ReplayReport(Replay replay) {
+  public static final String STALE_ADVICE =
+      "The trace no longer fits the model, so it guards against nothing. If something was only"
+          + " renamed, rename it in the trace too. Otherwise explore the model again: promote what"
+          + " that finds, and delete this trace.";
+
   public String status() {
     return replay.status().name().toLowerCase(Locale.ROOT);
   }
@@ -34,9 +39,7 @@ public record ReplayReport(Replay replay) {
     }
     text.append(status()).append(": ").append(Text.printable(replay.message())).append('\n');
     if (replay.status() == Replay.Status.STALE) {
-      text.append(
-          "The trace no longer fits the model. Explore the model again to see whether the failure"
-              + " is still there.\n");
+      text.append(STALE_ADVICE).append('\n');
     }
     return text.toString();
   }

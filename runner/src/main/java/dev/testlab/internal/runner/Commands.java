@@ -7,7 +7,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Writes command lines that work when pasted into a POSIX shell. */
 public final class Commands {
@@ -16,31 +16,70 @@ public final class Commands {
 
   private Commands() {}
 
-  static String replay(LoadedModel model, Path trace) {
+  /** What the command line has already, or has no use for. It would only make a command long. */
+  private static final Pattern NEEDLESS_JARS =
+      Pattern.compile("(testlab|junit|opentest4j|apiguardian|surefire|jspecify)-.*\\.jar");
+
+  public static String replay(LoadedModel model, Path trace) {
     if (!model.canBeLoadedByName()) {
       return "Testlab.replay(Path.of("
           + Json.write(trace.toString()).strip()
           + "), model, Options.defaults())";
     }
-    return line(model, List.of("replay", asArgument(trace.toString())));
+    return replay(trace, model.classpath());
   }
 
-  static String explore(LoadedModel model, Map<String, String> parameters) {
-    if (!model.canBeLoadedByName()) {
-      return "Testlab.explore(model, options)";
+  public static String replay(Path trace, List<Path> classpath) {
+    return line(classpath, List.of("replay", asArgument(trace.toString())));
+  }
+
+  /** For a trace that is replayed on this JVM's class path. */
+  public static String replay(Path trace) {
+    return replay(trace, ModelLoader.ownClasspath());
+  }
+
+  static String explore(LoadedModel model, Request request) {
+    return model.canBeLoadedByName()
+        ? explore(model.name(), model.classpath(), request)
+        : "Testlab.explore(model, options)";
+  }
+
+  /** Has every option that decides which runs the search makes. */
+  public static String explore(String model, List<Path> classpath, Request request) {
+    List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
+    request.parameters.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
+    if (!request.strategy.equals("exhaustive")) {
+      words.addAll(List.of("--strategy", request.strategy));
     }
-    List<String> words = new ArrayList<>(List.of("explore", asArgument(model.name())));
-    parameters.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
-    return line(model, words);
+    if (request.isSeeded()) {
+      words.add("--seed=" + request.seed);
+      words.addAll(request.swarm ? List.of("--swarm") : List.of());
+      words.addAll(
+          request.maxDepth == Integer.MAX_VALUE
+              ? List.of()
+              : List.of("--max-depth", "" + request.maxDepth));
+      words.addAll(
+          request.maxRuns == Long.MAX_VALUE
+              ? List.of()
+              : List.of("--max-runs", "" + request.maxRuns));
+    }
+    words.addAll(request.keepGoing ? List.of("--keep-going") : List.of());
+    return line(classpath, words);
   }
 
-  private static String line(LoadedModel model, List<String> arguments) {
+  public static String line(List<Path> classpath, List<String> arguments) {
     List<String> words = new ArrayList<>(List.of(System.getProperty(LAUNCHER_PROPERTY, "testlab")));
     words.addAll(arguments);
-    if (!model.classpath().isEmpty()) {
-      words.add("--classpath");
-      words.add(
-          model.classpath().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    String entries =
+        classpath.stream()
+            .filter(
+                entry ->
+                    !NEEDLESS_JARS.matcher(String.valueOf(entry.getFileName())).matches()
+                        || !ModelLoader.ownClasspath().contains(entry))
+            .map(entry -> asArgument(entry.toString()))
+            .collect(joining(File.pathSeparator));
+    if (!entries.isEmpty()) {
+      words.addAll(List.of("--classpath", entries));
     }
     return words.stream().map(Commands::quote).collect(joining(" "));
   }

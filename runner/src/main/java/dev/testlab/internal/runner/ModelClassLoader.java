@@ -21,8 +21,16 @@ final class ModelClassLoader extends URLClassLoader {
     setDefaultAssertionStatus(true);
   }
 
+  /** A build tool may keep a project's classes in a loader below Testlab's. */
   static ClassLoader parent() {
-    return Model.class.getClassLoader();
+    ClassLoader own = Model.class.getClassLoader();
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    for (ClassLoader above = context; above != null; above = above.getParent()) {
+      if (above == own) {
+        return context;
+      }
+    }
+    return own;
   }
 
   private static URL url(Path entry) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ModelLoader {
   /** There is no model of that name. */
-  static final class NotFound extends InputException {
+  public static final class NotFound extends InputException {
     private static final long serialVersionUID = 1L;
 
     NotFound(String message) {
@@ -104,7 +104,7 @@ public final class ModelLoader {
         .toList();
   }
 
-  static Path path(String text) {
+  public static Path path(String text) {
     try {
       return Path.of(text);
     } catch (InvalidPathException e) {

@@ -3,6 +3,7 @@ package dev.testlab.internal.runner;
 import dev.testlab.internal.model.InputException;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -46,6 +47,17 @@ public final class Quantities {
               case "t", "tb", "tib" -> 1L << 40;
               default -> 0;
             });
+  }
+
+  /** Writes a duration as {@link #duration} reads it. */
+  public static String show(Duration time) {
+    return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
+  }
+
+  /** Writes a size as {@link #bytes} reads it. */
+  public static String showBytes(long bytes) {
+    int power = bytes == 0 ? 0 : Math.min(3, Long.numberOfTrailingZeros(bytes) / 10);
+    return (bytes >> (10 * power)) + List.of("B", "KB", "MB", "GB").get(power);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.testlab.internal.runner;
 
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.sampling.Sampling;
 import dev.testlab.internal.search.Progress;
 import dev.testlab.internal.search.Settings;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 
 /** All that a user can ask of a run. Both the command line and the Java API fill one in. */
 public final class Request implements Cloneable {
+  public static final Duration FOR_EVER = Duration.ofSeconds(Long.MAX_VALUE);
   private static final int MAX_THREADS = 1_024;
 
   public Map<String, String> parameters = Map.of();
@@ -23,11 +25,17 @@ public final class Request implements Cloneable {
   public boolean exact;
   public boolean keepGoing;
   public boolean audit;
+  public boolean swarm;
+  public long seed;
+
+  /** How many failing runs a seeded search that keeps going reports for each property. */
+  public int samples = 1;
+
   public long maxRuns = Long.MAX_VALUE;
   public long maxStates = Long.MAX_VALUE;
   public int maxDepth = Integer.MAX_VALUE;
   public long maxMemoryBytes = Long.MAX_VALUE;
-  public Duration maxTime = Duration.ofSeconds(Long.MAX_VALUE);
+  public Duration maxTime = FOR_EVER;
   public Duration maxHandlerTime = Duration.ofSeconds(10);
   public Consumer<Progress> listener = progress -> {};
 
@@ -56,8 +64,19 @@ public final class Request implements Cloneable {
     Strategies.of(this);
   }
 
+  public boolean isSeeded() {
+    return Strategies.SEEDED.contains(strategy);
+  }
+
   Settings settings() {
-    return new Settings(threads, exact, keepGoing || audit, maxStates, maxDepth, maxRuns);
+    boolean hasNoEnd = isSeeded() && maxRuns == Long.MAX_VALUE && maxTime.equals(FOR_EVER);
+    return new Settings(
+        threads,
+        exact,
+        keepGoing || audit,
+        maxStates,
+        maxDepth,
+        hasNoEnd ? Sampling.DEFAULT_RUNS : maxRuns);
   }
 
   private static void require(boolean condition, String mistake) {

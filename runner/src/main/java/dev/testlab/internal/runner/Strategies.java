@@ -6,6 +6,7 @@ import dev.testlab.internal.dpor.Reduction;
 import dev.testlab.internal.dpor.Tuning;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
+import dev.testlab.internal.sampling.Sampling;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.stateless.StatelessSearch;
@@ -16,7 +17,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Picks the search that a request asks for. */
-final class Strategies {
+public final class Strategies {
+  public static final List<String> NAMES = List.of("exhaustive", "stateless", "random", "pct");
+  public static final List<String> SEEDED = List.of("random", "pct");
+
   private Strategies() {}
 
   static Strategy of(Request request) {
@@ -25,14 +29,30 @@ final class Strategies {
         switch (request.strategy) {
           case "exhaustive" -> exhaustive;
           case "stateless" -> StatelessSearch.STRATEGY;
+          case "random", "pct" ->
+              new Sampling(
+                  request.strategy.equals("pct"), request.swarm, request.seed, request.samples);
           default ->
               throw new InputException(
-                  "--strategy must be exhaustive or stateless, not '" + request.strategy + "'");
+                  "--strategy must be one of "
+                      + String.join(", ", NAMES)
+                      + "; not '"
+                      + request.strategy
+                      + "'."
+                      + Suggestions.didYouMean(request.strategy, NAMES));
         };
     boolean isNone = exhaustive == LevelSearch.UNREDUCED;
     if (strategy != exhaustive && !isNone && !request.reduction.equals("auto")) {
       throw new InputException(
-          "--strategy stateless has a reduction of its own; leave --reduction out");
+          "--strategy "
+              + request.strategy
+              + (request.isSeeded() ? " uses no reduction" : " has a reduction of its own")
+              + "; leave --reduction out");
+    }
+    if (request.audit && request.isSeeded()) {
+      throw new InputException(
+          "--audit compares two complete searches, and a seeded one is never complete; leave one of"
+              + " them out");
     }
     if (request.audit && strategy == exhaustive && isNone) {
       throw new InputException(

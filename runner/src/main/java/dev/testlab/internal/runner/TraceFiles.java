@@ -11,12 +11,12 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 
 /** Names and writes the files of traces, and finds the model that one names. */
-final class TraceFiles {
+public final class TraceFiles {
   private static final int MAX_NAME_PART_CHARS = 60;
 
   private TraceFiles() {}
 
-  static Trace.Origin origin(LoadedModel model, Path folder) {
+  public static Trace.Origin origin(LoadedModel model, Path folder) {
     String source =
         model.source() == null
             ? null
@@ -24,7 +24,7 @@ final class TraceFiles {
                 .relativize(real(model.source()))
                 .toString()
                 .replace(File.separatorChar, '/');
-    return new Trace.Origin(Version.current(), model.name(), source);
+    return new Trace.Origin(Version.current(), model.name(), source, null);
   }
 
   /** Resolves links, since {@code ..} after a link does not lead where its spelling suggests. */
@@ -39,12 +39,11 @@ final class TraceFiles {
   }
 
   /** The name ends in a hash of the content, so that one trace never replaces another. */
-  static Path write(Trace trace, Path folder) throws IOException {
+  public static Path write(Trace trace, Path folder) throws IOException {
     String json = TraceWriter.write(trace);
-    String model = trace.origin().model().replaceAll("\\.java$", "").replaceAll(".*[./\\\\$]", "");
     Path file =
         folder.resolve(
-            namePart(model)
+            shortName(trace.origin().model())
                 + "-"
                 + namePart(trace.invariant())
                 + "-"
@@ -54,7 +53,12 @@ final class TraceFiles {
     return file;
   }
 
-  private static String namePart(String text) {
+  /** Returns a model's name without its folder, package or extension, fit for a file's name. */
+  public static String shortName(String model) {
+    return namePart(model.replaceAll("\\.java$", "").replaceAll(".*[./\\\\$]", ""));
+  }
+
+  public static String namePart(String text) {
     String safe = text.replaceAll("[^A-Za-z0-9_-]+", "_");
     return safe.substring(0, Math.min(safe.length(), MAX_NAME_PART_CHARS));
   }

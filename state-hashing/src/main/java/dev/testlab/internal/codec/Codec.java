@@ -66,14 +66,19 @@ public final class Codec {
     }
   }
 
+  /** Returns all of {@code value} as data. */
+  Value describe(@Nullable Object value) {
+    return describe(value, new Secrets(field -> false));
+  }
+
   /** Returns {@code value} as data, for people and for files. */
-  public Value describe(@Nullable Object value) {
-    return new Describer(shapes).value(value);
+  public Value describe(@Nullable Object value, Secrets secrets) {
+    return new Describer(shapes, secrets).value(value);
   }
 
   /** Describes some fields of an object, by name, in their order. */
-  public Map<String, Value> describeFields(Owned part) {
-    return new Describer(shapes).fieldsOfRoot(part);
+  public Map<String, Value> describeFields(Owned part, Secrets secrets) {
+    return new Describer(shapes, secrets).fieldsOfRoot(part);
   }
 
   /** Returns the objects in some fields whose sharing matters, without those that are pinned. */

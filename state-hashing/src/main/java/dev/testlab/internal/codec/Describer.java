@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,12 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class Describer {
 
   private final Shapes shapes;
+  private final Secrets secrets;
   private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private final Set<Object> pinned = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  Describer(Shapes shapes) {
+  Describer(Shapes shapes, Secrets secrets) {
     this.shapes = shapes;
+    this.secrets = secrets;
+  }
+
+  Value field(Field field, @Nullable Object value) {
+    return secrets.filter(field, value(value));
   }
 
   Value value(@Nullable Object value) {

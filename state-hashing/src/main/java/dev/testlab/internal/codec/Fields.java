@@ -143,7 +143,7 @@ public final class Fields {
       while (values.containsKey(name)) {
         name += "'";
       }
-      values.put(name, describer.value(get(owner, i)));
+      values.put(name, describer.field(fields[i], get(owner, i)));
     }
     return values;
   }

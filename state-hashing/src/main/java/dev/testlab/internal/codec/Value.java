@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * An object's content as plain data. It names classes only as text, and is the same in every JVM.
@@ -35,6 +38,39 @@ public sealed interface Value {
 
   /** A record or another object, under its simple class name. */
   record Struct(String type, Map<String, Value> fields) implements Value {}
+
+  /** Returns the values directly inside this one. A map's are its keys and values in turn. */
+  default List<Value> parts() {
+    if (this instanceof Sequence sequence) {
+      return sequence.elements();
+    } else if (this instanceof Members members) {
+      return members.elements();
+    } else if (this instanceof Table table) {
+      return table.entries().stream()
+          .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+          .toList();
+    }
+    return this instanceof Struct struct ? List.copyOf(struct.fields().values()) : List.of();
+  }
+
+  /** Returns a copy in which {@code change} has replaced each of the {@link #parts}. */
+  default Value mapParts(UnaryOperator<Value> change) {
+    if (this instanceof Sequence sequence) {
+      return new Sequence(sequence.elements().stream().map(change).toList());
+    } else if (this instanceof Members members) {
+      return new Members(members.elements().stream().map(change).toList());
+    } else if (this instanceof Table table) {
+      return new Table(
+          table.entries().stream()
+              .map(entry -> Map.entry(change.apply(entry.getKey()), change.apply(entry.getValue())))
+              .toList());
+    } else if (this instanceof Struct struct) {
+      Map<String, Value> fields = new LinkedHashMap<>(struct.fields());
+      fields.replaceAll((name, field) -> change.apply(field));
+      return new Struct(struct.type(), fields);
+    }
+    return this;
+  }
 
   /** Returns the short form that people read, such as {@code Pay[m1/k1]} or {@code {a=1}}. */
   default String show() {

@@ -1,0 +1,19 @@
+name: pull request
+on:
+  pull_request:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - run: .ci/run
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with: {name: testlab-out, path: testlab-out}

@@ -1,0 +1,94 @@
+package dev.testlab.cli;
+
+import dev.testlab.internal.config.Config;
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.pipeline.Promotion;
+import dev.testlab.internal.reports.Text;
+import dev.testlab.internal.runner.RegressionFolder;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.trace.Replay;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "promote",
+    description =
+        "Files a failure's minimal trace in the regression folder. With -p, the filed trace has"
+            + " that parameter in place of its own.",
+    footer = {"  testlab promote trace.json --link https://example.com/issues/1"})
+final class PromoteCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Parameters(paramLabel = "TRACE", description = "A trace, or the folder of an artifact.")
+  private Path trace = Path.of("");
+
+  @Option(
+      names = "--link",
+      paramLabel = "URL",
+      description = "The incident or issue that it belongs to.")
+  private @Nullable String link;
+
+  @Option(
+      names = "--to",
+      paramLabel = "DIR",
+      description =
+          "Default: the folder that testlab.yaml names, or else " + RegressionFolder.DEFAULT + ".")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Default: testlab.yaml, if there is one.")
+  private @Nullable Path config;
+
+  @Mixin private CommonOptions common = new CommonOptions();
+
+  PromoteCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Request request = common.request();
+    Path target = Path.of(RegressionFolder.DEFAULT);
+    if (config != null || Files.exists(Path.of(Config.FILE_NAME))) {
+      Config project = Config.read(config != null ? config : Path.of(Config.FILE_NAME));
+      request.classpath =
+          Stream.concat(request.classpath.stream(), project.classpath().stream()).toList();
+      target = project.regressions;
+    }
+    Promotion.Promoted promoted =
+        Promotion.promote(trace, folder != null ? folder : target, link, request);
+    String status = promoted.status().name().toLowerCase(Locale.ROOT);
+    console.out.print(
+        common.json
+            ? Json.write(
+                new TreeMap<>(
+                    Map.of(
+                        "trace",
+                        promoted.file().toString(),
+                        "steps",
+                        promoted.steps(),
+                        "status",
+                        status)))
+            : "promoted "
+                + Text.printable(promoted.file().toString())
+                + " ("
+                + Text.count(promoted.steps(), "step")
+                + ")\n"
+                + (promoted.status() == Replay.Status.REPRODUCED
+                    ? "Its test fails until the bug is fixed.\n"
+                    : "The bug is fixed already, so its test passes.\n"));
+    return ExitCodes.PASSED;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.testlab.cli;
+
+import dev.testlab.internal.config.Config;
+import dev.testlab.internal.pipeline.ProfileRun;
+import dev.testlab.internal.reports.RunReport;
+import dev.testlab.internal.reports.Text;
+import dev.testlab.internal.runner.ModelLoader;
+import dev.testlab.internal.runner.Request;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description =
+        "Runs a profile of testlab.yaml. Each failure is confirmed in a fresh JVM, shrunk,"
+            + " classified and filed.",
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:passed",
+      "1:failed: a product bug blocks the profile",
+      "2:bad usage, or an unreadable testlab.yaml",
+      "3:incomplete: a check was not finished",
+      "4:error: a harness, model or environment bug blocks the profile"
+    },
+    footer = {
+      "  testlab run --profile pull_request",
+      "  testlab run --profile nightly --out artifacts"
+    })
+final class RunCommand implements Callable<Integer> {
+  private final Console console;
+
+  @Option(
+      names = "--profile",
+      required = true,
+      paramLabel = "NAME",
+      description = "The profile to run.")
+  private String profile = "";
+
+  @Option(names = "--config", paramLabel = "FILE", description = "Default: testlab.yaml.")
+  private Path config = Path.of(Config.FILE_NAME);
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where artifacts go, in a folder per profile. Default: testlab-out.")
+  private @Nullable Path out;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "The first seed, in place of the profile's.")
+  private @Nullable Long seed;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Default: one per core.")
+  private @Nullable Integer threads;
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "PATH",
+      description = "Folders and jars, before those that the file lists.")
+  private String classpath = "";
+
+  @Option(
+      names = "--json",
+      description = "Print one JSON object, and nothing else, on standard output.")
+  private boolean json;
+
+  RunCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    Request request = new Request();
+    request.out = Objects.requireNonNullElse(out, request.out);
+    request.threads = Objects.requireNonNullElse(threads, request.threads);
+    request.classpath = ModelLoader.splitClasspath(classpath);
+    RunReport report;
+    try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
+      request.listener = progress;
+      report =
+          new ProfileRun(
+                  Config.read(config),
+                  profile,
+                  request,
+                  seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
+                  Clock.systemUTC(),
+                  check ->
+                      progress.finish(
+                          check.verdict() + ": " + Text.printable(check.scenario().show())))
+              .run();
+    }
+    console.out.print(json ? report.json() : report.text());
+    return ExitCodes.of(report.outcome());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.testlab.internal.sampling;
+
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Probabilistic concurrency testing, with chains of messages in place of threads. Each chain has a
+ * random priority, and the highest always runs; at a few random steps the running chain drops below
+ * all others. So one message can wait while many others pass, which uniform picks almost never
+ * allow.
+ *
+ * <p>One of the messages that a step sends carries its chain on. The others start new chains, and
+ * so does every timer, since one that renews itself would otherwise starve the rest.
+ */
+final class PriorityScheduler implements Scheduler {
+  /** Two nodes that answer each other for ever must let others in too. */
+  private static final int MAX_STREAK = 64;
+
+  private final Mix mix;
+  private final Dice dice;
+  private final StepTable table;
+  private final BitSet changePoints = new BitSet();
+  private final Map<Event, Double> priorities = new IdentityHashMap<>();
+  private @Nullable Event heir;
+  private int streak;
+
+  PriorityScheduler(Mix mix, Dice dice, StepTable table) {
+    this.mix = mix;
+    this.dice = dice;
+    this.table = table;
+    for (int i = 0; i < mix.changePoints; i++) {
+      changePoints.set(dice.below(mix.horizon));
+    }
+  }
+
+  @Override
+  public Event pick(List<Event> pending, int step) {
+    Event best = highest(pending);
+    streak = best == heir ? streak + 1 : 0;
+    if (changePoints.get(step) || streak == MAX_STREAK) {
+      priorities.put(best, -dice.fraction());
+      streak = 0;
+      return highest(pending);
+    }
+    return best;
+  }
+
+  private Event highest(List<Event> pending) {
+    Event best = pending.get(0);
+    double highest = Double.NEGATIVE_INFINITY;
+    for (Event event : pending) {
+      double priority =
+          priorities.computeIfAbsent(event, fresh -> mix.weight(fresh) * dice.fraction());
+      if (priority > highest) {
+        best = event;
+        highest = priority;
+      }
+    }
+    return best;
+  }
+
+  @Override
+  public void took(Move move) {
+    Double priority = priorities.remove(move.event);
+    heir = null;
+    if (priority != null && move.sends.length > 0) {
+      List<Event> sent = table.events(move.sends);
+      sent.sort(Event.BY_CONTENT);
+      heir = dice.pick(sent);
+      priorities.putIfAbsent(heir, priority);
+    }
+  }
+}

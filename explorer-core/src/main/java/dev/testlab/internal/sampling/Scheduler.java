@@ -1,0 +1,14 @@
+package dev.testlab.internal.sampling;
+
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import java.util.List;
+
+/** Decides, in one run, which delivery or timer comes next. Faults are not its business. */
+interface Scheduler {
+  /** Picks one of {@code pending}, which is in the order of content and never empty. */
+  Event pick(List<Event> pending, int step);
+
+  /** Learns of each step taken, faults included. */
+  default void took(Move move) {}
+}

@@ -1,0 +1,35 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
+import dev.testlab.internal.semantics.Semantics;
+
+/** One invariant, whose violation a search of runs is after. */
+public final class Goal {
+  private final Semantics semantics;
+
+  /** The index of the property, or -1 for a handler that throws. */
+  public final int property;
+
+  public Goal(Semantics semantics, String invariant) {
+    this.semantics = semantics;
+    this.property = semantics.table.definition.indexOfProperty(invariant);
+  }
+
+  public boolean isMet(Run<Move> run) {
+    return property < 0
+        ? run.last != null && run.last.thrown != null
+        : semantics.violates(property, run.state);
+  }
+
+  /** A step that throws is another failure, and no way to a violated property. */
+  public boolean allows(Move move) {
+    return move.thrown == null || property < 0;
+  }
+
+  public boolean needsAnEnd() {
+    return property >= 0
+        && semantics.table.definition.properties().get(property).kind() == PropertySpec.Kind.AT_END;
+  }
+}

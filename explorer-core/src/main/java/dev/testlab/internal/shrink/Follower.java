@@ -1,0 +1,176 @@
+package dev.testlab.internal.shrink;
+
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a list of steps that has been tampered with, as far as they can still happen, in search
+ * of one violation.
+ */
+final class Follower {
+  /** Where a step has several outcomes, this many runs are followed side by side. */
+  private static final int MAX_RUNS = 64;
+
+  /** How closely to keep to the steps. */
+  enum Mode {
+    /** Each step goes the way that it went, as nearly as it can. */
+    PINNED,
+    /**
+     * The same, but a message whose content has changed is known by the step that sent it, or else
+     * by its kind and route.
+     */
+    LOOKALIKE,
+    /** Each step goes every way that uses no other fault than it did. */
+    EVERY_OUTCOME
+  }
+
+  final Semantics semantics;
+  final Goal goal;
+  final StepKinds kinds;
+  long stepsTried;
+
+  /** For {@link Mode#LOOKALIKE}: what was sent this time in the place of each recorded message. */
+  private final Map<Event, Event> standIns = new HashMap<>();
+
+  Follower(Semantics semantics, String invariant) {
+    this.semantics = semantics;
+    this.goal = new Goal(semantics, invariant);
+    this.kinds = new StepKinds(semantics.table);
+  }
+
+  /** Returns the run up to the violation, or null if there is none within {@code maxSteps}. */
+  @Nullable List<Move> follow(List<Move> starts, List<Move> steps, Mode mode, int maxSteps) {
+    standIns.clear();
+    List<Run<Move>> runs = List.of(new Run<>(semantics.initial(starts)));
+    for (int i = 0; !runs.isEmpty(); i++) {
+      for (Run<Move> run : runs) {
+        if (goal.isMet(run)) {
+          List<Move> taken = run.steps();
+          return taken.size() <= maxSteps ? taken : null;
+        }
+      }
+      if (i == steps.size()) {
+        return goal.needsAnEnd() ? finish(runs.get(0), maxSteps) : null;
+      }
+      runs = take(runs, steps.get(i), mode);
+    }
+    return null;
+  }
+
+  /** A step left out leaves things pending, and a run has to end before it can end badly. */
+  private @Nullable List<Move> finish(Run<Move> from, int maxSteps) {
+    Run<Move> run = from;
+    for (int length = from.steps().size(); length < maxSteps && !goal.isMet(run); length++) {
+      Move move = semantics.firstProgress(run.state);
+      if (move == null) {
+        return null;
+      }
+      stepsTried++;
+      run = run.then(move, semantics.successor(run.state, move));
+    }
+    return goal.isMet(run) ? run.steps() : null;
+  }
+
+  private List<Run<Move>> take(List<Run<Move>> runs, Move like, Mode mode) {
+    Map<Long, Run<Move>> next = new LinkedHashMap<>();
+    for (Run<Move> run : runs) {
+      stepsTried++;
+      Event event = eventFor(run.state, like.event, mode);
+      List<Move> ways = event == null ? List.of() : ways(run.state, event, like, mode);
+      if (ways.isEmpty()) {
+        next.putIfAbsent(key(run, mode), run);
+      }
+      for (Move move : ways) {
+        Run<Move> longer = run.then(move, semantics.successor(run.state, move));
+        if (move.thrown != null) {
+          return List.of(longer);
+        }
+        if (mode == Mode.LOOKALIKE) {
+          pairSends(like, move);
+        }
+        if (next.size() < MAX_RUNS || move == like) {
+          next.putIfAbsent(key(longer, mode), longer);
+        }
+      }
+    }
+    return List.copyOf(next.values());
+  }
+
+  private long key(Run<Move> run, Mode mode) {
+    return mode == Mode.EVERY_OUTCOME ? semantics.fingerprint(run.state, 0) : 0;
+  }
+
+  private void pairSends(Move recorded, Move taken) {
+    for (Event sent : semantics.table.events(recorded.sends)) {
+      List<Event> now = semantics.table.events(taken.sends);
+      standIns.put(
+          sent, now.contains(sent) ? sent : Objects.requireNonNullElse(lookalike(sent, now), sent));
+    }
+  }
+
+  private @Nullable Event eventFor(int[] state, Event recorded, Mode mode) {
+    Event wanted = standIns.getOrDefault(recorded, recorded);
+    if (semantics.isEnabled(state, wanted)) {
+      return wanted;
+    }
+    return mode == Mode.LOOKALIKE ? lookalike(wanted, semantics.enabled(state)) : null;
+  }
+
+  private @Nullable Event lookalike(Event wanted, List<Event> offered) {
+    Event best = null;
+    for (Event event : offered) {
+      if (event.receiver == wanted.receiver
+          && event.sender == wanted.sender
+          && kinds.areAlike(event, wanted)
+          && (best == null || Event.BY_CONTENT.compare(event, best) < 0)) {
+        best = event;
+      }
+    }
+    return best;
+  }
+
+  private List<Move> ways(int[] state, Event event, Move like, Mode mode) {
+    List<Move> ways = new ArrayList<>();
+    Move pinned = null;
+    int ordinal = mode == Mode.EVERY_OUTCOME ? -1 : ordinalOf(like);
+    for (Move move = semantics.step(state, 0, event);
+        move != null;
+        move = move.sibling, ordinal--) {
+      boolean isAlike =
+          (move.fault == like.fault || move.fault == Move.Fault.NONE)
+              && (like.interrupted || !move.interrupted);
+      if (isAlike && semantics.canAfford(state, 0, move) && goal.allows(move)) {
+        ways.add(move);
+        if (move.fault == like.fault
+            && move.interrupted == like.interrupted
+            && (pinned == null || ordinal == 0)) {
+          pinned = move;
+        }
+      }
+    }
+    return mode == Mode.EVERY_OUTCOME || ways.isEmpty()
+        ? ways
+        : List.of(pinned != null ? pinned : ways.get(0));
+  }
+
+  /** Returns the place of a move in its step. Lower ones have fewer faults and earlier choices. */
+  int ordinalOf(Move move) {
+    int ordinal = 0;
+    for (Move other = semantics.step(move.from, move.event);
+        other != null && other != move;
+        other = other.sibling) {
+      ordinal++;
+    }
+    return ordinal;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.codec.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes copies of redacted values out of steps. That waits for a whole run, since a value may be
+ * chosen long before it is stored.
+ */
+final class Redaction {
+  private Redaction() {}
+
+  static List<TraceStep> scrub(List<TraceStep> steps, Secrets secrets) {
+    return secrets.isEmpty() ? steps : steps.stream().map(step -> scrub(step, secrets)).toList();
+  }
+
+  private static TraceStep scrub(TraceStep step, Secrets secrets) {
+    TraceStep.Cause cause = step.cause();
+    TraceStep.Effect effect = step.effect();
+    Map<String, Value> changes = new LinkedHashMap<>(effect.changes());
+    changes.replaceAll((field, value) -> secrets.scrub(value));
+    return new TraceStep(
+        new TraceStep.Cause(
+            cause.node(),
+            cause.action(),
+            cause.sender(),
+            cause.message() == null ? null : secrets.scrub(cause.message()),
+            cause.choices().stream().map(secrets::scrub).toList(),
+            cause.restart()),
+        new TraceStep.Effect(
+            changes,
+            effect.sends().stream()
+                .map(send -> new TraceStep.Send(send.to(), secrets.scrub(send.message())))
+                .toList(),
+            effect.thrown() == null ? null : secrets.scrub(effect.thrown()),
+            effect.hash()));
+  }
+}

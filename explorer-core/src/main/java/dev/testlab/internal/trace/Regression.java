@@ -1,0 +1,63 @@
+package dev.testlab.internal.trace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.shrink.Shrinker;
+
+/**
+ * Tells whether a trace's failure is still in a model. A fix mostly changes which messages exist,
+ * and a wrong fix moves the failure by a step or two, so the recorded schedule alone proves little.
+ */
+public final class Regression {
+  private Regression() {}
+
+  public static Replay check(Semantics semantics, Trace trace) {
+    Replayer replayer = new Replayer(semantics, trace);
+    Replay exact = replayer.replay();
+    if (exact.status() == Replay.Status.REPRODUCED || !replayer.hasStarted()) {
+      return exact;
+    }
+    Neighbourhood around = new Neighbourhood(semantics, trace);
+    Counterexample found = around.search();
+    String obstacle = exact.status() == Replay.Status.STALE ? exact.message() : null;
+    if (found != null) {
+      Violation violation =
+          new TraceBuilder(semantics).build(Shrinker.minimize(found, semantics), trace.origin());
+      return new Replay(
+          Replay.Status.REPRODUCED,
+          violation.message() + ", in a run near the recorded one",
+          exact.divergence() != null ? exact.divergence() : obstacle,
+          requireNonNull(violation.trace()));
+    }
+    if (replayer.hasThrown()) {
+      return exact;
+    }
+    int gone = trace.steps().size() - around.matched.cardinality();
+    String lost = gone + " of the trace's " + trace.steps().size() + " steps can no longer happen";
+    if (2 * gone > trace.steps().size()) {
+      return exact.with(Replay.Status.STALE, lost + (obstacle == null ? "" : "; " + obstacle));
+    }
+    if (!around.reachedAnEnd && new Goal(semantics, trace.invariant()).needsAnEnd()) {
+      return exact.with(
+          Replay.Status.STALE,
+          "no run near the trace reaches an end, so " + trace.invariant() + " was never checked");
+    }
+    return exact.with(
+        Replay.Status.FIXED,
+        trace.invariant() + " holds " + extent(around) + (gone == 0 ? "" : "; " + lost));
+  }
+
+  private static String extent(Neighbourhood around) {
+    if (around.isExhausted()) {
+      return "in every run that starts like the trace";
+    }
+    return around.changes < 1
+        ? "along the trace, and in " + around.steps + " steps near it"
+        : "in every run that differs from the trace in up to "
+            + around.changes
+            + (around.changes == 1 ? " step" : " steps");
+  }
+}

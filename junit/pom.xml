@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.testlab</groupId>
+    <artifactId>testlab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>testlab-junit</artifactId>
+  <description>Promoted traces as JUnit 5 tests, and assertions on a model.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-runner</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

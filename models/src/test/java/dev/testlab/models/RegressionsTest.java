@@ -1,0 +1,8 @@
+package dev.testlab.models;
+
+import dev.testlab.junit.Regressions;
+
+class RegressionsTest {
+  @Regressions
+  void pastFailuresStayFixed() {}
+}

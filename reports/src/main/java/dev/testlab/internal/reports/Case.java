@@ -1,0 +1,135 @@
+package dev.testlab.internal.reports;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.trace.Trace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One failure as it is handed to its owner.
+ *
+ * @param occurrences how many of the runs examined showed it
+ * @param known its entry among the known failures, expired or not
+ * @param blocks whether it fails the profile
+ * @param artifact its folder, if it has one
+ * @param traceFile the shortest trace in that folder
+ */
+public record Case(
+    Evidence evidence,
+    int occurrences,
+    Category category,
+    @Nullable String owner,
+    @Nullable KnownFailure known,
+    boolean blocks,
+    @Nullable Path artifact,
+    @Nullable Path traceFile,
+    String rerun) {
+
+  public Case filed(Path folder, @Nullable Path trace, String command) {
+    return new Case(evidence, occurrences, category, owner, known, blocks, folder, trace, command);
+  }
+
+  public Case seenAgain() {
+    return new Case(
+        evidence, occurrences + 1, category, owner, known, blocks, artifact, traceFile, rerun);
+  }
+
+  public String title() {
+    return Objects.requireNonNullElse(evidence.invariant(), evidence.scenario().model());
+  }
+
+  public String text(String profile) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        (blocks ? "FAILED " : "NOTED ")
+            + title()
+            + "   ("
+            + category.title
+            + ", profile "
+            + profile
+            + (owner == null ? "" : ", owner " + owner)
+            + ")");
+    lines.add("");
+    Trace trace = evidence.trace();
+    if (trace != null) {
+      lines.addAll(TraceTable.render(trace).lines().toList());
+      lines.add("");
+    }
+    lines.add(evidence.scenario().show() + ": " + evidence.message());
+    if (trace != null) {
+      lines.add(history());
+    }
+    if (known != null) {
+      lines.add(
+          (category == Category.KNOWN
+                  ? "known until "
+                  : "its entry among the known failures expired on ")
+              + known.expires()
+              + ": "
+              + known.issue());
+    }
+    lines.add("signature: " + evidence.signature());
+    lines.add("next: " + category.nextAction);
+    if (artifact != null) {
+      lines.add("artifact: " + artifact);
+    }
+    return lines.stream().map(Text::printable).collect(joining("\n")) + "\nrerun: " + rerun + "\n";
+  }
+
+  private String history() {
+    StringJoiner history = new StringJoiner(" · ");
+    history.add(
+        "found by "
+            + evidence.scenario().strategy()
+            + (evidence.seed().isPresent() ? ", seed " + evidence.seed().getAsLong() : "")
+            + (occurrences > 1 ? ", and " + Text.count(occurrences - 1, "more time") : ""));
+    history.add(
+        evidence.category() == Category.PRODUCT ? "confirmed in a fresh JVM" : "not confirmed");
+    Trace full = evidence.full();
+    Trace minimal = evidence.minimal();
+    if (full != null && minimal != null && minimal.steps().size() < full.steps().size()) {
+      history.add(
+          "shrunk from "
+              + Text.count(full.steps().size(), "step")
+              + " to "
+              + minimal.steps().size());
+    }
+    if (evidence.stages().stream()
+        .anyMatch(
+            stage ->
+                stage.name() == Stage.Name.SHRINKING && stage.outcome() != Stage.Outcome.DONE)) {
+      history.add("shrinking was not finished");
+    }
+    return history.toString();
+  }
+
+  public Map<String, @Nullable Object> tree() {
+    Trace trace = evidence.trace();
+    Map<String, @Nullable Object> tree = new LinkedHashMap<>();
+    tree.put("signature", evidence.signature());
+    tree.put("invariant", evidence.invariant());
+    tree.put("message", evidence.message());
+    tree.put("category", category.word());
+    tree.put("blocks", blocks);
+    tree.put("owner", owner);
+    tree.put("nextAction", category.nextAction);
+    tree.put("issue", known == null ? null : known.issue());
+    tree.put("expires", known == null ? null : known.expires().toString());
+    tree.put("scenario", evidence.scenario().tree());
+    tree.put("seed", evidence.seed().isPresent() ? evidence.seed().getAsLong() : null);
+    tree.put("occurrences", occurrences);
+    tree.put("stages", evidence.stages().stream().map(Stage::tree).toList());
+    tree.put("steps", trace == null ? 0 : trace.steps().size());
+    tree.put("artifact", artifact == null ? null : artifact.toString());
+    tree.put("trace", traceFile == null ? null : traceFile.toString());
+    tree.put("rerun", rerun);
+    return tree;
+  }
+}

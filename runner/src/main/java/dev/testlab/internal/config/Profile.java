@@ -1,0 +1,22 @@
+package dev.testlab.internal.config;
+
+import dev.testlab.internal.reports.Category;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * What one kind of run checks, and what fails it.
+ *
+ * @param replays whether it replays the regression folder
+ * @param seed of each seeded search's first run; without one, every run of the profile takes new
+ *     seeds
+ */
+public record Profile(
+    String name,
+    List<Job> jobs,
+    boolean replays,
+    OptionalLong seed,
+    Budgets budgets,
+    boolean failsIfIncomplete,
+    Set<Category> blocking) {}

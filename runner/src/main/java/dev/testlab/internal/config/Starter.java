@@ -1,0 +1,75 @@
+package dev.testlab.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.files.AtomicFiles;
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.runner.RegressionFolder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the files that a project starts with. It never replaces one that users edit. */
+public final class Starter {
+  static final String SCHEMA = "testlab.schema.json";
+
+  private Starter() {}
+
+  /** Returns a line for each file, on what became of it. */
+  public static List<String> write(Path folder, List<String> models) {
+    boolean isGradle =
+        Files.exists(folder.resolve("build.gradle"))
+            || Files.exists(folder.resolve("build.gradle.kts"));
+    String config =
+        template(Config.FILE_NAME)
+            .replace(
+                "CLASSPATH",
+                isGradle
+                    ? "[build/classes/java/main, build/classes/java/test]"
+                    : "[target/classes, target/test-classes]")
+            .replace(
+                "      - model: MODEL\n",
+                models.stream()
+                    .map(model -> "      - model: " + Json.write(model))
+                    .collect(joining()));
+    try {
+      AtomicFiles.write(folder.resolve(SCHEMA), template(SCHEMA));
+      List<String> lines = new ArrayList<>(List.of("wrote " + folder.resolve(SCHEMA)));
+      if (Files.notExists(folder.resolve(Config.FILE_NAME))) {
+        // Git keeps no empty folder.
+        lines.add(writeIfNew(folder.resolve(RegressionFolder.DEFAULT).resolve(".gitkeep"), ""));
+      }
+      lines.add(writeIfNew(folder.resolve(Config.KNOWN_FAILURES), template(Config.KNOWN_FAILURES)));
+      lines.add(writeIfNew(folder.resolve(Config.FILE_NAME), config));
+      return lines;
+    } catch (IOException e) {
+      throw new InputException(
+          "cannot write to " + folder.toAbsolutePath() + ": " + FileErrors.reason(e), e);
+    }
+  }
+
+  private static String writeIfNew(Path file, String text) throws IOException {
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      return "kept " + file + ", which exists already";
+    }
+    AtomicFiles.write(file, text);
+    return "wrote " + file;
+  }
+
+  static String template(String name) {
+    try (InputStream in = requireNonNull(Starter.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.testlab.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.config.Config;
+import dev.testlab.internal.config.Job;
+import dev.testlab.internal.config.Profile;
+import dev.testlab.internal.files.AtomicFiles;
+import dev.testlab.internal.reports.Check;
+import dev.testlab.internal.reports.ExplorationReport;
+import dev.testlab.internal.reports.RunReport;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Strategies;
+import dev.testlab.internal.runner.TraceFiles;
+import dev.testlab.internal.search.Stop;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One run of a profile. Each search gets an equal share of the time that is left, so what one does
+ * not use goes to the next. Seeded searches come last, since they can use any amount.
+ */
+public final class ProfileRun {
+  private static final String RESULT = "run.json";
+
+  /**
+   * Seeds from the clock are this far apart from one second to the next, so that no two nights
+   * share any.
+   */
+  private static final long SEEDS_PER_SECOND = 1_000_000;
+
+  private final Profile profile;
+  private final Request request;
+  private final Deadline deadline;
+  private final Casebook casebook;
+  private final Discovery discovery;
+  private final Path folder;
+  private final Consumer<Check> listener;
+
+  /**
+   * Of {@code given} it takes the folder for artifacts, the threads, and the listener for progress.
+   */
+  public ProfileRun(
+      Config config,
+      String name,
+      Request given,
+      OptionalLong seed,
+      Clock clock,
+      Consumer<Check> listener) {
+    Instant now = clock.instant();
+    this.profile = config.profile(name);
+    this.deadline = Deadline.in(profile.budgets().time());
+    this.request = given.copy();
+    request.classpath =
+        Stream.concat(given.classpath.stream(), config.classpath().stream()).toList();
+    request.seed = seed.orElse(profile.seed().orElse(now.getEpochSecond() * SEEDS_PER_SECOND));
+    this.folder = given.out.resolve(TraceFiles.namePart(name));
+    this.casebook =
+        new Casebook(
+            config,
+            profile,
+            LocalDate.ofInstant(now, ZoneOffset.UTC),
+            new Artifacts(folder, profile, now, new Provenance(config.folder)));
+    this.discovery = new Discovery(config, request, deadline, casebook);
+    this.listener = listener;
+  }
+
+  public RunReport run() {
+    long start = System.nanoTime();
+    List<Check> checks =
+        new ArrayList<>(profile.replays() ? discovery.replayFolder(profile.budgets()) : List.of());
+    checks.addAll(searchAll());
+    LastRun.collapses(folder.resolve(RESULT), checks).forEach(casebook::note);
+    try {
+      String json = report(checks, start).json();
+      Uninterrupted.run(
+          () -> {
+            AtomicFiles.sweep(folder);
+            AtomicFiles.write(folder.resolve(RESULT), json);
+          });
+    } catch (IOException e) {
+      casebook.cannotWrite(e);
+    }
+    return report(checks, start);
+  }
+
+  private List<Check> searchAll() {
+    List<Job> jobs = profile.jobs();
+    Map<Boolean, List<Integer>> bySeeded =
+        IntStream.range(0, jobs.size())
+            .boxed()
+            .collect(
+                Collectors.partitioningBy(
+                    index -> Strategies.SEEDED.contains(jobs.get(index).strategy())));
+    List<Integer> systematic = requireNonNull(bySeeded.get(false));
+    List<Integer> seeded = requireNonNull(bySeeded.get(true));
+    Map<Integer, Check> checks = new TreeMap<>();
+    searchEach(systematic, seeded.size(), checks);
+    // A large model early in the list got a small share, and the small ones after it left theirs.
+    searchEach(
+        systematic.stream()
+            .filter(index -> ranOutOfTime(requireNonNull(checks.get(index))))
+            .toList(),
+        seeded.size(),
+        checks);
+    searchEach(seeded, 0, checks);
+    return List.copyOf(checks.values());
+  }
+
+  private void searchEach(List<Integer> indexes, int later, Map<Integer, Check> checks) {
+    for (int i = 0; i < indexes.size(); i++) {
+      Job job = profile.jobs().get(indexes.get(i));
+      Duration share = deadline.left().dividedBy(indexes.size() - i + later);
+      Check before = checks.get(indexes.get(i));
+      if (before == null
+          || (!deadline.hasPassed()
+              && discovery
+                      .searchTime(job.budgets(), share)
+                      .compareTo(before.elapsed().multipliedBy(3).dividedBy(2))
+                  > 0)) {
+        Check check = discovery.search(job, share);
+        checks.put(indexes.get(i), check);
+        listener.accept(check);
+      }
+    }
+  }
+
+  private static boolean ranOutOfTime(Check check) {
+    ExplorationReport search = check.search();
+    return search != null
+        && search.exploration().coverage().stop() == Stop.TIME
+        && search.exploration().violations().isEmpty();
+  }
+
+  private RunReport report(List<Check> checks, long startNanos) {
+    return new RunReport(
+        profile.name(),
+        request.seed,
+        profile.budgets().show(),
+        checks,
+        casebook.cases(),
+        casebook.notes(checks),
+        profile.failsIfIncomplete() || Thread.currentThread().isInterrupted(),
+        Duration.ofNanos(System.nanoTime() - startNanos));
+  }
+}

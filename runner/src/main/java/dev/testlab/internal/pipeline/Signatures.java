@@ -1,0 +1,51 @@
+package dev.testlab.internal.pipeline;
+
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.reports.Category;
+import dev.testlab.internal.runner.TraceFiles;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names a failure so that the same bug gets the same name from any seed, parameters or symmetric
+ * renaming. Users store signatures: do not change how one is made.
+ */
+final class Signatures {
+  private static final int HEX_DIGITS = 12;
+
+  private Signatures() {}
+
+  /** For a confirmed failure, by the kinds of step that its minimal trace has. */
+  static String ofTrace(String model, String invariant, Set<String> kinds) {
+    return of(model, invariant, String.join("\n", new TreeSet<>(kinds)));
+  }
+
+  /**
+   * For any other. {@code subject} tells apart failures of one model and category that have no
+   * invariant.
+   */
+  static String ofCategory(
+      String model, @Nullable String invariant, Category category, String subject) {
+    return of(
+        model,
+        Objects.requireNonNullElse(invariant, category.word()),
+        category.word() + " " + subject);
+  }
+
+  static boolean isOf(String signature, String model) {
+    return signature.startsWith(TraceFiles.shortName(model) + "-");
+  }
+
+  private static String of(String model, String invariant, String detail) {
+    String name = TraceFiles.shortName(model);
+    long hash = Hashes.of(Hashes.of(Hashes.of(name), Hashes.of(invariant)), Hashes.of(detail));
+    return name
+        + "-"
+        + TraceFiles.namePart(invariant)
+        + "-"
+        + HexFormat.of().toHexDigits(hash).substring(0, HEX_DIGITS);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.testlab.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.reports.Category;
+import dev.testlab.internal.reports.Evidence;
+import dev.testlab.internal.reports.Scenario;
+import dev.testlab.internal.reports.Stage;
+import dev.testlab.internal.reports.Text;
+import dev.testlab.internal.runner.Replays;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.Violation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** One violation on its way through the pipeline. */
+final class Suspect {
+  final Violation violation;
+  final Trace full;
+  final List<Stage> stages = new ArrayList<>();
+  Replays.@Nullable Minimal minimal;
+
+  /** It stays a product bug until a stage says otherwise. */
+  Category category = Category.PRODUCT;
+
+  private String message;
+
+  Suspect(Violation violation, String discovery) {
+    this.violation = violation;
+    this.full = requireNonNull(violation.trace());
+    this.message = violation.message();
+    stages.add(new Stage(Stage.Name.DISCOVERY, Stage.Outcome.DONE, discovery));
+  }
+
+  void hear(Stage.Name stage, Testimony testimony) {
+    category = testimony.category();
+    message = category == Category.PRODUCT ? message : testimony.detail();
+    stages.add(
+        new Stage(
+            stage,
+            category == Category.PRODUCT ? Stage.Outcome.DONE : Stage.Outcome.FAILED,
+            testimony.detail()));
+  }
+
+  void shrunk(Replays.Minimal result) {
+    minimal = result;
+    message = result.message();
+    StringJoiner detail = new StringJoiner(", ").add(Text.count(full.steps().size(), "step"));
+    result.lengths().forEach((phase, steps) -> detail.add(steps + " after " + phase));
+    stages.add(
+        new Stage(
+            Stage.Name.SHRINKING,
+            result.isMinimal() ? Stage.Outcome.DONE : Stage.Outcome.UNFINISHED,
+            detail + "; " + Text.count(result.attempts(), "attempt")));
+  }
+
+  void unshrunk(String reason) {
+    stages.add(new Stage(Stage.Name.SHRINKING, Stage.Outcome.FAILED, reason));
+  }
+
+  /**
+   * Where the environment keeps the minimal trace from being heard, the full one has still been
+   * confirmed.
+   */
+  void hearAgain(Testimony testimony) {
+    if (testimony.category() == Category.ENVIRONMENT) {
+      stages.add(
+          new Stage(Stage.Name.FINAL_CONFIRMATION, Stage.Outcome.UNFINISHED, testimony.detail()));
+    } else {
+      hear(Stage.Name.FINAL_CONFIRMATION, testimony);
+    }
+  }
+
+  boolean isMinimal() {
+    return minimal != null && minimal.isMinimal();
+  }
+
+  String signature(String model) {
+    return category == Category.PRODUCT && minimal != null
+        ? Signatures.ofTrace(model, violation.invariant(), minimal.kinds())
+        : Signatures.ofCategory(model, violation.invariant(), category, "");
+  }
+
+  Evidence evidence(Scenario scenario, String rerun) {
+    return new Evidence(
+        signature(scenario.model()),
+        category,
+        scenario,
+        violation.invariant(),
+        message,
+        violation.seed(),
+        List.copyOf(stages),
+        full,
+        minimal == null ? null : minimal.trace(),
+        rerun);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.testlab.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.Model;
+import dev.testlab.internal.explore.Explorer;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.reports.ReplayReport;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Supervisor;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.trace.Regression;
+import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.trace.Replayer;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceBuilder;
+import dev.testlab.internal.trace.TraceReader;
+import dev.testlab.internal.trace.Violation;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+
+/** Runs traces against their models, under a supervisor. It loads each model once. */
+public final class Replays {
+  public static final Duration SHRINK_TIME = Duration.ofMinutes(1);
+  public static final long SHRINK_ATTEMPTS = 100_000;
+
+  /**
+   * A shrunk trace.
+   *
+   * @param kinds the kinds of step that it has, of which its signature is made
+   * @param lengths the steps left after each phase of shrinking
+   * @param isMinimal false if a budget ran out first
+   */
+  public record Minimal(
+      Trace trace,
+      String message,
+      Set<String> kinds,
+      Map<String, Integer> lengths,
+      long attempts,
+      boolean isMinimal) {}
+
+  private final Request request;
+  private final Map<String, LoadedModel> models = new ConcurrentHashMap<>();
+
+  public Replays(Request request) {
+    request.validate();
+    this.request = request;
+  }
+
+  /** Replays a trace against the model that it names. */
+  public ReplayReport replay(Path file) {
+    return replay(TraceReader.read(file), file);
+  }
+
+  /** For a trace that has been read from {@code file} already. */
+  public ReplayReport replay(Trace trace, Path file) {
+    try {
+      return replay(trace, modelOf(trace, file).model());
+    } catch (ModelLoader.NotFound e) {
+      return stale(
+          trace,
+          e.getMessage()
+              + " Name the trace's model with --model, or its class path with --classpath");
+    }
+  }
+
+  public LoadedModel modelOf(Trace trace, Path file) {
+    return models.computeIfAbsent(
+        TraceFiles.modelOf(trace, file), name -> ModelLoader.load(name, request.classpath));
+  }
+
+  /** Follows the trace, and then searches the runs near it. */
+  public ReplayReport replay(Trace trace, Model model) {
+    try {
+      return new ReplayReport(
+          supervise(
+              trace,
+              model,
+              Request.FOR_EVER,
+              (semantics, control) -> Regression.check(semantics, trace)));
+    } catch (ModelError e) {
+      return stale(trace, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Follows the trace and nothing else.
+   *
+   * @throws ModelError if the model cannot be run
+   */
+  public Replay replayExactly(Trace trace, Model model) {
+    return supervise(
+        trace,
+        model,
+        Request.FOR_EVER,
+        (semantics, control) -> new Replayer(semantics, trace).replay());
+  }
+
+  /**
+   * Shrinks a trace that reproduces its violation.
+   *
+   * @throws ModelError if it does not, or the model cannot be run
+   */
+  public Minimal shrink(Trace trace, Model model, Duration maxTime, long maxAttempts) {
+    return supervise(
+        trace,
+        model,
+        maxTime,
+        (semantics, control) -> {
+          Replayer replayer = new Replayer(semantics, trace);
+          Replay replay = replayer.replay();
+          if (replay.status() != Replay.Status.REPRODUCED) {
+            throw ModelError.nondeterminism(
+                "it did not replay: "
+                    + Objects.requireNonNullElse(replay.divergence(), replay.message()));
+          }
+          Shrinker.Shrunk shrunk =
+              Shrinker.shrink(
+                  replayer.counterexample(), semantics, maxAttempts, control::isStopped);
+          Violation violation = new TraceBuilder(semantics).build(shrunk.run(), trace.origin());
+          return new Minimal(
+              requireNonNull(violation.trace()),
+              violation.message(),
+              new StepKinds(semantics.table).of(shrunk.run()),
+              shrunk.lengths(),
+              shrunk.attempts(),
+              shrunk.isMinimal());
+        });
+  }
+
+  private <T> T supervise(
+      Trace trace, Model model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
+    Control control = new Control(request.maxMemoryBytes);
+    return new Supervisor(control, maxTime, request.maxHandlerTime, progress -> {})
+        .run(
+            () -> {
+              StepTable table =
+                  Explorer.prepare(
+                      () -> Definition.of(model, request.parameters, trace.parameters()),
+                      control.watch);
+              return job.apply(new Semantics(table, () -> false), control);
+            });
+  }
+
+  private static ReplayReport stale(Trace trace, String message) {
+    return new ReplayReport(
+        new Replay(
+            Replay.Status.STALE,
+            message,
+            null,
+            new Trace(
+                trace.origin(), trace.parameters(), trace.invariant(), List.of(), List.of())));
+  }
+}

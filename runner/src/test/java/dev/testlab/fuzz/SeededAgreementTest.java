@@ -1,0 +1,154 @@
+package dev.testlab.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.testlab.internal.sampling.Sampling;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.trace.Regression;
+import dev.testlab.internal.trace.Replay;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Seeded search, shrinking and the search near a trace, against the naive explorer on random
+ * programs.
+ */
+class SeededAgreementTest {
+  private static Settings runs(int threads, long runs) {
+    return new Settings(threads, false, true, Long.MAX_VALUE, 60, runs);
+  }
+
+  private static Sampling sampling(long seed) {
+    return new Sampling(seed % 2 == 0, seed % 4 < 2, seed, 1);
+  }
+
+  @Test
+  void seededRunsInventNothingAndMissLittle() {
+    AtomicInteger violations = new AtomicInteger();
+    AtomicInteger found = new AtomicInteger();
+    LongStream.range(0, 1_200)
+        .parallel()
+        .forEach(
+            seed -> {
+              ProgramGenerator.Sample sample = ProgramGenerator.sample(seed, 5, 100);
+              EngineRun.Report report =
+                  new EngineRun(sample.program()).search(sampling(seed), runs(1, 400));
+              NaiveExplorer.Report truth = sample.truth();
+              assertThat(truth.shortest().keySet())
+                  .as("seed %d", seed)
+                  .containsAll(report.shortest().keySet());
+              assertThat(truth.reached()).as("seed %d", seed).containsAll(report.reached());
+              report
+                  .views()
+                  .forEach((name, views) -> assertThat(truth.views().get(name)).containsAll(views));
+              violations.addAndGet(truth.shortest().size());
+              found.addAndGet(report.shortest().size());
+            });
+    assertThat(found.get()).isGreaterThan(200).isGreaterThan(violations.get() * 97 / 100);
+  }
+
+  @Test
+  void aSeedGivesTheSameRunsOnAnyThreadsAndWhateverTheTableHolds() {
+    for (long seed = 0; seed < 120; seed++) {
+      Program program = ProgramGenerator.sample(seed, 50, 600).program();
+      EngineRun warm = new EngineRun(program);
+      warm.search(LevelSearch.UNREDUCED, EngineRun.everything(1, false));
+      assertThat(digest(warm.search(sampling(seed), runs(4, 100)).coverage()))
+          .as("seed %d", seed)
+          .isEqualTo(
+              digest(new EngineRun(program).search(sampling(seed), runs(1, 100)).coverage()));
+    }
+  }
+
+  private static List<Object> digest(Coverage coverage) {
+    return List.of(
+        coverage.transitions(),
+        coverage.depth(),
+        coverage.reached(),
+        coverage.counterexamples().stream()
+            .map(
+                run ->
+                    List.of(
+                        run.seed(),
+                        run.steps().stream()
+                            .map(move -> move.event.hash + move.next.hash)
+                            .toList()))
+            .toList());
+  }
+
+  @Test
+  void aShrunkRunIsRealAndHasNoStepToSpare() {
+    int shrunk = 0;
+    int shortest = 0;
+    for (long seed = 0; seed < 1_000; seed++) {
+      ProgramGenerator.Sample sample = ProgramGenerator.sample(seed, 20, 400);
+      EngineRun engine = new EngineRun(sample.program());
+      Semantics semantics = new Semantics(engine.table, () -> false);
+      for (Counterexample found :
+          engine.search(sampling(seed), runs(1, 30)).coverage().counterexamples()) {
+        Shrinker.Shrunk result = Shrinker.shrink(found, semantics, 100_000, () -> false);
+        Counterexample run = result.run();
+        assertThat(result.isMinimal()).as("seed %d", seed).isTrue();
+        engine.requireReal(run);
+        engine.assertReplaysThroughJson(run);
+        for (int left = 0; left < run.steps().size(); left++) {
+          List<Move> rest = new ArrayList<>(run.steps());
+          rest.remove(left);
+          assertThatThrownBy(
+                  () -> engine.requireReal(new Counterexample(run.invariant(), run.starts(), rest)))
+              .isInstanceOf(AssertionError.class);
+        }
+        shrunk++;
+        shortest += run.steps().size() == sample.truth().shortest().get(run.invariant()) ? 1 : 0;
+      }
+    }
+    assertThat(shortest).isGreaterThan(200).isGreaterThan(shrunk * 8 / 10);
+  }
+
+  /**
+   * The trace of one program is checked against a mutant, whose violations the naive explorer
+   * knows.
+   */
+  @Test
+  void theSearchNearATraceAgreesWithTheTruthOfAChangedProgram() {
+    Map<Replay.Status, Integer> counts = new TreeMap<>();
+    for (long seed = 0; seed < 1_500; seed++) {
+      Program program = ProgramGenerator.sample(seed, 10, 200).program();
+      Program mutant = program.mutated((int) (seed % program.roles().size()));
+      NaiveExplorer.Report truth = new NaiveExplorer(mutant).explore(200);
+      EngineRun engine = new EngineRun(program);
+      for (Counterexample run :
+          truth == null
+              ? List.<Counterexample>of()
+              : engine
+                  .search(LevelSearch.UNREDUCED, EngineRun.everything(1, false))
+                  .coverage()
+                  .counterexamples()) {
+        Replay replay =
+            Regression.check(
+                new Semantics(new EngineRun(mutant).table, () -> false), engine.traceOf(run));
+        counts.merge(replay.status(), 1, Integer::sum);
+        if (replay.status() == Replay.Status.REPRODUCED) {
+          assertThat(truth.shortest()).as("seed %d", seed).containsKey(run.invariant());
+        } else if (replay.message().contains("in every run that starts like")
+            && truth.statesByDepth().get(0) == 1) {
+          assertThat(truth.shortest()).as("seed %d", seed).doesNotContainKey(run.invariant());
+        }
+      }
+    }
+    assertThat(List.of(counts.get(Replay.Status.REPRODUCED), counts.get(Replay.Status.FIXED)))
+        .allMatch(count -> count > 10);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.testlab.runner;
+
+import static dev.testlab.runner.Script.A;
+import static dev.testlab.runner.Script.B;
+import static dev.testlab.runner.Script.R;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.Address;
+import dev.testlab.Model;
+import dev.testlab.runner.ReplayResult.Status;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A trace, replayed against later versions of its model. */
+class RegressionTest extends ExplorerTestBase {
+  private static final class Before {
+    record Take(String key) {}
+  }
+
+  private static final class After {
+    record Take(String key, int attempt) {}
+  }
+
+  private Path trace;
+
+  /**
+   * Two workers each take one job, after {@code hops} messages to themselves, amid endless noise.
+   */
+  private static Model version(Object take, int hops, boolean deduplicates) {
+    return setup -> {
+      for (Address<Object> worker : List.of(A, B)) {
+        Script.node(
+            setup,
+            worker,
+            Script.arms("go"),
+            (self, message, context) ->
+                context.send(self.count++ < hops ? worker : R, self.count <= hops ? "wait" : take));
+      }
+      for (int i = 0; i < 3; i++) {
+        Script.node(
+            setup,
+            Address.of("noise" + i),
+            Script.arms("tick"),
+            (self, message, context) -> {
+              self.count++;
+              context.setTimer(message);
+            });
+      }
+      var store =
+          Script.node(
+              setup,
+              R,
+              Script.QUIET,
+              (self, message, context) ->
+                  self.count += self.seen.add(message) || !deduplicates ? 1 : 0);
+      setup.always("taken_once", store, node -> node.count < 2);
+    };
+  }
+
+  @BeforeEach
+  void record() {
+    trace =
+        assertViolated(version(new Before.Take("k"), 0, false), "taken_once", 4)
+            .failures()
+            .get(0)
+            .trace()
+            .orElseThrow();
+  }
+
+  private ReplayResult replay(Model model) {
+    return Testlab.replay(trace, model, options());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 8})
+  void aFixThatOnlyDelaysTheBugStaysRed(int hops) {
+    ReplayResult result = replay(version(new Before.Take("k"), hops, false));
+    assertThat(result.status()).isEqualTo(Status.REPRODUCED);
+    assertThat(result.message()).contains("in a run near the recorded one");
+  }
+
+  @Test
+  void aRealFixIsFixedThoughItAddsSteps() {
+    ReplayResult result = replay(version(new Before.Take("k"), 1, true));
+    assertThat(result.status()).isEqualTo(Status.FIXED);
+    assertThat(result.message())
+        .containsPattern("differs from the trace in up to [2-9] steps")
+        .doesNotContain("no longer happen");
+    assertThat(replay(version(new Before.Take("k"), 1, true)).message())
+        .isEqualTo(result.message());
+  }
+
+  @Test
+  void aMessageThatGainedAFieldStillMatches() {
+    assertThat(replay(version(new After.Take("k", 1), 0, false)).status())
+        .isEqualTo(Status.REPRODUCED);
+    ReplayResult fixed = replay(version(new After.Take("k", 1), 0, true));
+    assertThat(fixed.status()).isEqualTo(Status.FIXED);
+    assertThat(fixed.message()).doesNotContain("no longer happen");
+  }
+
+  @Test
+  void aTraceMostOfWhichIsGoneIsStaleAndSaysWhatToDo() {
+    ReplayResult result =
+        replay(
+            setup ->
+                setup.always(
+                    "taken_once",
+                    Script.node(setup, A, Script.arms("go"), Script.COUNT),
+                    node -> true));
+    assertThat(result.status()).isEqualTo(Status.STALE);
+    assertThat(result.toString())
+        .contains("3 of the trace's 4 steps can no longer happen", "explore the model again");
+  }
+
+  @Test
+  void anInvariantThatBecameASometimesIsStale() {
+    assertThat(
+            replay(
+                    setup ->
+                        setup.sometimes(
+                            "taken_once",
+                            Script.node(setup, A, Script.QUIET, Script.COUNT),
+                            node -> true))
+                .status())
+        .isEqualTo(Status.STALE);
+  }
+
+  private static Model ending(int ticks, int badCount) {
+    return setup ->
+        setup.atEnd(
+            "ends_well",
+            Script.node(
+                setup,
+                A,
+                Script.arms("tick"),
+                (self, message, context) -> {
+                  if (++self.count < ticks) {
+                    context.setTimer(message);
+                  }
+                }),
+            node -> node.count != badCount);
+  }
+
+  @Test
+  void theTraceOfAnAtEndGoesOnToTheNewEnd() {
+    trace = assertViolated(ending(2, 2), "ends_well", 2).failures().get(0).trace().orElseThrow();
+    assertThat(
+            Stream.of(ending(9, 9), ending(9, 2), ending(Integer.MAX_VALUE, 2))
+                .map(model -> replay(model).status()))
+        .containsExactly(Status.REPRODUCED, Status.FIXED, Status.STALE);
+  }
+}
