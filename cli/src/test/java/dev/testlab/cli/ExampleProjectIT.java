@@ -2,6 +2,7 @@ package dev.testlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.runner.Commands;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +31,12 @@ class ExampleProjectIT {
   @TempDir Path folder;
   private Path project;
   private String original;
+
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterEach
+  void removeLinks() throws IOException {
+    AtomicFiles.deleteFolder(folder.resolve("repository"));
+  }
 
   /**
    * Lays the built jars out as {@code mvn install} does, beside links to all else that the local

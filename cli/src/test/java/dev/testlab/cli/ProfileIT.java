@@ -62,7 +62,7 @@ class ProfileIT {
     Process process = Run.start(folder, "exec testlab run --profile p");
     for (Set<Path> met = new HashSet<>();
         process.isAlive() && met.size() < changes;
-        Thread.yield()) {
+        Thread.onSpinWait()) {
       met.addAll(UserFiles.list(out));
     }
     process.destroyForcibly().waitFor();

@@ -117,7 +117,7 @@ final class LongRunModels {
         hasVoted = true;
         isCandidate = true;
         all.stream()
-            .filter(peer -> peer != context.self())
+            .filter(peer -> !peer.equals(context.self()))
             .forEach(peer -> context.send(peer, new Ask(term)));
         onStart(context);
       }

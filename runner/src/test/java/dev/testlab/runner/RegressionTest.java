@@ -88,9 +88,7 @@ class RegressionTest extends ExplorerTestBase {
   void aRealFixIsFixedThoughItAddsSteps() {
     ReplayResult result = replay(version(new Before.Take("k"), 1, true));
     assertThat(result.status()).isEqualTo(Status.FIXED);
-    assertThat(result.message())
-        .containsPattern("differs from the trace in up to [2-9] steps")
-        .doesNotContain("no longer happen");
+    assertThat(result.message()).contains("steps near it").doesNotContain("no longer happen");
     assertThat(replay(version(new Before.Take("k"), 1, true)).message())
         .isEqualTo(result.message());
   }

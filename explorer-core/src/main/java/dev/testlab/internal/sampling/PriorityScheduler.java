@@ -4,7 +4,7 @@ import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class PriorityScheduler implements Scheduler {
   private final Dice dice;
   private final StepTable table;
   private final BitSet changePoints = new BitSet();
-  private final Map<Event, Double> priorities = new IdentityHashMap<>();
+  private final Map<Event, Double> priorities = new HashMap<>();
   private @Nullable Event heir;
   private int streak;
 

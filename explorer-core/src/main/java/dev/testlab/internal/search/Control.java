@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * other.
  */
 public final class Control {
-  public final Watch watch = new Watch();
+  public final Watch watch;
   public final MemoryBudget memory;
 
   /** The nodes where a handler hung on a step that may never occur, in an earlier attempt. */
@@ -26,10 +26,11 @@ public final class Control {
   private volatile @Nullable Census census;
 
   public Control(long maxMemoryBytes) {
-    this(maxMemoryBytes, Set.of());
+    this(maxMemoryBytes, Set.of(), new Watch());
   }
 
-  public Control(long maxMemoryBytes, Set<Integer> nodesThatHang) {
+  public Control(long maxMemoryBytes, Set<Integer> nodesThatHang, Watch watch) {
+    this.watch = watch;
     this.nodesThatHang = Set.copyOf(nodesThatHang);
     this.memory = new MemoryBudget(maxMemoryBytes);
   }

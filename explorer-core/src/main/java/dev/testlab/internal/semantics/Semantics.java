@@ -8,10 +8,10 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,9 +87,13 @@ public final class Semantics implements StateSpace {
     return list;
   }
 
-  /** Returns every move that a state can make, in an order that depends on content alone. */
-  public List<Move> moves(int[] state) {
+  /**
+   * Returns every move that a state can make on the {@code wanted} events, in an order that depends
+   * on content alone.
+   */
+  public List<Move> moves(int[] state, Predicate<Event> wanted) {
     List<Event> offered = enabled(state);
+    offered.removeIf(wanted.negate());
     offered.sort(Event.BY_CONTENT);
     List<Move> moves = new ArrayList<>();
     for (Event event : offered) {
@@ -106,11 +110,18 @@ public final class Semantics implements StateSpace {
    * Returns one fixed move with no fault that gets on with a run, a delivery before a timer; or
    * null if there is none.
    */
-  public @Nullable Move firstProgress(int[] state) {
-    return moves(state).stream()
-        .filter(move -> move.plain && !changesNothing(state, 0, move))
-        .min(Comparator.comparing(move -> move.event.kind != Event.Kind.MESSAGE))
-        .orElse(null);
+  public @Nullable Move firstProgress(int[] state, Predicate<Event> wanted) {
+    Move best = null;
+    for (Move move : moves(state, wanted)) {
+      if (move.plain
+          && !changesNothing(state, 0, move)
+          && (best == null
+              || (best.event.kind != Event.Kind.MESSAGE
+                  && move.event.kind == Event.Kind.MESSAGE))) {
+        best = move;
+      }
+    }
+    return best;
   }
 
   public boolean isEnabled(int[] state, Event event) {

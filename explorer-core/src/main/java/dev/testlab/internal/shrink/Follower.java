@@ -71,7 +71,7 @@ final class Follower {
   private @Nullable List<Move> finish(Run<Move> from, int maxSteps) {
     Run<Move> run = from;
     for (int length = from.steps().size(); length < maxSteps && !goal.isMet(run); length++) {
-      Move move = semantics.firstProgress(run.state);
+      Move move = semantics.firstProgress(run.state, event -> true);
       if (move == null) {
         return null;
       }

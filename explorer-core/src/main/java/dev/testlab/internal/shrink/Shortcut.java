@@ -68,7 +68,7 @@ final class Shortcut {
       for (int i = 0;
           i < level.size() && seen.size() < MAX_STATES && !isCancelled.getAsBoolean();
           i++) {
-        for (Move move : semantics.moves(level.get(i).state)) {
+        for (Move move : semantics.moves(level.get(i).state, event -> true)) {
           if (!allowed.computeIfAbsent(move, unused -> kinds.contains(follower.kinds.of(move)))) {
             continue;
           }

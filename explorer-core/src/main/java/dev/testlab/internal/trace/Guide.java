@@ -11,42 +11,90 @@ import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a recorded step loosely, for a model that has changed since. */
 final class Guide {
   private final Semantics semantics;
   private final StepTable table;
   private final Narrator narrator;
-  private final Map<Event, Value> values = new HashMap<>();
+  private final Trace trace;
+  private final Map<Event, Fit> fits = new HashMap<>();
   private final Map<List<Object>, Move> recordedWays = new HashMap<>();
 
-  Guide(Semantics semantics) {
+  /**
+   * How an event stands to the trace.
+   *
+   * @param steps those that it fits
+   * @param ofItsType those of its type and route
+   */
+  private record Fit(BitSet steps, BitSet ofItsType, boolean wasLeftOut) {}
+
+  Guide(Semantics semantics, Trace trace) {
     this.semantics = semantics;
+    this.trace = trace;
     this.table = semantics.table;
     this.narrator = new Narrator(table);
+  }
+
+  /** Tells whether the recorded run could have taken {@code event}, and did not. */
+  boolean wasLeftOut(Event event) {
+    return fits.computeIfAbsent(event, this::study).wasLeftOut();
+  }
+
+  private Fit study(Event event) {
+    BitSet steps = new BitSet();
+    BitSet ofItsType = new BitSet();
+    Value value = event.kind.isFault() ? Secrets.HIDDEN : narrator.value(event);
+    for (int i = 0; i < trace.steps().size(); i++) {
+      TraceStep.Cause cause = trace.steps().get(i).cause();
+      Value recorded = cause.message();
+      if (cause.isOnRouteOf(event, table)) {
+        steps.set(i, recorded == null || Likeness.fits(recorded, value));
+        ofItsType.set(i, recorded != null && Likeness.isSameType(recorded, value));
+      }
+    }
+    return new Fit(
+        steps, ofItsType, steps.isEmpty() && (event.kind.isFault() || wasPending(event, value)));
+  }
+
+  private boolean wasPending(Event event, Value value) {
+    String receiver = table.nameOf(event.receiver);
+    return Stream.concat(trace.start().stream(), trace.steps().stream())
+        .filter(step -> step.cause().node().equals(table.nameOf(event.sender)))
+        .flatMap(
+            step ->
+                event.kind == Event.Kind.TIMER
+                    ? step
+                        .effect()
+                        .changes()
+                        .getOrDefault(Narrator.TIMERS, Secrets.HIDDEN)
+                        .parts()
+                        .stream()
+                    : step.effect().sends().stream()
+                        .filter(send -> send.to().equals(receiver))
+                        .map(TraceStep.Send::message))
+        .anyMatch(recorded -> Likeness.fits(recorded, value));
   }
 
   /**
    * Returns the events that fit a recorded step, or else those that are of its type and on its
    * route.
    */
-  List<Event> eventsFor(TraceStep.Cause cause, List<Event> enabled) {
+  List<Event> eventsFor(int step, List<Event> enabled) {
     List<Event> fitting = new ArrayList<>();
     List<Event> ofItsType = new ArrayList<>();
-    Value recorded = cause.message();
     for (Event event : enabled) {
-      if (!cause.isOnRouteOf(event, table)) {
-        continue;
-      }
-      if (recorded == null
-          || Likeness.fits(recorded, values.computeIfAbsent(event, narrator::value))) {
+      Fit fit = fits.computeIfAbsent(event, this::study);
+      if (fit.steps().get(step)) {
         fitting.add(event);
-      } else if (Likeness.isSameType(recorded, values.computeIfAbsent(event, narrator::value))) {
+      } else if (fit.ofItsType().get(step)) {
         ofItsType.add(event);
       }
     }

@@ -10,30 +10,42 @@ import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for a trace's violation among the runs that are like the trace, nearest first.
  *
- * <p>Taking the trace's next step is free, and so is passing over one that cannot happen. Each
- * other step, other outcome, or step passed over needlessly is one change. After the trace's end a
- * run may go on a little, in one fixed way. The budget counts steps and events go in the order of
- * their content, so the answer is the same on every machine.
+ * <p>Taking the trace's next step is free, and so is passing over one that cannot happen. A step
+ * out of turn costs little if the trace has it or has never heard of it, since a fix brings new
+ * messages. It costs more if the trace left it pending, or if it is a fault: the failure did not
+ * need those. After the trace's end a run goes on for free, in one fixed way.
+ *
+ * <p>The budget counts steps, and events go in the order of their content, so the answer is the
+ * same on every machine.
  */
 final class Neighbourhood {
-  private static final int BASE_STEPS = 4_000;
-  private static final int STEPS_PER_TRACE_STEP = 800;
+  private static final int BASE_STEPS = 1_000;
+  private static final int STEPS_PER_TRACE_STEP = 400;
   private static final int MAX_STEPS = 250_000;
 
   /** How far a run goes on for free after the trace, beyond the trace's own length. */
   private static final int TAIL_STEPS = 20;
 
+  private static final int NEAR = 1;
+  private static final int FAR = 3;
+
   /** A run, and the number of the trace's steps that it has taken or passed over. */
   private record Place(Run<Move> run, int position, List<Move> starts) {}
+
+  /** A place to visit, or, with a {@code fork}, one to leave by each step of that cost. */
+  private record Task(Place place, int fork) {}
 
   private final Semantics semantics;
   private final Trace trace;
@@ -42,24 +54,14 @@ final class Neighbourhood {
   private final int budget;
   private final Set<Long> seen = new HashSet<>();
 
-  /** The runs with as many changes as the search has come to, and those with one more. */
-  private final Deque<Place> near = new ArrayDeque<>();
-
-  private final Deque<Place> further = new ArrayDeque<>();
-
-  /**
-   * The places that have yet to be left by a change: those of the last round, and those of this
-   * one.
-   */
-  private final Deque<Place> forks = new ArrayDeque<>();
-
-  private final Deque<Place> laterForks = new ArrayDeque<>();
+  /** By cost, starting at the cost that the search has come to. */
+  private final List<Deque<Task>> tasks =
+      Stream.<Deque<Task>>generate(ArrayDeque::new)
+          .limit(FAR + 1)
+          .collect(Collectors.toCollection(ArrayList::new));
 
   /** The steps of the trace that some run could take. */
   final BitSet matched = new BitSet();
-
-  /** Every run with up to this many changes has been searched; -1 if not even the trace's own. */
-  int changes = -1;
 
   int steps;
   boolean reachedAnEnd;
@@ -68,46 +70,35 @@ final class Neighbourhood {
     this.semantics = semantics;
     this.trace = trace;
     this.goal = new Goal(semantics, trace.invariant());
-    this.guide = new Guide(semantics);
+    this.guide = new Guide(semantics, trace);
     this.budget =
         (int) Math.min(MAX_STEPS, BASE_STEPS + (long) STEPS_PER_TRACE_STEP * trace.steps().size());
   }
 
   /** Tells whether the search ran out of runs before it ran out of budget. */
   boolean isExhausted() {
-    return near.isEmpty() && further.isEmpty() && forks.isEmpty() && laterForks.isEmpty();
+    return tasks.stream().allMatch(Deque::isEmpty);
   }
 
-  /** The model's {@code onStart}s, taken as recorded, must not throw. */
   @Nullable Counterexample search() {
     addStarts();
-    while (!isExhausted() && steps < budget) {
-      Place place = near.poll();
-      if (place == null) {
-        widen();
-      } else if (goal.isMet(place.run())) {
-        return new Counterexample(trace.invariant(), place.starts(), place.run().steps());
-      } else if (seen.add(
-          Hashes.of(
-              semantics.fingerprint(place.run().state, 0),
-              Math.min(place.position(), trace.steps().size())))) {
-        expand(place);
+    while (steps < budget) {
+      Task task = tasks.get(0).poll();
+      if (task == null) {
+        if (isExhausted()) {
+          return null;
+        }
+        Collections.rotate(tasks, -1);
+      } else if (task.fork() > 0) {
+        fork(task.place(), task.fork());
+      } else if (goal.isMet(task.place().run())) {
+        return new Counterexample(
+            trace.invariant(), task.place().starts(), task.place().run().steps());
+      } else {
+        visit(task.place());
       }
     }
     return null;
-  }
-
-  private void widen() {
-    Place fork = forks.poll();
-    if (fork != null) {
-      semantics.moves(fork.run().state).forEach(move -> add(near, fork, move, fork.position()));
-      return;
-    }
-    changes++;
-    near.addAll(further);
-    further.clear();
-    forks.addAll(laterForks);
-    laterForks.clear();
   }
 
   private void addStarts() {
@@ -115,30 +106,40 @@ final class Neighbourhood {
     for (TraceStep start : trace.startOfEach(semantics.table.definition)) {
       recorded.add(guide.wayOf(start.cause(), semantics.starts(recorded.size()).get(0)));
     }
+    addStart(0, recorded);
     for (int node = 0; node < recorded.size(); node++) {
       for (Move start : semantics.starts(node)) {
-        List<Move> starts = new ArrayList<>(recorded);
-        starts.set(node, start);
-        if (starts.stream().allMatch(move -> move.thrown == null)) {
-          (starts.equals(recorded) ? near : further)
-              .add(new Place(new Run<>(semantics.initial(starts)), 0, starts));
+        if (start != recorded.get(node)) {
+          List<Move> starts = new ArrayList<>(recorded);
+          starts.set(node, start);
+          addStart(FAR, starts);
         }
       }
     }
   }
 
-  private void expand(Place place) {
+  private void addStart(int cost, List<Move> starts) {
+    if (starts.stream().allMatch(move -> move.thrown == null)) {
+      tasks.get(cost).add(new Task(new Place(new Run<>(semantics.initial(starts)), 0, starts), 0));
+    }
+  }
+
+  private void visit(Place place) {
     int[] state = place.run().state;
-    int position = place.position();
     int length = trace.steps().size();
+    if (!seen.add(Hashes.of(semantics.fingerprint(state, 0), Math.min(place.position(), length)))) {
+      return;
+    }
     reachedAnEnd = reachedAnEnd || (goal.needsAnEnd() && semantics.isEnd(state, 0));
-    laterForks.add(place);
-    if (position < length) {
+    tasks.get(NEAR).add(new Task(place, NEAR));
+    tasks.get(FAR).add(new Task(place, FAR));
+    if (place.position() < length) {
       follow(place);
-    } else if (position < 2 * length + TAIL_STEPS) {
-      Move onward = semantics.firstProgress(state);
+    } else if (place.position() < 2 * length + TAIL_STEPS) {
+      Move onward =
+          semantics.firstProgress(state, event -> goal.needsAnEnd() || !guide.wasLeftOut(event));
       if (onward != null) {
-        add(near, place, onward, position + 1);
+        add(0, place, onward, place.position() + 1);
       }
     }
   }
@@ -147,25 +148,40 @@ final class Neighbourhood {
     int[] state = place.run().state;
     TraceStep.Cause cause = trace.steps().get(place.position()).cause();
     boolean isTaken = false;
-    for (Event event : guide.eventsFor(cause, semantics.enabled(state))) {
+    for (Event event : guide.eventsFor(place.position(), semantics.enabled(state))) {
       Move first = semantics.step(state, 0, event);
       Move recorded = guide.wayOf(cause, first);
       for (Move move = first; move != null; move = move.sibling) {
         if (semantics.canAfford(state, 0, move) && goal.allows(move)) {
-          add(move == recorded ? near : further, place, move, place.position() + 1);
+          add(
+              move == recorded ? 0 : move.faults() > recorded.faults() ? FAR : NEAR,
+              place,
+              move,
+              place.position() + 1);
           matched.set(place.position());
           isTaken |= move == recorded;
         }
       }
     }
-    (isTaken ? further : near).add(new Place(place.run(), place.position() + 1, place.starts()));
+    tasks
+        .get(isTaken ? NEAR : 0)
+        .add(new Task(new Place(place.run(), place.position() + 1, place.starts()), 0));
   }
 
-  private void add(Deque<Place> queue, Place place, Move move, int position) {
-    if (goal.allows(move)) {
-      steps++;
-      Run<Move> longer = place.run().then(move, semantics.successor(place.run().state, move));
-      queue.add(new Place(longer, position, place.starts()));
+  private void fork(Place place, int cost) {
+    for (Move move :
+        semantics.moves(place.run().state, event -> cost == FAR || !guide.wasLeftOut(event))) {
+      boolean isFar =
+          guide.wasLeftOut(move.event) || (move.faults() > 0 && !move.event.kind.isFault());
+      if (isFar == (cost == FAR) && goal.allows(move)) {
+        add(0, place, move, place.position());
+      }
     }
+  }
+
+  private void add(int cost, Place place, Move move, int position) {
+    steps++;
+    Run<Move> longer = place.run().then(move, semantics.successor(place.run().state, move));
+    tasks.get(cost).add(new Task(new Place(longer, position, place.starts()), 0));
   }
 }

@@ -51,13 +51,8 @@ public final class Regression {
   }
 
   private static String extent(Neighbourhood around) {
-    if (around.isExhausted()) {
-      return "in every run that starts like the trace";
-    }
-    return around.changes < 1
-        ? "along the trace, and in " + around.steps + " steps near it"
-        : "in every run that differs from the trace in up to "
-            + around.changes
-            + (around.changes == 1 ? " step" : " steps");
+    return around.isExhausted()
+        ? "in every run that starts like the trace"
+        : "along the trace, and in " + around.steps + " steps near it";
   }
 }

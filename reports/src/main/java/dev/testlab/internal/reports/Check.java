@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of one scenario of a profile.
  *
- * @param verdict that of a search, the status of a replay, or {@code error} or {@code incomplete}
- *     if neither ran
+ * @param verdict that of a search, the status of a replay, or "error" or "incomplete" if neither
+ *     ran
  * @param isComplete whether it did all that it was asked to
  * @param search null unless a search ran
  */

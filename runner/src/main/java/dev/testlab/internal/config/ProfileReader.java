@@ -6,6 +6,7 @@ import dev.testlab.internal.runner.Strategies;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
@@ -90,7 +91,8 @@ final class ProfileReader {
     List<String> words = Stream.of(Category.values()).map(Category::word).toList();
     EnumSet<Category> categories = EnumSet.noneOf(Category.class);
     list.items()
-        .forEach(item -> categories.add(Category.values()[words.indexOf(item.oneOf(words))]));
+        .forEach(
+            item -> categories.add(Category.valueOf(item.oneOf(words).toUpperCase(Locale.ROOT))));
     return categories;
   }
 

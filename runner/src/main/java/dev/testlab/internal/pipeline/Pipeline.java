@@ -18,6 +18,7 @@ import java.util.function.Function;
 
 /** Takes the violations of one search through confirmation, shrinking and a second confirmation. */
 final class Pipeline {
+  private final Replays replays = new Replays(new Request());
   private final LoadedModel model;
   private final Scenario scenario;
   private final Budgets budgets;
@@ -95,12 +96,11 @@ final class Pipeline {
   private void shrink(Suspect suspect, Deadline shrinking) {
     try {
       suspect.shrunk(
-          new Replays(new Request())
-              .shrink(
-                  suspect.full,
-                  model.model(),
-                  shrinking.left(),
-                  shrinking.hasPassed() ? 0 : budgets.shrinkAttempts()));
+          replays.shrink(
+              suspect.full,
+              model.model(),
+              shrinking.left(),
+              shrinking.hasPassed() ? 0 : budgets.shrinkAttempts()));
     } catch (ModelError | OutOfMemoryError e) {
       // The violation is confirmed, and stays so: what went wrong is a failure of its own.
       casebook.add(Triage.ofThrown(scenario, e, rerun.apply(suspect.violation)));

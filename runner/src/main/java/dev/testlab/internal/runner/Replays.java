@@ -10,7 +10,7 @@ import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
 import dev.testlab.internal.trace.Regression;
@@ -48,6 +48,12 @@ public final class Replays {
       Map<String, Integer> lengths,
       long attempts,
       boolean isMinimal) {}
+
+  private static final int MAX_TABLES = 16;
+  private static final int MAX_KEPT_LOCALS = 20_000;
+
+  /** By model and parameters. The traces of one model meet mostly the same steps. */
+  private final Map<List<Object>, Semantics> tables = new ConcurrentHashMap<>();
 
   private final Request request;
   private final Map<String, LoadedModel> models = new ConcurrentHashMap<>();
@@ -140,15 +146,32 @@ public final class Replays {
 
   private <T> T supervise(
       Trace trace, Model model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
-    Control control = new Control(request.maxMemoryBytes);
+    List<Object> key = List.of(model, trace.parameters());
+    // Taken out while in use, so that two threads never share it and one that hung is not seen
+    // again.
+    Semantics known = tables.remove(key);
+    Control control =
+        new Control(
+            request.maxMemoryBytes, Set.of(), known != null ? known.table.watch : new Watch());
     return new Supervisor(control, maxTime, request.maxHandlerTime, progress -> {})
         .run(
             () -> {
-              StepTable table =
-                  Explorer.prepare(
-                      () -> Definition.of(model, request.parameters, trace.parameters()),
-                      control.watch);
-              return job.apply(new Semantics(table, () -> false), control);
+              Semantics semantics =
+                  known != null
+                      ? known
+                      : new Semantics(
+                          Explorer.prepare(
+                              () -> Definition.of(model, request.parameters, trace.parameters()),
+                              control.watch),
+                          () -> false);
+              T result = job.apply(semantics, control);
+              if (tables.size() == MAX_TABLES) {
+                tables.clear();
+              }
+              if (semantics.table.localCount() < MAX_KEPT_LOCALS) {
+                tables.put(key, semantics);
+              }
+              return result;
             });
   }
 

@@ -12,6 +12,7 @@ import dev.testlab.internal.reports.Finding;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.io.IOException;
@@ -63,7 +64,7 @@ public final class Runner {
     long start = System.nanoTime();
     Set<Integer> nodesThatHang = new HashSet<>();
     while (true) {
-      Control control = new Control(request.maxMemoryBytes, nodesThatHang);
+      Control control = new Control(request.maxMemoryBytes, nodesThatHang, new Watch());
       Explorer explorer = new Explorer(Strategies.of(request), request.settings(), control, start);
       try {
         return new Supervisor(
