@@ -1,6 +1,7 @@
 package dev.testlab.internal.sampling;
 
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.semantics.Event;
 import java.util.List;
 
 /** SplitMix64, written out because the JDK does not promise the same numbers in every release. */
@@ -13,9 +14,21 @@ final class Dice {
 
   long next() {
     state += 0x9E3779B97F4A7C15L;
-    long mixed = (state ^ (state >>> 30)) * 0xBF58476D1CE4E5B9L;
+    return scramble(state);
+  }
+
+  private static long scramble(long value) {
+    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
     mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
     return mixed ^ (mixed >>> 31);
+  }
+
+  /**
+   * Gives an event a fraction of its own for one {@code roll}. That spares putting events in order
+   * before a pick.
+   */
+  static double fraction(long roll, Event event) {
+    return (scramble(roll ^ event.hash) >>> 11) * 0x1p-53;
   }
 
   /** Returns a number from 0 up to, but not including, {@code bound}. */

@@ -42,6 +42,7 @@ final class Mix {
     Arrays.setAll(nodeWeights, node -> swarm ? dice.pick(NODE_WEIGHTS) : 1);
   }
 
+  /** Each is a power of two, so that sums of them are exact in any order. */
   double weight(Event event) {
     return nodeWeights[event.receiver] * (event.kind == Event.Kind.TIMER ? timerWeight : 1);
   }

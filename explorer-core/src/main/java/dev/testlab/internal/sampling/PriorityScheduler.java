@@ -52,11 +52,15 @@ final class PriorityScheduler implements Scheduler {
   }
 
   private Event highest(List<Event> pending) {
+    long roll = dice.next();
     Event best = pending.get(0);
     double highest = Double.NEGATIVE_INFINITY;
     for (Event event : pending) {
-      double priority =
-          priorities.computeIfAbsent(event, fresh -> mix.weight(fresh) * dice.fraction());
+      Double priority = priorities.get(event);
+      if (priority == null) {
+        priority = mix.weight(event) * Dice.fraction(roll, event);
+        priorities.put(event, priority);
+      }
       if (priority > highest) {
         best = event;
         highest = priority;

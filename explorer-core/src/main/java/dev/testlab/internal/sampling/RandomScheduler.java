@@ -1,10 +1,16 @@
 package dev.testlab.internal.sampling;
 
 import dev.testlab.internal.semantics.Event;
+import java.util.Arrays;
 import java.util.List;
 
 /** Picks each event afresh, by its weight. */
 final class RandomScheduler implements Scheduler {
+  private static final int MIN_EXPONENT = -12;
+
+  /** By the exponent of a weight. */
+  private final double[] totals = new double[16];
+
   private final Mix mix;
   private final Dice dice;
 
@@ -15,17 +21,34 @@ final class RandomScheduler implements Scheduler {
 
   @Override
   public Event pick(List<Event> pending, int step) {
-    double total = 0;
+    double weight = pickWeight(pending);
+    long roll = dice.next();
+    Event best = pending.get(0);
+    double highest = -1;
     for (Event event : pending) {
-      total += mix.weight(event);
-    }
-    double left = total * dice.fraction();
-    for (Event event : pending) {
-      left -= mix.weight(event);
-      if (left < 0) {
-        return event;
+      double fraction = mix.weight(event) == weight ? Dice.fraction(roll, event) : -1;
+      if (fraction > highest) {
+        best = event;
+        highest = fraction;
       }
     }
-    return pending.get(pending.size() - 1);
+    return best;
+  }
+
+  /** Picks one of the weights that occur, each by the total of its events. */
+  private double pickWeight(List<Event> pending) {
+    Arrays.fill(totals, 0);
+    double total = 0;
+    for (Event event : pending) {
+      double weight = mix.weight(event);
+      totals[Math.getExponent(weight) - MIN_EXPONENT] += weight;
+      total += weight;
+    }
+    double left = total * dice.fraction();
+    int index = 0;
+    for (; left >= totals[index]; index++) {
+      left -= totals[index];
+    }
+    return Math.scalb(1.0, index + MIN_EXPONENT);
   }
 }

@@ -6,7 +6,10 @@ import java.util.List;
 
 /** Decides, in one run, which delivery or timer comes next. Faults are not its business. */
 interface Scheduler {
-  /** Picks one of {@code pending}, which is in the order of content and never empty. */
+  /**
+   * Picks one of {@code pending}, which is never empty. Its order differs between runs, and must
+   * not matter.
+   */
   Event pick(List<Event> pending, int step);
 
   /** Learns of each step taken, faults included. */

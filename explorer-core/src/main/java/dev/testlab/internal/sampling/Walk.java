@@ -14,8 +14,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One seeded run. It looks at events only in the order of their content, and never at their ids, so
- * its seed decides it on any thread, JVM or machine.
+ * One seeded run. It knows events only by their content, and never by their ids, so its seed
+ * decides it on any thread, JVM or machine.
  */
 final class Walk {
   /** The first violation of each property, in the order met. */
@@ -99,7 +99,6 @@ final class Walk {
         pending.add(event);
       }
     }
-    pending.sort(Event.BY_CONTENT);
     faults.sort(Event.BY_CONTENT);
   }
 
