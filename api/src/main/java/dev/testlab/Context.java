@@ -1,6 +1,9 @@
 package dev.testlab;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A handler's way to the world. It is valid only until the handler returns: do not keep it.
@@ -37,4 +40,58 @@ public interface Context<M> {
 
   /** Returns one of {@code options}; every one is explored. An empty list is an error. */
   <T> T choose(List<T> options);
+
+  /**
+   * Arms a timer that fires when this node's clock has moved on by {@code delay}, or later. It
+   * replaces an equal timer. Without {@link Setup#time} there is no clock, and it may fire at any
+   * moment.
+   */
+  default void setTimer(M message, Duration delay) {
+    setTimer(message);
+  }
+
+  /**
+   * Reads this node's clock, which stands still within a handler and outlives a restart. The model
+   * must declare {@link Setup#time}.
+   */
+  default Instant now() {
+    throw new UnsupportedOperationException("now");
+  }
+
+  /**
+   * Records a copy of something done to the outside world, such as a capture or an e-mail. No
+   * restart or crash takes it back, but one may strike just before or just after. Properties read
+   * it through {@link NodeRef#effects}.
+   */
+  default void effect(Object effect) {
+    throw new UnsupportedOperationException("effect");
+  }
+
+  /** Returns this node's disk. */
+  default Disk disk() {
+    throw new UnsupportedOperationException("disk");
+  }
+
+  /**
+   * Tells {@link Setup#linearizable} that this node, as a client, begins an operation. One that it
+   * has not completed is given up, and may still take effect at any time.
+   */
+  default void invoke(Object operation) {
+    throw new UnsupportedOperationException("invoke");
+  }
+
+  /**
+   * Tells {@link Setup#linearizable} that this node's open operation has returned {@code result}.
+   */
+  default void complete(@Nullable Object result) {
+    throw new UnsupportedOperationException("complete");
+  }
+
+  /**
+   * Tells {@link Setup#linearizable} that this node's open operation has failed, and certainly has
+   * no effect.
+   */
+  default void abort() {
+    throw new UnsupportedOperationException("abort");
+  }
 }

@@ -45,8 +45,8 @@ public interface Setup {
    * values, its timers are cleared and {@link Node#onStart} runs. Messages in flight stay.
    *
    * <p>A restart may also strike inside {@link Node#onMessage}, just before or just after any
-   * {@link Context#send}. Then the event is consumed, the sends so far are in flight, and durable
-   * fields are as they were at that moment.
+   * {@link Context#send}, {@link Context#effect} or {@link Disk#sync}. Then the event is consumed,
+   * the sends so far are in flight, and durable fields are as they were at that moment.
    */
   Restarts restarts(int budget, List<? extends NodeRef<?>> nodes);
 
@@ -78,4 +78,80 @@ public interface Setup {
    * pending only if its delivery would change something.
    */
   <V> void atEnd(String name, View<V> view, Predicate<? super V> holds);
+
+  /**
+   * Declares that {@code holds} becomes true in every fair run. A run is fair unless some message,
+   * timer, recovery or healing stays possible for ever and never happens. Faults and {@link
+   * Context#choose} may be as unkind as they like.
+   */
+  default <V> void eventually(String name, View<V> view, Predicate<? super V> holds) {
+    throw new UnsupportedOperationException("eventually");
+  }
+
+  /**
+   * Declares that in every fair run, whenever {@code trigger} is true, {@code response} is true
+   * then or later.
+   */
+  default <V> void leadsTo(
+      String name, View<V> view, Predicate<? super V> trigger, Predicate<? super V> response) {
+    throw new UnsupportedOperationException("leadsTo");
+  }
+
+  /**
+   * Declares, at most once, that the operations which nodes {@linkplain Context#invoke invoke} and
+   * {@linkplain Context#complete complete} can be put into one order that respects real time, and
+   * in which a new object from {@code specification} gives the same results.
+   */
+  default void linearizable(String name, Supplier<? extends Specification<?>> specification) {
+    throw new UnsupportedOperationException("linearizable");
+  }
+
+  /**
+   * Declares a node that Testlab cannot copy. Its state is the list of its events since it last
+   * started, and it is rebuilt by replaying them; so it must be deterministic, and no two orders of
+   * events give it the same state. Only its {@link Disk} outlives a restart.
+   */
+  default <M, N extends Node<M>> NodeRef<N> opaque(
+      Address<M> address, Function<Environment<M>, N> factory) {
+    throw new UnsupportedOperationException("opaque");
+  }
+
+  /**
+   * Lets the listed nodes crash, {@code budget} times in all, wherever a restart could strike. A
+   * crashed node loses what a restart loses, and stays down; a message delivered to it is lost. A
+   * node is in at most one list of restarts or crashes.
+   */
+  default Crashes crashes(int budget, List<? extends NodeRef<?>> nodes) {
+    throw new UnsupportedOperationException("crashes");
+  }
+
+  /**
+   * Lets the network split 2 to 10 listed nodes into any two sides, {@code budget} times, one
+   * partition at a time. A message that would cross is lost, unless it stays in flight until the
+   * partition has healed, which it does before a run ends. Other nodes reach both sides.
+   */
+  default Partitions partitions(int budget, List<? extends NodeRef<?>> nodes) {
+    throw new UnsupportedOperationException("partitions");
+  }
+
+  /**
+   * Lets the {@link Disk} of each listed node tear up to {@code tears} writes that a restart or
+   * crash finds not synced, and corrupt up to {@code corruptions} values that were.
+   */
+  default void diskFaults(int tears, int corruptions, List<? extends NodeRef<?>> nodes) {
+    throw new UnsupportedOperationException("diskFaults");
+  }
+
+  /** Gives every node a clock, and its timers their durations. */
+  default Time time() {
+    throw new UnsupportedOperationException("time");
+  }
+
+  /**
+   * Lets each sort of timer fire at most {@code firings} times at each node; after that it is not
+   * armed again. Timers of one class, or one enum constant, are of one sort.
+   */
+  default void limitTimers(int firings) {
+    throw new UnsupportedOperationException("limitTimers");
+  }
 }

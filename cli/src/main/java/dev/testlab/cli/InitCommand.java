@@ -42,7 +42,8 @@ final class InitCommand implements Callable<Integer> {
     Starter.write(folder, models.isEmpty() ? List.of("checkout") : models)
         .forEach(line -> console.out.println(Text.printable(line)));
     console.out.println(
-        "List your models in " + Config.FILE_NAME + ", then: testlab run --profile pull_request");
+        (models.isEmpty() ? "List your models in " + Config.FILE_NAME + ". " : "")
+            + "Next: testlab run --profile pull_request");
     return ExitCodes.PASSED;
   }
 }

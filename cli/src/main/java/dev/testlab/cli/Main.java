@@ -2,6 +2,7 @@ package dev.testlab.cli;
 
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.Version;
+import dev.testlab.internal.semantics.Cancelled;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -83,6 +84,10 @@ public final class Main {
     if (thrown instanceof InputException) {
       console.refuse(String.valueOf(thrown.getMessage()), json);
       return ExitCodes.BAD_INPUT;
+    }
+    if (thrown instanceof Cancelled) {
+      console.refuse("interrupted", json);
+      return ExitCodes.INCOMPLETE;
     }
     console.refuse(
         "internal error; please report it with the model and this output: " + thrown, json);

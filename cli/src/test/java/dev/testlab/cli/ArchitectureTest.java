@@ -44,7 +44,8 @@ class ArchitectureTest {
                 "json",
                 "files",
                 "sampling",
-                "shrink"))
+                "shrink",
+                "liveness"))
         .layer("dpor")
         .definedBy(internal("dpor", "stateless"))
         .layer("reports")

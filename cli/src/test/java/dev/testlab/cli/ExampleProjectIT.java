@@ -2,84 +2,23 @@ package dev.testlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.testlab.internal.files.AtomicFiles;
-import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.runner.Commands;
-import dev.testlab.internal.runner.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
-/**
- * The whole loop on a copy of the example project, with Testlab as a user has it: jars in a Maven
- * repository, and the archive.
- */
+/** The whole loop, from a nightly failure to a stale regression. */
 @Timeout(600)
-class ExampleProjectIT {
-  private static final String VERSION = Version.current();
+class ExampleProjectIT extends ExampleTestBase {
   private static final String RIGHT_KEY = "String key = pay.order();";
   private static final String WRONG_KEY = "String key = pay.order() + \"/\" + context.self();";
 
-  @TempDir Path folder;
-  private Path project;
   private String original;
-
-  /** JUnit would warn of each link that leads out of its folder. */
-  @AfterEach
-  void removeLinks() throws IOException {
-    AtomicFiles.deleteFolder(folder.resolve("repository"));
-  }
-
-  /**
-   * Lays the built jars out as {@code mvn install} does, beside links to all else that the local
-   * repository has.
-   */
-  private void install(Path repository) throws IOException {
-    Path own = Files.createDirectories(repository.resolve("dev/testlab"));
-    for (Path group : UserFiles.list(Path.of(System.getProperty("maven.repository")))) {
-      if (!group.endsWith("dev")) {
-        Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
-      }
-    }
-    for (String module :
-        List.of(
-            "parent",
-            "api",
-            "state-hashing",
-            "explorer-core",
-            "dpor",
-            "reports",
-            "runner",
-            "junit")) {
-      String name = "testlab-" + module + "-" + VERSION;
-      Path target = Files.createDirectories(own.resolve("testlab-" + module).resolve(VERSION));
-      Path source = module.equals("parent") ? Run.ROOT : Run.ROOT.resolve(module);
-      Files.copy(source.resolve("pom.xml"), target.resolve(name + ".pom"));
-      if (!module.equals("parent")) {
-        Files.copy(source.resolve("target/" + name + ".jar"), target.resolve(name + ".jar"));
-      }
-    }
-  }
-
-  private Run shell(String script) throws IOException, InterruptedException {
-    return Run.shell(project, "PATH=../tools/bin:$PATH; " + script);
-  }
-
-  private Run maven(String goal) throws IOException, InterruptedException {
-    return shell(
-        "MAVEN_OPTS=-XX:TieredStopAtLevel=1 mvn --batch-mode --quiet -Dmaven.repo.local="
-            + Commands.quote(folder.resolve("repository").toString())
-            + " "
-            + goal);
-  }
 
   private Run regressionsWith(UnaryOperator<String> change)
       throws IOException, InterruptedException {
@@ -106,19 +45,7 @@ class ExampleProjectIT {
 
   @Test
   void aFailureOfTheNightBecomesARegressionThatOutlivesItsFix() throws Exception {
-    install(folder.resolve("repository"));
-    project = folder.resolve("it's a \"project\"");
-    Run.shell(
-            folder,
-            "set -e; cp -r "
-                + Commands.quote(Run.ROOT.resolve("examples/checkout").toString())
-                + " "
-                + Commands.quote(project.toString())
-                + "; mkdir tools; tar -xzf "
-                + Commands.quote(
-                    Run.ROOT.resolve("cli/target/testlab-" + VERSION + ".tar.gz").toString())
-                + " --strip-components=1 -C tools")
-        .assertExit(0);
+    unpack("checkout");
     Path replica = project.resolve("src/main/java/com/example/checkout/Replica.java");
     original = Files.readString(replica);
     maven("test").assertExit(0);

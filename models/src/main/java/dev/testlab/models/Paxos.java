@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Single-decree Paxos. Proposer p, from 1, has ballot p and would like the value p. */
@@ -107,8 +108,12 @@ public final class Paxos implements Model {
 
   @Override
   public void define(Setup setup) {
-    List<Address<ToProposer>> proposers =
-        Addresses.numbered("proposer", setup.param("proposers", 2));
+    declare(setup, setup.param("proposers", 2), Acceptor::new);
+  }
+
+  static <N extends Node<ToAcceptor>> void declare(
+      Setup setup, int proposerCount, Supplier<N> acceptor) {
+    List<Address<ToProposer>> proposers = Addresses.numbered("proposer", proposerCount);
     List<Address<ToAcceptor>> acceptors =
         Addresses.numbered("acceptor", setup.param("acceptors", 3));
 
@@ -121,7 +126,7 @@ public final class Paxos implements Model {
                             .node(proposers.get(index), () -> new Proposer(index + 1, acceptors))
                             .map(Proposer::decision))
                 .toList());
-    setup.symmetric(acceptors.stream().map(address -> setup.node(address, Acceptor::new)).toList());
+    setup.symmetric(acceptors.stream().map(address -> setup.node(address, acceptor)).toList());
 
     setup.always(
         "agreement",

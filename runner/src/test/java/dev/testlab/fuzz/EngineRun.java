@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
+import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.sampling.Sampling;
 import dev.testlab.internal.search.Census;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
@@ -52,6 +55,10 @@ final class EngineRun {
   private final Map<String, Set<List<Integer>>> views = new ConcurrentHashMap<>();
 
   EngineRun(Program program) {
+    this(program, false);
+  }
+
+  EngineRun(Program program, boolean virtualTime) {
     this.program = program;
     Model model =
         program.model(
@@ -59,7 +66,7 @@ final class EngineRun {
                 views
                     .computeIfAbsent(check.name(), name -> ConcurrentHashMap.newKeySet())
                     .add(view));
-    this.table = new StepTable(Definition.of(model, Map.of()), new Watch());
+    this.table = new StepTable(Definition.of(model, Map.of(), Map.of(), virtualTime), new Watch());
   }
 
   static Settings everything(int threads, boolean exact) {
@@ -70,10 +77,17 @@ final class EngineRun {
     views.clear();
     Control control = new Control(Long.MAX_VALUE);
     Census census = control.takeCensus();
-    Coverage coverage = strategy.search(table, settings, control);
+    Coverage coverage =
+        (strategy instanceof Sampling ? strategy : new LivenessSearch(strategy))
+            .search(table, settings, control);
     coverage.counterexamples().forEach(this::requireReal);
     Map<String, Integer> shortest = new TreeMap<>();
-    coverage.counterexamples().forEach(run -> shortest.put(run.invariant(), run.steps().size()));
+    coverage
+        .counterexamples()
+        .forEach(
+            run ->
+                shortest.put(
+                    run.invariant(), isLiveness(run.invariant()) ? 0 : run.steps().size()));
     Set<String> reached = new TreeSet<>();
     for (int index = 0; index < program.checks().size(); index++) {
       if (program.checks().get(index).kind() == Program.Kind.SOMETIMES
@@ -84,25 +98,34 @@ final class EngineRun {
     return new Report(coverage, shortest, reached, ofSeveralNodes(views), census.views());
   }
 
+  private boolean isLiveness(String invariant) {
+    return program.checks().stream()
+        .anyMatch(check -> check.name().equals(invariant) && check.isLiveness());
+  }
+
   /** Follows a counterexample through the unreduced system. */
   void requireReal(Counterexample run) {
     Semantics semantics = new Semantics(table, () -> false);
-    int[] state = semantics.initial(run.starts());
+    Run<Move> taken = new Run<>(semantics.initial(run.starts()));
     Move last = run.starts().get(run.starts().size() - 1);
     for (Move move : run.steps()) {
-      if (last.thrown != null
-          || state[Layout.LOCALS + move.from.node] != move.from.id()
-          || !semantics.isEnabled(state, move.event)
-          || !semantics.canAfford(state, 0, move)) {
+      if (last.thrown != null || !semantics.canTake(taken.state, move)) {
         throw new AssertionError(
-            "a step of the counterexample to " + run.invariant() + " cannot happen");
+            "a step of the counterexample to "
+                + run.invariant()
+                + " cannot happen, at seed "
+                + program.seed());
       }
-      state = semantics.successor(state, move);
+      taken = taken.then(move, semantics.successor(taken.state, move));
       last = move;
     }
-    int property = table.definition.indexOfProperty(run.invariant());
-    if (property < 0 ? last.thrown == null : !semantics.violates(property, state)) {
-      throw new AssertionError("the counterexample to " + run.invariant() + " does not violate it");
+    Goal goal = new Goal(semantics, run.invariant());
+    if (goal.property < 0 ? last.thrown == null : !goal.isMet(taken)) {
+      throw new AssertionError(
+          "the counterexample to "
+              + run.invariant()
+              + " does not violate it, at seed "
+              + program.seed());
     }
   }
 
@@ -128,7 +151,9 @@ final class EngineRun {
     Trace read = TraceReader.parse(TraceWriter.write(trace).getBytes(UTF_8));
     assertThat(read).isEqualTo(trace);
     Replay replay =
-        new Replayer(new Semantics(new EngineRun(program).table, () -> false), read).replay();
+        new Replayer(
+                new Semantics(new EngineRun(program, read.virtualTime()).table, () -> false), read)
+            .replay();
     assertThat(Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
         .as("seed %d", program.seed())
         .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());

@@ -1,11 +1,11 @@
 package dev.testlab.fuzz;
 
-import dev.testlab.Address;
-import dev.testlab.Context;
-import dev.testlab.fuzz.Program.Actor;
+import dev.testlab.fuzz.NaiveLiveness.Edge;
+import dev.testlab.fuzz.NaiveNode.Ending;
+import dev.testlab.fuzz.NaiveNode.Memory;
+import dev.testlab.fuzz.NaiveNode.Packet;
 import dev.testlab.fuzz.Program.Check;
 import dev.testlab.fuzz.Program.Msg;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,11 +13,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * The semantics written down a second time, as plainly as possible: a queue, and a HashMap of
@@ -26,8 +25,11 @@ import java.util.stream.Stream;
 final class NaiveExplorer {
   static final String THROWS = "no_exception_in_handler";
 
+  /** Trying every order of more takes too long. */
+  private static final int MAX_HISTORY = 10;
+
   /**
-   * @param shortest for each violated property, the fewest steps to a violation
+   * @param shortest for each violated property, the fewest steps to a violation; 0 for liveness
    * @param views for each property, every view that it applies to
    */
   record Report(
@@ -38,98 +40,120 @@ final class NaiveExplorer {
       Map<String, Set<List<Integer>>> views,
       List<Integer> statesByDepth) {}
 
-  private record Memory(
-      int disk, int value, Address<Msg> last, Set<Address<Msg>> heard, Set<Msg> timers) {}
+  /** The faults used, and {@code cut}: the links that the partition in force has cut. */
+  private record Faults(
+      int drops, int copies, List<Integer> restarts, int partitions, Set<Integer> cut) {}
 
-  private record Packet(int from, int to, Msg message) {
-    int link() {
-      return 8 * from + to;
-    }
-
-    int code() {
-      return 64 * link()
-          + 9 * message.kind()
-          + (message.about() == null ? 8 : Program.indexOf(message.about()));
+  private record State(
+      List<Memory> nodes, List<Packet> network, Faults faults, List<NaiveHistory.Entry> history) {
+    State with(List<Packet> otherNetwork, Faults otherFaults) {
+      return new State(nodes, otherNetwork, otherFaults, history);
     }
   }
 
-  private record State(
-      List<Memory> nodes, List<Packet> network, int drops, int copies, List<Integer> restarts) {}
-
-  /** How a handler ended: with a new memory, or, if that is null, by throwing. */
-  private record Ending(Memory memory, List<Packet> sends, boolean restarted) {}
-
   private final Program program;
   private final Program.Net net;
-  private final Map<State, Integer> depths = new HashMap<>();
-  private final Queue<State> queue = new ArrayDeque<>();
+  private final List<NaiveNode> nodes;
+  private final Map<State, Integer> numbers = new HashMap<>();
+  private final List<State> states = new ArrayList<>();
+  private final List<Integer> depths = new ArrayList<>();
+  private final Map<Integer, List<Edge<Integer>>> edges = new HashMap<>();
+  private final Set<Integer> ends = new HashSet<>();
   private final Map<String, Integer> shortest = new TreeMap<>();
   private final Set<String> reached = new TreeSet<>();
   private final Map<String, Set<List<Integer>>> views = new TreeMap<>();
   private long transitions;
 
+  /** The state being expanded, or -1. */
+  private int current = -1;
+
   NaiveExplorer(Program program) {
     this.program = program;
     this.net = program.net();
+    this.nodes =
+        IntStream.range(0, program.roles().size())
+            .mapToObj(node -> new NaiveNode(program, node))
+            .toList();
   }
 
   /** Returns null if there are more than {@code maxStates}. */
   Report explore(int maxStates) {
     program.checks().forEach(check -> views.put(check.name(), new HashSet<>()));
-    start(new State(List.of(), List.of(), 0, 0, Collections.nCopies(program.budgets().size(), 0)));
+    start(
+        new State(
+            List.of(),
+            List.of(),
+            new Faults(0, 0, Collections.nCopies(program.budgets().size(), 0), 0, Set.of()),
+            List.of()));
     List<Integer> statesByDepth = new ArrayList<>();
-    for (State state; (state = queue.poll()) != null; ) {
-      if (depths.size() > maxStates) {
+    for (current = 0; current < states.size(); current++) {
+      State state = states.get(current);
+      if (states.size() > maxStates || state.history().size() > MAX_HISTORY) {
         return null;
       }
-      int depth = depths.get(state);
+      int depth = depths.get(current);
       if (statesByDepth.size() == depth) {
         statesByDepth.add(0);
       }
       statesByDepth.set(depth, statesByDepth.get(depth) + 1);
-      check(state, depth, expand(state, depth + 1));
+      edges.put(current, new ArrayList<>());
+      if (expand(state)) {
+        ends.add(current);
+      }
+      check(state, depth);
     }
-    return new Report(depths.size(), transitions, shortest, reached, views, statesByDepth);
+    program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
+    return new Report(states.size(), transitions, shortest, reached, views, statesByDepth);
   }
 
   private void start(State partial) {
     int node = partial.nodes().size();
-    if (node == program.roles().size()) {
-      visit(partial, 0);
+    if (node == nodes.size()) {
+      visit(partial, null);
       return;
     }
-    for (Ending ending : boot(node, 0, List.of(), false)) {
+    for (Ending ending : nodes.get(node).start()) {
       if (ending.memory() == null) {
         shortest.put(THROWS, 0);
       } else {
-        List<Memory> nodes = new ArrayList<>(partial.nodes());
-        nodes.add(ending.memory());
         start(
             new State(
-                nodes, withSent(partial.network(), ending.sends()), 0, 0, partial.restarts()));
+                NaiveNode.concat(partial.nodes(), List.of(ending.memory())),
+                withSent(partial.network(), ending.sends()),
+                partial.faults(),
+                NaiveNode.concat(partial.history(), ending.reports())));
       }
     }
   }
 
   /** Takes every step, and returns whether the state is an end. */
-  private boolean expand(State state, int depth) {
-    boolean isEnd = true;
-    for (int node = 0; node < state.nodes().size(); node++) {
+  private boolean expand(State state) {
+    boolean isEnd = state.faults().cut().isEmpty();
+    for (int node = 0; node < nodes.size(); node++) {
       Memory memory = state.nodes().get(node);
-      if (canRestart(state, node)) {
-        transitions++;
-        for (Ending ending : boot(node, memory.disk(), List.of(), true)) {
-          step(state, node, ending, state.network(), 0, depth);
-        }
+      if (canStrike(state, node) && !memory.isDown()) {
+        take(
+            state,
+            node,
+            null,
+            nodes
+                .get(node)
+                .strike(new Ending(memory, List.of(), List.of(), false), budget(node).downtime()));
       }
-      for (Msg timer : memory.timers()) {
-        transitions++;
+      if (memory.isDown() && budget(node).downtime() == Program.Downtime.A_WHILE) {
         isEnd = false;
-        for (Ending ending : handle(state, new Packet(node, node, timer))) {
-          step(state, node, ending, state.network(), 0, depth);
-        }
+        take(state, node, node, nodes.get(node).recover(memory));
+      }
+      for (Map.Entry<Msg, Long> timer : memory.timers().entrySet()) {
+        isEnd = false;
+        take(
+            state,
+            node,
+            List.of(node, timer.getKey(), timer.getValue()),
+            handle(state, new Packet(node, node, timer.getKey())));
       }
     }
+    partitionOrHeal(state);
     List<Packet> network = state.network();
     for (int i = 0; i < network.size(); i++) {
       boolean repeatsOrWaits =
@@ -139,55 +163,129 @@ final class NaiveExplorer {
                   : network.get(i - 1).equals(network.get(i)));
       if (!repeatsOrWaits) {
         transitions++;
-        isEnd &= !deliver(state, i, depth);
+        isEnd &= !deliver(state, i);
       }
     }
     return isEnd;
   }
 
+  private void take(State state, int node, Object event, List<Ending> endings) {
+    transitions++;
+    endings.forEach(ending -> step(state, node, event, ending));
+  }
+
+  private void partitionOrHeal(State state) {
+    Faults used = state.faults();
+    Features features = program.features();
+    if (!used.cut().isEmpty()) {
+      transitions++;
+      visit(
+          state.with(
+              state.network(),
+              new Faults(
+                  used.drops(), used.copies(), used.restarts(), used.partitions(), Set.of())),
+          "heal");
+      return;
+    }
+    Set<Set<Integer>> cuts = new HashSet<>();
+    List<Integer> listed = features.partitioned();
+    for (int side = 1;
+        side < (1 << listed.size()) - 1 && used.partitions() < features.partitions();
+        side++) {
+      Set<Integer> out = new HashSet<>();
+      Set<Integer> both = new HashSet<>();
+      for (int from = 0; from < listed.size(); from++) {
+        for (int to = 0; to < listed.size(); to++) {
+          if ((side >> from) % 2 == 1 && (side >> to) % 2 == 0) {
+            out.add(8 * listed.get(from) + listed.get(to));
+            both.addAll(
+                List.of(
+                    8 * listed.get(from) + listed.get(to), 8 * listed.get(to) + listed.get(from)));
+          }
+        }
+      }
+      cuts.addAll(features.oneWay() ? List.of(both, out) : List.of(both));
+    }
+    for (Set<Integer> cut : cuts) {
+      transitions++;
+      visit(
+          state.with(
+              state.network(),
+              new Faults(used.drops(), used.copies(), used.restarts(), used.partitions() + 1, cut)),
+          null);
+    }
+  }
+
   /** Returns whether the message counts as pending. */
-  private boolean deliver(State state, int index, int depth) {
+  private boolean deliver(State state, int index) {
     Packet packet = state.network().get(index);
+    Faults used = state.faults();
     List<Packet> rest = new ArrayList<>(state.network());
     if (!net.keepsAll()) {
       rest.remove(index);
     }
+    if (used.cut().contains(packet.link())) {
+      visit(state.with(rest, used), packet);
+      return true;
+    }
     boolean isPending = !net.keepsAll();
     for (Ending ending : handle(state, packet)) {
-      State next = step(state, packet.to(), ending, rest, 0, depth);
-      isPending |= !ending.restarted() && !state.equals(next);
-      if (state.copies() < net.copies()) {
-        step(state, packet.to(), ending, state.network(), 1, depth);
+      State next = step(state.with(rest, used), packet.to(), packet, ending);
+      isPending |= !ending.struck() && !state.equals(next);
+      if (used.copies() < net.copies()) {
+        step(
+            state.with(
+                state.network(),
+                new Faults(
+                    used.drops(),
+                    used.copies() + 1,
+                    used.restarts(),
+                    used.partitions(),
+                    used.cut())),
+            packet.to(),
+            packet,
+            ending);
       }
     }
-    if (state.drops() < net.drops()) {
+    if (used.drops() < net.drops()) {
       visit(
-          new State(state.nodes(), rest, state.drops() + 1, state.copies(), state.restarts()),
-          depth);
+          state.with(
+              rest,
+              new Faults(
+                  used.drops() + 1, used.copies(), used.restarts(), used.partitions(), used.cut())),
+          packet);
     }
     return isPending;
   }
 
-  private State step(
-      State state, int node, Ending ending, List<Packet> network, int copies, int depth) {
+  private List<Ending> handle(State state, Packet packet) {
+    int node = packet.to();
+    boolean mayStrike = canStrike(state, node) && budget(node).insideHandlers();
+    return nodes
+        .get(node)
+        .handle(state.nodes().get(node), packet, mayStrike ? budget(node).downtime() : null);
+  }
+
+  private State step(State state, int node, Object event, Ending ending) {
     if (ending.memory() == null) {
-      shortest.putIfAbsent(THROWS, depth);
+      shortest.putIfAbsent(THROWS, depths.get(current) + 1);
+      edges.get(current).add(new Edge<>(event, null));
       return null;
     }
-    List<Memory> nodes = new ArrayList<>(state.nodes());
-    nodes.set(node, ending.memory());
-    List<Integer> restarts = new ArrayList<>(state.restarts());
-    if (ending.restarted()) {
+    List<Memory> memories = new ArrayList<>(state.nodes());
+    memories.set(node, ending.memory());
+    Faults used = state.faults();
+    List<Integer> restarts = new ArrayList<>(used.restarts());
+    if (ending.struck()) {
       restarts.set(budgetOf(node), restarts.get(budgetOf(node)) + 1);
     }
     State next =
         new State(
-            nodes,
-            withSent(network, ending.sends()),
-            state.drops(),
-            state.copies() + copies,
-            restarts);
-    visit(next, depth);
+            memories,
+            withSent(state.network(), ending.sends()),
+            new Faults(used.drops(), used.copies(), restarts, used.partitions(), used.cut()),
+            NaiveNode.concat(state.history(), ending.reports()));
+    visit(next, event);
     return next;
   }
 
@@ -202,25 +300,44 @@ final class NaiveExplorer {
     return all;
   }
 
-  private void visit(State state, int depth) {
-    if (depths.putIfAbsent(state, depth) == null) {
-      queue.add(state);
+  private void visit(State state, Object event) {
+    Integer known = numbers.putIfAbsent(state, states.size());
+    if (current >= 0) {
+      edges.get(current).add(new Edge<>(event, known != null ? known : states.size()));
+    }
+    if (known == null) {
+      states.add(state);
+      depths.add(current < 0 ? 0 : depths.get(current) + 1);
     }
   }
 
-  private void check(State state, int depth, boolean isEnd) {
+  private List<Integer> view(Check check, State state) {
+    List<Integer> readings = new ArrayList<>();
+    for (int node : check.nodes()) {
+      Memory memory = state.nodes().get(node);
+      readings.add(
+          switch (check.source()) {
+            case FIELDS -> check.reading().applyAsInt(nodes.get(node).actor(memory));
+            case UP -> memory.isDown() ? 1 : 0;
+            case EFFECTS ->
+                memory.lasting().effects().entrySet().stream()
+                    .mapToInt(done -> Program.weight(done.getKey()) * done.getValue())
+                    .sum();
+          });
+    }
+    return program.view(check, readings);
+  }
+
+  private void check(State state, int depth) {
+    if (!state.history().isEmpty() && !NaiveHistory.isLinearizable(state.history())) {
+      shortest.putIfAbsent(Features.LINEARIZABLE, depth);
+    }
     for (Check check : program.checks()) {
-      if (check.kind() == Program.Kind.AT_END && !isEnd) {
+      if (check.kind() == Program.Kind.AT_END && !ends.contains(current)) {
         continue;
       }
-      List<Integer> readings = new ArrayList<>();
-      check
-          .nodes()
-          .forEach(
-              node ->
-                  readings.add(check.reading().applyAsInt(actor(node, state.nodes().get(node)))));
-      List<Integer> view = program.view(check, readings);
-      if (!views.get(check.name()).add(view)) {
+      List<Integer> view = view(check, state);
+      if (!views.get(check.name()).add(view) || check.isLiveness()) {
         continue;
       }
       boolean holds = check.holds().test(view);
@@ -232,139 +349,36 @@ final class NaiveExplorer {
     }
   }
 
+  private void checkLiveness(Check check) {
+    List<Boolean> isMet =
+        states.stream().map(state -> check.holds().test(view(check, state))).toList();
+    List<Integer> triggers =
+        IntStream.range(0, states.size())
+            .filter(
+                state ->
+                    check.kind() == Program.Kind.EVENTUALLY
+                        ? depths.get(state) == 0
+                        : check.trigger().test(view(check, states.get(state))))
+            .boxed()
+            .toList();
+    if (new NaiveLiveness<>(edges, isMet::get).isViolated(triggers, ends)) {
+      shortest.put(check.name(), 0);
+    }
+  }
+
   private int budgetOf(int node) {
-    for (int budget = 0; budget < program.budgets().size(); budget++) {
-      if (program.budgets().get(budget).nodes().contains(node)) {
-        return budget;
-      }
-    }
-    return -1;
+    return IntStream.range(0, program.budgets().size())
+        .filter(budget -> program.budgets().get(budget).nodes().contains(node))
+        .findFirst()
+        .orElse(-1);
   }
 
-  private boolean canRestart(State state, int node) {
-    int budget = budgetOf(node);
-    return budget >= 0 && state.restarts().get(budget) < program.budgets().get(budget).restarts();
+  private Program.Budget budget(int node) {
+    return program.budgets().get(budgetOf(node));
   }
 
-  private Actor actor(int node, Memory memory) {
-    Actor actor = new Actor(program.roles().get(node));
-    actor.disk = memory.disk();
-    actor.value = memory.value();
-    actor.last = memory.last();
-    actor.heard.addAll(memory.heard());
-    return actor;
-  }
-
-  private List<Ending> boot(int node, int disk, List<Packet> sentBefore, boolean restarted) {
-    List<Ending> endings = new ArrayList<>();
-    for (Run run : runs(node, new Memory(disk, 0, null, Set.of(), Set.of()), null)) {
-      List<Packet> sends = new ArrayList<>(sentBefore);
-      sends.addAll(run.sends);
-      endings.add(new Ending(run.result, sends, restarted));
-    }
-    return endings;
-  }
-
-  private List<Ending> handle(State state, Packet packet) {
-    int node = packet.to();
-    List<Ending> endings = new ArrayList<>();
-    for (Run run : runs(node, state.nodes().get(node), packet)) {
-      endings.add(new Ending(run.result, run.sends, false));
-      if (canRestart(state, node) && program.budgets().get(budgetOf(node)).insideHandlers()) {
-        for (int send = 0; send < run.sends.size(); send++) {
-          endings.addAll(boot(node, run.diskAtSend.get(send), run.sends.subList(0, send), true));
-          endings.addAll(
-              boot(node, run.diskAtSend.get(send), run.sends.subList(0, send + 1), true));
-        }
-      }
-    }
-    return endings;
-  }
-
-  /** Runs a handler once for each sequence of choices. */
-  private List<Run> runs(int node, Memory memory, Packet packet) {
-    List<Run> runs = new ArrayList<>();
-    List<List<Integer>> scripts = new ArrayList<>(List.of(List.of()));
-    for (int i = 0; i < scripts.size(); i++) {
-      runs.add(new Run(node, memory, packet, scripts.get(i), scripts));
-    }
-    return runs;
-  }
-
-  private final class Run implements Context<Msg> {
-    final List<Packet> sends = new ArrayList<>();
-    final List<Integer> diskAtSend = new ArrayList<>();
-    Memory result;
-    private final int node;
-    private final Packet packet;
-    private final Actor actor;
-    private final Set<Msg> timers;
-    private final List<Integer> script;
-    private final List<List<Integer>> otherScripts;
-    private final List<Integer> picks = new ArrayList<>();
-
-    Run(
-        int node,
-        Memory memory,
-        Packet packet,
-        List<Integer> script,
-        List<List<Integer>> otherScripts) {
-      this.node = node;
-      this.packet = packet;
-      this.actor = actor(node, memory);
-      this.timers = new HashSet<>(memory.timers());
-      this.script = script;
-      this.otherScripts = otherScripts;
-      try {
-        if (packet == null) {
-          actor.onStart(this);
-        } else {
-          timers.remove(packet.message());
-          actor.onMessage(packet.message(), this);
-        }
-        result =
-            new Memory(
-                actor.disk, actor.value, actor.last, Set.copyOf(actor.heard), Set.copyOf(timers));
-      } catch (IllegalStateException thrown) {
-        result = null;
-      }
-    }
-
-    @Override
-    public Address<Msg> self() {
-      return Program.address(node);
-    }
-
-    @Override
-    @SuppressWarnings("unchecked")
-    public <T> Address<T> sender() {
-      return (Address<T>) Program.address(packet.from());
-    }
-
-    @Override
-    public <T> void send(Address<T> to, T message) {
-      diskAtSend.add(actor.disk);
-      sends.add(new Packet(node, Program.indexOf(to), (Msg) message));
-    }
-
-    @Override
-    public void setTimer(Msg message) {
-      timers.add(message);
-    }
-
-    @Override
-    public void cancelTimer(Msg message) {
-      timers.remove(message);
-    }
-
-    @Override
-    public <T> T choose(List<T> options) {
-      boolean isScripted = picks.size() < script.size();
-      for (int other = 1; !isScripted && other < options.size(); other++) {
-        otherScripts.add(Stream.concat(picks.stream(), Stream.of(other)).toList());
-      }
-      picks.add(isScripted ? script.get(picks.size()) : 0);
-      return options.get(picks.get(picks.size() - 1));
-    }
+  private boolean canStrike(State state, int node) {
+    return budgetOf(node) >= 0
+        && state.faults().restarts().get(budgetOf(node)) < budget(node).restarts();
   }
 }

@@ -3,6 +3,7 @@ package dev.testlab.fuzz;
 import dev.testlab.Address;
 import dev.testlab.Constant;
 import dev.testlab.Context;
+import dev.testlab.Crashes;
 import dev.testlab.Durable;
 import dev.testlab.Model;
 import dev.testlab.Network;
@@ -34,10 +35,24 @@ record Program(
     List<Integer> group,
     Net net,
     List<Budget> budgets,
-    List<Check> checks) {
+    List<Check> checks,
+    Features features) {
   record Net(boolean fifo, int drops, int copies, boolean keepsAll) {}
 
-  record Budget(int restarts, List<Integer> nodes, boolean insideHandlers) {}
+  record Budget(int restarts, List<Integer> nodes, boolean insideHandlers, Downtime downtime) {}
+
+  enum Downtime {
+    NONE,
+    A_WHILE,
+    FOR_EVER
+  }
+
+  /** What a property reads of a node. */
+  enum Source {
+    FIELDS,
+    UP,
+    EFFECTS
+  }
 
   /** What a node does on start, and on each kind of message and timer. */
   record Role(Rule start, List<Rule> onMessage, List<Rule> onTimer) {}
@@ -52,7 +67,9 @@ record Program(
   enum Kind {
     ALWAYS,
     SOMETIMES,
-    AT_END
+    AT_END,
+    EVENTUALLY,
+    LEADS_TO
   }
 
   /** A property over one number per listed node. It sees those of the symmetric group sorted. */
@@ -60,8 +77,40 @@ record Program(
       String name,
       Kind kind,
       List<Integer> nodes,
+      Source source,
       ToIntFunction<Actor> reading,
-      Predicate<List<Integer>> holds) {}
+      Predicate<List<Integer>> holds,
+      Predicate<List<Integer>> trigger) {
+    Check(
+        String name,
+        Kind kind,
+        List<Integer> nodes,
+        ToIntFunction<Actor> reading,
+        Predicate<List<Integer>> holds) {
+      this(name, kind, nodes, Source.FIELDS, reading, holds, null);
+    }
+
+    boolean isLiveness() {
+      return kind == Kind.EVENTUALLY || kind == Kind.LEADS_TO;
+    }
+  }
+
+  /** An actor inside an opaque node. */
+  record Shell(Actor actor) implements Node<Msg> {
+    @Override
+    public void onStart(Context<Msg> context) {
+      actor.onStart(context);
+    }
+
+    @Override
+    public void onMessage(Msg message, Context<Msg> context) {
+      actor.onMessage(message, context);
+    }
+  }
+
+  static int weight(Msg effect) {
+    return 1 + 2 * effect.kind();
+  }
 
   private static final List<Address<Msg>> ADDRESSES =
       IntStream.range(0, 8).mapToObj(node -> Address.<Msg>of("n" + node)).toList();
@@ -108,7 +157,7 @@ record Program(
     handlers.set((int) (seed % 3), handlers.get(handlers.size() - 1));
     List<Role> changed = new ArrayList<>(roles);
     changed.set(node, new Role(role.start(), handlers, role.onTimer()));
-    return new Program(seed, mayCycle, changed, group, net, budgets, checks);
+    return new Program(seed, mayCycle, changed, group, net, budgets, checks, features);
   }
 
   /** Returns what {@code check} makes of one reading per node. */
@@ -131,31 +180,57 @@ record Program(
               .lossy(net.drops())
               .duplicating(net.copies());
       setup.network(net.keepsAll() ? network.duplicating() : network);
-      List<NodeRef<Actor>> refs = new ArrayList<>();
+      List<NodeRef<?>> refs = new ArrayList<>();
       for (Role role : roles) {
-        refs.add(setup.node(address(refs.size()), () -> new Actor(role)));
+        Address<Msg> address = address(refs.size());
+        refs.add(
+            refs.size() == features.opaque()
+                ? setup.opaque(address, environment -> new Shell(new Actor(role)))
+                : setup.node(address, () -> new Actor(role)));
       }
-      for (Budget budget : budgets) {
-        Restarts restarts =
-            setup.restarts(budget.restarts(), budget.nodes().stream().map(refs::get).toList());
-        if (!budget.insideHandlers()) {
-          restarts.betweenHandlersOnly();
-        }
-      }
+      budgets.forEach(
+          budget -> declare(budget, setup, budget.nodes().stream().map(refs::get).toList()));
       if (!group.isEmpty()) {
         setup.symmetric(group.stream().map(refs::get).toList());
       }
       checks.forEach(check -> declare(check, setup, refs, seen));
+      features.declare(setup, refs);
+    };
+  }
+
+  private static void declare(Budget budget, Setup setup, List<? extends NodeRef<?>> nodes) {
+    Restarts restarts;
+    if (budget.downtime() == Downtime.NONE) {
+      restarts = setup.restarts(budget.restarts(), nodes);
+    } else {
+      Crashes crashes = setup.crashes(budget.restarts(), nodes);
+      restarts =
+          (budget.downtime() == Downtime.A_WHILE ? crashes.recovering() : crashes)
+              ::betweenHandlersOnly;
+    }
+    if (!budget.insideHandlers()) {
+      restarts.betweenHandlersOnly();
+    }
+  }
+
+  private static View<Integer> reading(Check check, NodeRef<?> ref) {
+    return switch (check.source()) {
+      case FIELDS ->
+          ref.map(
+              node ->
+                  check
+                      .reading()
+                      .applyAsInt(node instanceof Shell shell ? shell.actor() : (Actor) node));
+      case UP -> ref.isUp().map(isUp -> isUp ? 0 : 1);
+      case EFFECTS ->
+          ref.effects(Msg.class).map(effects -> effects.stream().mapToInt(Program::weight).sum());
     };
   }
 
   private void declare(
-      Check check, Setup setup, List<NodeRef<Actor>> refs, BiConsumer<Check, List<Integer>> seen) {
+      Check check, Setup setup, List<NodeRef<?>> refs, BiConsumer<Check, List<Integer>> seen) {
     View<List<Integer>> readings =
-        View.all(
-            check.nodes().stream()
-                .map(node -> refs.get(node).map(check.reading()::applyAsInt))
-                .toList());
+        View.all(check.nodes().stream().map(node -> reading(check, refs.get(node))).toList());
     Predicate<List<Integer>> holds =
         values -> {
           List<Integer> view = view(check, values);
@@ -166,6 +241,10 @@ record Program(
       case ALWAYS -> setup.always(check.name(), readings, holds);
       case SOMETIMES -> setup.sometimes(check.name(), readings, holds);
       case AT_END -> setup.atEnd(check.name(), readings, holds);
+      case EVENTUALLY -> setup.eventually(check.name(), readings, holds);
+      case LEADS_TO ->
+          setup.leadsTo(
+              check.name(), readings, values -> check.trigger().test(view(check, values)), holds);
     }
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** Makes a random program from a seed, with every feature of the semantics. */
+/** Makes a random program from a seed, with messages, timers, choices, restarts and symmetry. */
 final class ProgramGenerator {
   /** A program with the truth about it. */
   record Sample(Program program, NaiveExplorer.Report truth) {}
@@ -26,9 +26,19 @@ final class ProgramGenerator {
    * Draws from the seed's stream until a program has between {@code min} and {@code max} states.
    */
   static Sample sample(long seed, int minStates, int maxStates) {
+    return sample(seed, minStates, maxStates, false);
+  }
+
+  /** Likewise, with the {@link FeatureGenerator}'s additions. */
+  static Sample extended(long seed, int minStates, int maxStates) {
+    return sample(seed, minStates, maxStates, true);
+  }
+
+  private static Sample sample(long seed, int minStates, int maxStates, boolean extended) {
     ProgramGenerator generator = new ProgramGenerator(new SplittableRandom(seed));
     while (true) {
-      Program program = generator.program(seed, maxStates >= 400 ? 3 : 2);
+      Program program = generator.program(seed, maxStates >= 400 && !extended ? 3 : 2);
+      program = extended ? new FeatureGenerator(generator.random, program).extend() : program;
       NaiveExplorer.Report truth = new NaiveExplorer(program).explore(maxStates);
       if (truth != null && truth.states() >= minStates) {
         return new Sample(program, truth);
@@ -58,7 +68,14 @@ final class ProgramGenerator {
     Program.Net net = net();
     // A message that stays in the network for ever can drive its receiver round in a circle.
     return new Program(
-        seed, mayCycle || net.keepsAll(), roles, group, net, budgets(nodes, group), checks);
+        seed,
+        mayCycle || net.keepsAll(),
+        roles,
+        group,
+        net,
+        budgets(nodes, group),
+        checks,
+        Features.NONE);
   }
 
   private Program.Net net() {
@@ -79,8 +96,11 @@ final class ProgramGenerator {
     List<Integer> first = someNodes(nodes, group);
     List<Integer> rest =
         IntStream.range(0, nodes).boxed().filter(node -> !first.contains(node)).toList();
-    Program.Budget budget = new Program.Budget(chance(80) ? 1 : 2, first, chance(50));
-    return chance(20) ? List.of(budget, new Program.Budget(1, rest, chance(50))) : List.of(budget);
+    Program.Budget budget =
+        new Program.Budget(chance(80) ? 1 : 2, first, chance(50), Program.Downtime.NONE);
+    return chance(20)
+        ? List.of(budget, new Program.Budget(1, rest, chance(50), Program.Downtime.NONE))
+        : List.of(budget);
   }
 
   /** Returns at least one node, and all of the symmetric group or none of it. */

@@ -21,21 +21,24 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
  */
 class ReducedAgreementTest {
-  private static final int QUICK_PROGRAMS = 4_000;
+  private static final int QUICK_PROGRAMS = 3_000;
 
-  private static void fuzz(long from, long to) {
+  private static void fuzz(long from, long to, boolean extended) {
     AtomicInteger acyclicButCut = new AtomicInteger();
     long statelessFinished =
         LongStream.range(from, to)
             .parallel()
             .filter(
                 seed -> {
-                  ReductionFuzzer fuzzer = new ReductionFuzzer(seed);
+                  ReductionFuzzer fuzzer =
+                      extended ? ReductionFuzzer.extended(seed) : new ReductionFuzzer(seed);
                   fuzzer.assertReductionsAgree(Set.of());
                   boolean finished = fuzzer.assertStatelessAgrees();
                   acyclicButCut.addAndGet(finished || fuzzer.mayCycle() ? 0 : 1);
@@ -48,16 +51,25 @@ class ReducedAgreementTest {
     assertThat(statelessFinished).isGreaterThan((to - from) / 2);
   }
 
-  @Test
-  void aFewThousandPrograms() {
-    fuzz(0, QUICK_PROGRAMS);
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFewThousandPrograms(boolean extended) {
+    fuzz(0, QUICK_PROGRAMS, extended);
   }
 
   @Test
   @Tag("long")
-  void aMillionPrograms() {
+  void aMillionProgramsWithEveryFeature() {
     for (long from = 0; from < 1_000_000; from += 50_000) {
-      fuzz(from, from + 50_000);
+      fuzz(from, from + 50_000, true);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aMillionPlainPrograms() {
+    for (long from = 0; from < 1_000_000; from += 50_000) {
+      fuzz(from, from + 50_000, false);
     }
   }
 

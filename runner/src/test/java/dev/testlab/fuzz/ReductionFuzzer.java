@@ -48,6 +48,10 @@ final class ReductionFuzzer {
     this(ProgramGenerator.sample(seed, 5, seed % 16 == 0 ? 400 : 60));
   }
 
+  static ReductionFuzzer extended(long seed) {
+    return new ReductionFuzzer(ProgramGenerator.extended(seed, 5, seed % 16 == 0 ? 400 : 60));
+  }
+
   boolean mayCycle() {
     return sample.program().mayCycle();
   }
@@ -69,6 +73,10 @@ final class ReductionFuzzer {
 
   /** Checks each reduction alone, and all together. */
   void assertReductionsAgree(Set<Condition> switchedOff) {
+    if (engine.table.definition.hasLiveness()) {
+      search("auto", ReducedSearch.auto(), 1);
+      return;
+    }
     List<Set<Reduction>> choices =
         new ArrayList<>(
             List.of(

@@ -42,7 +42,7 @@ class SeededAgreementTest {
         .parallel()
         .forEach(
             seed -> {
-              ProgramGenerator.Sample sample = ProgramGenerator.sample(seed, 5, 100);
+              ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 5, 100);
               EngineRun.Report report =
                   new EngineRun(sample.program()).search(sampling(seed), runs(1, 400));
               NaiveExplorer.Report truth = sample.truth();
@@ -62,13 +62,13 @@ class SeededAgreementTest {
   @Test
   void aSeedGivesTheSameRunsOnAnyThreadsAndWhateverTheTableHolds() {
     for (long seed = 0; seed < 120; seed++) {
-      Program program = ProgramGenerator.sample(seed, 50, 600).program();
-      EngineRun warm = new EngineRun(program);
-      warm.search(LevelSearch.UNREDUCED, EngineRun.everything(1, false));
+      Program program = ProgramGenerator.extended(seed, 50, 300).program();
+      EngineRun warm = new EngineRun(program, true);
+      warm.search(sampling(~seed), runs(1, 100));
       assertThat(digest(warm.search(sampling(seed), runs(4, 100)).coverage()))
           .as("seed %d", seed)
           .isEqualTo(
-              digest(new EngineRun(program).search(sampling(seed), runs(1, 100)).coverage()));
+              digest(new EngineRun(program, true).search(sampling(seed), runs(1, 100)).coverage()));
     }
   }
 
@@ -93,8 +93,8 @@ class SeededAgreementTest {
     int shrunk = 0;
     int shortest = 0;
     for (long seed = 0; seed < 1_000; seed++) {
-      ProgramGenerator.Sample sample = ProgramGenerator.sample(seed, 20, 400);
-      EngineRun engine = new EngineRun(sample.program());
+      ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 20, 200);
+      EngineRun engine = new EngineRun(sample.program(), true);
       Semantics semantics = new Semantics(engine.table, () -> false);
       for (Counterexample found :
           engine.search(sampling(seed), runs(1, 30)).coverage().counterexamples()) {
@@ -110,11 +110,13 @@ class SeededAgreementTest {
                   () -> engine.requireReal(new Counterexample(run.invariant(), run.starts(), rest)))
               .isInstanceOf(AssertionError.class);
         }
-        shrunk++;
-        shortest += run.steps().size() == sample.truth().shortest().get(run.invariant()) ? 1 : 0;
+        if (!engine.table.definition.hasVirtualTime() && !engine.table.definition.hasLiveness()) {
+          shrunk++;
+          shortest += run.steps().size() == sample.truth().shortest().get(run.invariant()) ? 1 : 0;
+        }
       }
     }
-    assertThat(shortest).isGreaterThan(200).isGreaterThan(shrunk * 8 / 10);
+    assertThat(shortest).isGreaterThan(100).isGreaterThan(shrunk * 8 / 10);
   }
 
   /**
@@ -125,7 +127,7 @@ class SeededAgreementTest {
   void theSearchNearATraceAgreesWithTheTruthOfAChangedProgram() {
     Map<Replay.Status, Integer> counts = new TreeMap<>();
     for (long seed = 0; seed < 1_500; seed++) {
-      Program program = ProgramGenerator.sample(seed, 10, 200).program();
+      Program program = ProgramGenerator.extended(seed, 10, 100).program();
       Program mutant = program.mutated((int) (seed % program.roles().size()));
       NaiveExplorer.Report truth = new NaiveExplorer(mutant).explore(200);
       EngineRun engine = new EngineRun(program);

@@ -10,6 +10,7 @@ import dev.testlab.Durable;
 import dev.testlab.Model;
 import dev.testlab.Network;
 import dev.testlab.Node;
+import dev.testlab.Register;
 import dev.testlab.Setup;
 import dev.testlab.View;
 import dev.testlab.internal.dpor.Audit;
@@ -69,11 +70,19 @@ class SideConditionsTest {
               Map.entry(Condition.QUEUED_MESSAGE_ADDS_HEAD, 20463),
               Map.entry(Condition.NOTHING_COMMUTES_PAST_THE_CAP, 5241)));
 
+  /** Likewise, among the programs with every feature. */
+  private static final Map<Condition, Integer> EXTENDED_SEEDS =
+      Map.of(Condition.REPORTS_COMMUTE_WITH_NOTHING, 11539, Condition.PARTITIONS_NEED_IDLE, 25422);
+
   /** The fuzzer meets these too rarely. */
   private static final Map<Condition, Model> TRAPS =
       Map.of(
-          Condition.COMMUTING_COMPARES_FIFO_ORDER, SideConditionsTest::relayKeepsOrder,
-          Condition.COMMUTING_COMPARES_RESTARTS, SideConditionsTest::onlyARestartEvensThemOut);
+          Condition.COMMUTING_COMPARES_FIFO_ORDER,
+          SideConditionsTest::relayKeepsOrder,
+          Condition.COMMUTING_COMPARES_RESTARTS,
+          SideConditionsTest::onlyARestartEvensThemOut,
+          Condition.A_SET_WITH_A_REPORT_IS_GIVEN_UP,
+          SideConditionsTest::aWriteReturnsFirst);
 
   /** Models that are falsely declared symmetric, by the index of the odd node. */
   private static final Map<Condition, IntFunction<Model>> FALSE_SYMMETRIES =
@@ -106,7 +115,10 @@ class SideConditionsTest {
       audit(TRAPS.get(condition), switchedOff);
       return;
     }
-    ReductionFuzzer fuzzer = new ReductionFuzzer(SEEDS.get(condition));
+    ReductionFuzzer fuzzer =
+        SEEDS.containsKey(condition)
+            ? new ReductionFuzzer(SEEDS.get(condition))
+            : ReductionFuzzer.extended(EXTENDED_SEEDS.get(condition));
     if (condition == Condition.NOTHING_COMMUTES_PAST_THE_CAP) {
       for (Set<Reduction> reductions :
           List.of(
@@ -280,6 +292,37 @@ class SideConditionsTest {
         .forEach(
             message ->
                 setup.atEnd("ends_with_" + message, sink, node -> node.last.equals(message)));
+  }
+
+  /** Reads 0, or writes, on one timer; its other timer conflicts with that and reports nothing. */
+  static final class Racer implements Node<String> {
+    @Constant final Register.Operation operation;
+    boolean isOver;
+
+    Racer(Register.Operation operation) {
+      this.operation = operation;
+    }
+
+    @Override
+    public void onStart(Context<String> context) {
+      List.of("operate", "quit").forEach(context::setTimer);
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      if (!isOver && message.equals("operate")) {
+        context.invoke(operation);
+        context.complete(operation instanceof Register.Read ? 0 : null);
+      }
+      isOver = true;
+    }
+  }
+
+  /** The read is stale only if the write comes first, which the reader's own set leaves out. */
+  private static void aWriteReturnsFirst(Setup setup) {
+    setup.node(MIDDLE, () -> new Racer(new Register.Read()));
+    setup.node(SINK, () -> new Racer(new Register.Write(1)));
+    setup.linearizable("linearizable", () -> new Register(0));
   }
 
   /**

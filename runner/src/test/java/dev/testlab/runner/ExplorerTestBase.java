@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.testlab.Model;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Explores into a temporary folder, and replays whatever it finds. */
@@ -37,6 +38,19 @@ abstract class ExplorerTestBase {
     assertThat(replay.status()).as(replay.toString()).isEqualTo(ReplayResult.Status.REPRODUCED);
     assertThat(replay.message()).doesNotContain("differs");
     return result;
+  }
+
+  /** Also requires every other strategy to find it, with as few steps. */
+  Result assertViolatedEverywhere(Model model, String invariant, int steps) {
+    for (String strategy : List.of("exhaustive", "stateless", "random", "pct")) {
+      Result result = Testlab.explore(model, Options.defaults().out(out).strategy(strategy));
+      assertThat(
+              result.failures().stream()
+                  .map(failure -> failure.invariant() + " in " + failure.steps()))
+          .as(strategy + ": " + result)
+          .containsExactly(invariant + " in " + steps);
+    }
+    return assertViolated(model, invariant, steps);
   }
 
   void assertError(Model model, String... parts) {

@@ -3,6 +3,7 @@ package dev.testlab.runner;
 import static dev.testlab.runner.Script.A;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.Address;
 import dev.testlab.Constant;
 import dev.testlab.Context;
 import dev.testlab.Model;
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RedactionTest extends ExplorerTestBase {
@@ -44,6 +47,44 @@ class RedactionTest extends ExplorerTestBase {
         assert !cards.equals(List.of(BAD, GOOD)) : "declined " + cards;
       }
     }
+  }
+
+  static final class Picker implements Node<Object> {
+    @Constant final boolean misaddresses;
+    @Redacted String card = "";
+
+    Picker(boolean misaddresses) {
+      this.misaddresses = misaddresses;
+    }
+
+    @Override
+    public void onStart(Context<Object> context) {
+      card =
+          context.choose(
+              IntStream.range(2_700, 3_000).mapToObj(number -> "card-" + number).toList());
+      context.setTimer("use");
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      assert !card.equals("card-2999");
+      if (misaddresses) {
+        context.send(Address.of(card), "oops");
+      }
+    }
+  }
+
+  @Test
+  void aRedactedChoiceAmongHundredsReplaysAndAnErrorDoesNotTellIt() {
+    Function<Boolean, Model> model =
+        misaddresses ->
+            setup ->
+                setup.always("fine", setup.node(A, () -> new Picker(misaddresses)), picker -> true);
+    assertThat(assertViolated(model.apply(false), "no_exception_in_handler", 1).toString())
+        .doesNotContain("card-");
+    assertThat(explore(model.apply(true)).message())
+        .contains("it sends to (redacted)")
+        .doesNotContain("card-");
   }
 
   @Test

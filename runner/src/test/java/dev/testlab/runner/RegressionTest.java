@@ -10,6 +10,8 @@ import dev.testlab.Model;
 import dev.testlab.runner.ReplayResult.Status;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -114,6 +116,49 @@ class RegressionTest extends ExplorerTestBase {
     assertThat(result.status()).isEqualTo(Status.STALE);
     assertThat(result.toString())
         .contains("3 of the trace's 4 steps can no longer happen", "explore the model again");
+  }
+
+  @Test
+  void aFixWhoseNewMessageThrowsIsNoFix() {
+    Model throwing =
+        setup -> {
+          for (Address<Object> worker : List.of(A, B)) {
+            Script.node(
+                setup,
+                worker,
+                Script.arms("go"),
+                (self, message, context) -> context.send(R, "check"));
+          }
+          setup.always(
+              "taken_once",
+              Script.node(
+                  setup,
+                  R,
+                  Script.QUIET,
+                  (self, message, context) -> self.count = self.held.hashCode()),
+              node -> true);
+        };
+    ReplayResult result = replay(throwing);
+    assertThat(result.status()).isEqualTo(Status.STALE);
+    assertThat(result.message()).contains("it now throws java.lang.NullPointerException");
+  }
+
+  @Test
+  void anExceptionThatMovedToAnotherStartIsReproduced() {
+    IntFunction<Model> model =
+        bad ->
+            Script.alone(
+                (self, context) -> self.count = 1 / (context.choose(List.of(1, 2)) - bad),
+                Script.IGNORE,
+                node -> true);
+    trace =
+        assertViolated(model.apply(1), "no_exception_in_handler", 0)
+            .failures()
+            .get(0)
+            .trace()
+            .orElseThrow();
+    assertThat(IntStream.of(2, 3).mapToObj(bad -> replay(model.apply(bad)).status()))
+        .containsExactly(Status.REPRODUCED, Status.FIXED);
   }
 
   @Test

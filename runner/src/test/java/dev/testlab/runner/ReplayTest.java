@@ -147,7 +147,7 @@ class ReplayTest extends ExplorerTestBase {
     assertUnreadable(text -> "[]", "must be an object");
     assertUnreadable(text -> "{}", "not a Testlab trace");
     assertUnreadable(text -> text + text, "more text after the end");
-    assertUnreadable(text -> text.replace("\"version\": 1", "\"version\": 2"), "upgrade Testlab");
+    assertUnreadable(text -> text.replace("\"version\": 1", "\"version\": 99"), "upgrade Testlab");
     assertUnreadable(
         text -> text.replace("\"deliver\"", "\"teleport\""), "\"event\" of step 1 must be one of");
     assertUnreadable(text -> text.replace("\"steps\"", "\"stops\""), "has no \"steps\"");

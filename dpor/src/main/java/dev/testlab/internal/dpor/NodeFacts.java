@@ -157,7 +157,7 @@ final class NodeFacts {
     if (outcomes == null
         || outcomes.length == 0
         || !vertex.out.contains(outcomes[0])
-        || (event.kind == Event.Kind.RESTART && tuning.keeps(Condition.KEY_SPENDS_NO_BUDGET))) {
+        || (event.kind.isFault() && tuning.keeps(Condition.KEY_SPENDS_NO_BUDGET))) {
       return false;
     }
     long seen = 0;

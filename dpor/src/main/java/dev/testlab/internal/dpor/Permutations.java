@@ -127,6 +127,7 @@ final class Permutations {
     return new Outcome(
         apply(outcome.next(), permutation),
         table.events(ids),
+        outcome.reports(),
         outcome.interrupted(),
         outcome.thrown());
   }

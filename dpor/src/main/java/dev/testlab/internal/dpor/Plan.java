@@ -2,6 +2,7 @@ package dev.testlab.internal.dpor;
 
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
@@ -43,10 +44,32 @@ final class Plan {
     if (definition.symmetric().stream().allMatch(group -> group.size() < 2)) {
       leaveOut(isAuto ? "" : "the model declares no symmetric nodes", Reduction.SYMMETRY);
     }
+    leaveOutForTheWorld(definition);
     for (List<Integer> group : definition.symmetric()) {
       if (!group.stream().allMatch(node -> table.layout.shareRestarts(node, group.get(0)))) {
         leaveOut("the symmetric nodes do not share one budget of restarts", Reduction.SYMMETRY);
       }
+      if (group.stream().map(definition.world()::diskFaultsOf).distinct().count() > 1) {
+        leaveOut("the symmetric nodes do not have the same disk faults", Reduction.SYMMETRY);
+      }
+    }
+  }
+
+  private void leaveOutForTheWorld(Definition definition) {
+    if (definition.hasLiveness()) {
+      leaveOut("liveness is checked on the whole graph of states", Reduction.values());
+    }
+    if (definition.nodes().stream().anyMatch(node -> node.opaque() != null)) {
+      leaveOut("the addresses inside an opaque node cannot be renamed", Reduction.SYMMETRY);
+    }
+    // With idle no partition ever forms: a message that one would lose is just never delivered.
+    if (definition.world().networkNode != World.ABSENT
+        && !uses(Reduction.IDLE)
+        && tuning.keeps(Condition.PARTITIONS_NEED_IDLE)) {
+      leaveOut(
+          "without idle the partitions are explored, and each concerns several nodes at once",
+          Reduction.DPOR,
+          Reduction.SYMMETRY);
     }
   }
 

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * a time.
  */
 final class Prober {
-  /** The outcomes of an idle step, and of a timer that is not armed. */
+  /**
+   * The outcomes of an idle step, of a timer that is not armed, and of the crash of a node that is
+   * down.
+   */
   private static final Move[] IDLE = {};
 
   private final Semantics semantics;
@@ -75,10 +78,12 @@ final class Prober {
 
   /**
    * Returns the moves of a step without the network's faults: none if it is idle, null if it may
-   * fail.
+   * fail or reports an operation.
    */
   Move @Nullable [] outcomes(Local local, Event event) {
-    if (event.kind == Event.Kind.TIMER && !local.isArmed(event)) {
+    if (event.kind.isArmed()
+        ? !local.isArmed(event)
+        : event.kind == Event.Kind.CRASH && local.isDown()) {
       return IDLE;
     }
     Move first = step(local, event);
@@ -97,6 +102,9 @@ final class Prober {
     for (Move move = first; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
       if (move.thrown != null) {
         return tuning.keeps(Condition.THROWING_COMMUTES_WITH_NOTHING) ? null : IDLE;
+      }
+      if (!move.reports.isEmpty() && tuning.keeps(Condition.REPORTS_COMMUTE_WITH_NOTHING)) {
+        return null;
       }
       count++;
     }

@@ -94,10 +94,19 @@ final class ReducedSpace implements StateSpace {
   private int readSteps(int[] states, int at) {
     int count = semantics.listEnabled(states, at);
     steps = count <= steps.length ? steps : new Move[2 * count];
+    int kept = 0;
     for (int i = 0; i < count; i++) {
-      steps[i] = semantics.step(states, at, table.event(semantics.enabledIds()[i]));
+      Move first = semantics.step(states, at, table.event(semantics.enabledIds()[i]));
+      for (Move move = first; move != null; move = move.sibling) {
+        if (semantics.canAfford(states, at, move)) {
+          semantics.tally(move);
+        }
+      }
+      if (!skipsIdle || first.event.kind != Event.Kind.PARTITION) {
+        steps[kept++] = first;
+      }
     }
-    return count;
+    return kept;
   }
 
   private void note(Move first, boolean runs) {
@@ -152,6 +161,8 @@ final class ReducedSpace implements StateSpace {
         kept = message;
       } else if (dropped != null) {
         dropped.add(message);
+      } else {
+        semantics.tallyDelivery(message);
       }
     }
     states[at] = end - at;

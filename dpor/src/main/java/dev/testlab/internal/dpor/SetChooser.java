@@ -1,6 +1,7 @@
 package dev.testlab.internal.dpor;
 
 import dev.testlab.internal.dpor.NodeAutomaton.Vertex;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.StepTable;
@@ -18,6 +19,7 @@ final class SetChooser {
   private final Plan plan;
   private final Prober prober;
   private final StepTable table;
+  private final int historyNode;
   private final IntConsumer adder = this::add;
 
   // Of the state at hand.
@@ -25,6 +27,9 @@ final class SetChooser {
   private final long[] enabled;
   private final long[] runnable;
   private final long[] closedKeys;
+
+  /** The enabled events that report an operation. Their order matters even across nodes. */
+  private final long[] reporting;
 
   /** By the bit of a message that waits in a FIFO queue: the bit of that queue's head. */
   private final int[] heads;
@@ -46,6 +51,8 @@ final class SetChooser {
     enabled = new long[inbox.words()];
     runnable = enabled.clone();
     closedKeys = enabled.clone();
+    reporting = enabled.clone();
+    historyNode = table.definition.world().historyNode;
     queued = enabled.clone();
     set = enabled.clone();
     best = enabled.clone();
@@ -88,6 +95,9 @@ final class SetChooser {
   /** Returns false if the state has something that the automaton does not know. */
   private boolean read(int[] states, int at, Move[] steps, int count) {
     for (int node = 0; node < vertices.length; node++) {
+      if (node == historyNode) {
+        continue;
+      }
       Vertex vertex = facts.vertex(states, at, node);
       if (vertex == null) {
         return false;
@@ -96,18 +106,32 @@ final class SetChooser {
     }
     Arrays.fill(enabled, 0);
     Arrays.fill(runnable, 0);
+    Arrays.fill(reporting, 0);
     for (int i = 0; i < count; i++) {
       int bit = inbox.bit(steps[i].event.id());
       if (bit < 0) {
         return false;
       }
       Bits.add(enabled, bit);
+      if (historyNode != World.ABSENT
+          && reports(steps[i])
+          && plan.tuning.keeps(Condition.A_SET_WITH_A_REPORT_IS_GIVEN_UP)) {
+        Bits.add(reporting, bit);
+      }
       if (!steps[i].idle
           || (steps[i].event.kind == Event.Kind.MESSAGE && plan.idleDeliveriesAreSteps())) {
         Bits.add(runnable, bit);
       }
     }
     return !table.definition.network().fifo() || readQueues(states, at);
+  }
+
+  private static boolean reports(Move first) {
+    Move move = first;
+    while (move != null && move.reports.isEmpty()) {
+      move = move.sibling;
+    }
+    return move != null;
   }
 
   private boolean readQueues(int[] states, int at) {
@@ -157,7 +181,9 @@ final class SetChooser {
     while (pendingCount > 0) {
       int bit = pending[--pendingCount];
       // A set with an earlier key in it holds all of that key's set, and so cannot win.
-      if ((Bits.has(runnable, bit) && ++size >= bound) || Bits.has(closedKeys, bit)) {
+      if ((Bits.has(runnable, bit) && ++size >= bound)
+          || Bits.has(closedKeys, bit)
+          || Bits.has(reporting, bit)) {
         return bound;
       }
       addRequirements(bit);
@@ -175,7 +201,9 @@ final class SetChooser {
       } else if (plan.tuning.keeps(Condition.ABSENT_MESSAGE_ADDS_SENDERS)) {
         facts.ofNode[event.sender].forEachSender(vertices[event.sender], bit, prober, adder);
       }
-    } else if ((event.kind != Event.Kind.RESTART || Bits.has(enabled, bit))
+    } else if ((!event.kind.isFault()
+            || Bits.has(enabled, bit)
+            || vertices[event.receiver].local.isDown())
         && (Bits.has(runnable, bit) || plan.tuning.keeps(Condition.IDLE_EVENT_ADDS_CONFLICTS))) {
       long[] conflicts =
           facts.ofNode[event.receiver].conflicts(vertices[event.receiver], event, prober);

@@ -147,6 +147,14 @@ final class StepSymmetry {
   }
 
   private Move checkedImage(Move step, int[] permutation, Semantics semantics) {
+    for (Move move = step; move != null; move = move.sibling) {
+      if (move.reports.stream()
+          .anyMatch(report -> permutations.apply(report, permutation) != report)) {
+        throw new StepBack(
+            "an operation is invoked by a symmetric node or names one, and the history is not"
+                + " renamed");
+      }
+    }
     Move image =
         semantics.step(
             permutations.apply(step.from, permutation),

@@ -1,5 +1,7 @@
 package dev.testlab.internal.dpor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.Event;
@@ -63,9 +65,14 @@ final class Unfolder {
     space.dropStale(reduced, 0, dropped);
     if (!semantics.table.definition.network().keepsAll()) {
       for (Event message : dropped) {
-        take(
+        Move delivery =
             semantics.step(
-                real, 0, permutations == null ? message : permutations.apply(message, standsFor)));
+                real, 0, permutations == null ? message : permutations.apply(message, standsFor));
+        while (!semantics.canAfford(real, 0, delivery)) {
+          // A partition is in the way, and loses it.
+          delivery = requireNonNull(delivery.sibling);
+        }
+        take(delivery);
       }
     }
     int[] permutation = space.canonize(reduced, 0);
@@ -90,6 +97,7 @@ final class Unfolder {
         if (move.next == move.from
             && move.faults() == 0
             && move.thrown == null
+            && move.reports.isEmpty()
             && !semantics.changesNothing(real, 0, move)
             && move.consumed < 0) {
           take(move);

@@ -1,6 +1,7 @@
 package dev.testlab.internal.stateless;
 
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
@@ -64,17 +65,22 @@ final class Dependence {
             && move.next == move.from
             && move.sends.length == 0
             && move.faults() == 0
-            && move.thrown == null;
+            && move.thrown == null
+            && move.reports.isEmpty();
     return onlyRearms || semantics.changesNothing(state, 0, move);
   }
 
   private long resources(Move move) {
-    boolean restarts = move.interrupted || move.event.kind == Event.Kind.RESTART;
+    boolean restarts = move.interrupted || move.event.kind.isFault();
+    World world = semantics.table.definition.world();
     // A run may end before a restart that it could still have, and atEnd must see it there.
-    if (ordersAll || (hasAtEnd && restarts)) {
+    if (ordersAll || (hasAtEnd && restarts) || move.from.node == world.networkNode) {
       return EVERYTHING;
     }
     long resources = 1L << (Layout.LOCALS + move.from.node);
+    if (!move.reports.isEmpty()) {
+      resources |= 1L << (Layout.LOCALS + world.historyNode);
+    }
     for (int counter : move.spends) {
       resources |= 1L << counter;
     }

@@ -204,6 +204,7 @@ public final class StatelessSearch {
   private void take(Frame frame, Turn turn, WakeupTree rest) {
     frame.turn = turn;
     frame.move = turn.moveIn(frame.state, semantics);
+    semantics.tally(frame.move());
     frame.sentAt = Races.sendOf(path, starts);
     frame.rivalsOffered = false;
     List<Turn> asleep = new ArrayList<>();
@@ -229,6 +230,7 @@ public final class StatelessSearch {
 
   private void finishExecution() {
     races.reverse(path);
+    verdicts.countExecution();
     control.countExecutions(++executions, path.size() - 1);
     if (table.localCount() > maxLocals && !control.hasCensus()) {
       table.forgetLocals();

@@ -8,6 +8,7 @@ import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
 import dev.testlab.internal.shrink.Shrinker;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,16 +26,24 @@ final class Verdicts {
   private final List<PropertySpec> properties;
   private final boolean hasAtEnd;
 
+  /** For each {@code sometimes}: the length of the path at hand where it first held. */
+  private final int[] heldAt;
+
   Verdicts(Semantics semantics, Control control) {
     this.semantics = semantics;
     this.control = control;
     this.properties = semantics.table.definition.properties();
+    this.heldAt = new int[properties.size()];
+    Arrays.fill(heldAt, Integer.MAX_VALUE);
     this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
   }
 
   /** Checks the last state of {@code path}. */
   void check(List<Frame> path, List<Move> starts) {
     int[] state = path.get(path.size() - 1).state;
+    for (int property = 0; property < heldAt.length; property++) {
+      heldAt[property] = heldAt[property] < path.size() ? heldAt[property] : Integer.MAX_VALUE;
+    }
     Move last = path.size() > 1 ? path.get(path.size() - 2).move() : null;
     if (last != null && last.thrown != null) {
       report(PropertySpec.NO_EXCEPTION, path, starts);
@@ -47,9 +56,21 @@ final class Verdicts {
         control.recordView(semantics, property, state, 0);
         Truth truth = semantics.properties.truth(property, state, 0);
         reached.set(property, reached.get(property) || truth == Truth.TRUE);
+        if (truth == Truth.TRUE && kind == PropertySpec.Kind.SOMETIMES) {
+          heldAt[property] = Math.min(heldAt[property], path.size());
+        }
         if (truth.violates(kind)) {
           report(properties.get(property).name(), path, starts);
         }
+      }
+    }
+  }
+
+  /** Counts the execution that the last state checked is the end of. */
+  void countExecution() {
+    for (int property = 0; property < heldAt.length; property++) {
+      if (heldAt[property] != Integer.MAX_VALUE) {
+        control.frequencies().add(property, 1);
       }
     }
   }

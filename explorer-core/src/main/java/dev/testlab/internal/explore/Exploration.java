@@ -25,6 +25,7 @@ public record Exploration(
     Coverage coverage,
     List<Violation> violations,
     List<String> unreached,
+    Usage usage,
     @Nullable ModelError error,
     List<String> notes,
     Duration elapsed) {

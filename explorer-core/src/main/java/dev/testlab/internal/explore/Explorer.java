@@ -6,6 +6,7 @@ import dev.testlab.Model;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
@@ -61,7 +62,9 @@ public final class Explorer {
    * @throws ModelError to be turned into a result with {@link #failed}
    */
   public Exploration explore(Model model, Map<String, String> given, Trace.Origin origin) {
-    StepTable table = prepare(() -> Definition.of(model, given), control.watch);
+    StepTable table =
+        prepare(
+            () -> Definition.of(model, given, Map.of(), strategy.usesVirtualTime()), control.watch);
     parameters = table.definition.parameters();
     Coverage coverage;
     try {
@@ -106,6 +109,7 @@ public final class Explorer {
         coverage,
         violations,
         unreached.stream().map(PropertySpec::name).toList(),
+        Usage.of(table, coverage, control.frequencies()),
         null,
         notes,
         elapsed());
@@ -113,6 +117,13 @@ public final class Explorer {
 
   private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
     List<String> notes = new ArrayList<>();
+    TimeRules time = table.definition.world().time;
+    if (time != null && !table.definition.hasVirtualTime()) {
+      notes.add(
+          "this search has no true time: a clock moves only when a timer of its node fires"
+              + (time.pauses == 0 ? "" : ", or in a pause, of which each node has " + time.pauses)
+              + ". A seeded search runs on virtual time");
+    }
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean
@@ -134,6 +145,7 @@ public final class Explorer {
         soFar(Stop.ABANDONED),
         List.of(),
         List.of(),
+        Usage.UNKNOWN,
         error,
         List.of(),
         elapsed());
@@ -142,7 +154,15 @@ public final class Explorer {
   /** Returns the result of an exploration that ran out of memory outside the search itself. */
   public Exploration outOfMemory() {
     return new Exploration(
-        parameters, settings, soFar(Stop.MEMORY), List.of(), List.of(), null, List.of(), elapsed());
+        parameters,
+        settings,
+        soFar(Stop.MEMORY),
+        List.of(),
+        List.of(),
+        Usage.UNKNOWN,
+        null,
+        List.of(),
+        elapsed());
   }
 
   private Coverage soFar(Stop stop) {
@@ -161,7 +181,8 @@ public final class Explorer {
     List<PropertySpec> unreached = new ArrayList<>();
     for (int index = 0; index < definition.properties().size(); index++) {
       PropertySpec property = definition.properties().get(index);
-      if (property.kind() != PropertySpec.Kind.ALWAYS
+      if ((property.kind() == PropertySpec.Kind.SOMETIMES
+              || property.kind() == PropertySpec.Kind.AT_END)
           && !coverage.reached().get(index)
           && violations.stream().noneMatch(other -> other.invariant().equals(property.name()))) {
         unreached.add(property);

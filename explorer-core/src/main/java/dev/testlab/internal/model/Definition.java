@@ -21,18 +21,24 @@ public record Definition(
     List<RestartGroup> restarts,
     List<List<Integer>> symmetric,
     List<Shapes.Adapter> adapters,
-    List<PropertySpec> properties) {
+    List<PropertySpec> properties,
+    World world) {
 
   /** Runs {@code define}. A parameter that the model does not ask for is a mistake. */
   public static Definition of(Model model, Map<String, String> parameters) {
-    return of(model, parameters, Map.of());
+    return of(model, parameters, Map.of(), false);
   }
 
   /**
    * Also offers the {@code recorded} parameters of a trace, which the model may since have dropped.
+   *
+   * @param virtualTime whether the clocks of a model that has any follow one true time
    */
   public static Definition of(
-      Model model, Map<String, String> parameters, Map<String, String> recorded) {
+      Model model,
+      Map<String, String> parameters,
+      Map<String, String> recorded,
+      boolean virtualTime) {
     Map<String, String> offered = new HashMap<>(recorded);
     offered.putAll(parameters);
     Parameters values = new Parameters(offered);
@@ -46,12 +52,20 @@ public record Definition(
       throw new InputException("the model's define method threw " + Throwables.summary(e), e);
     }
     values.requireUsed(parameters.keySet());
-    return setup.finish(model.getClass());
+    return setup.finish(model.getClass(), virtualTime);
   }
 
   /** Returns the index of the property of that name, or -1. */
   public int indexOfProperty(String name) {
     return properties.stream().map(PropertySpec::name).toList().indexOf(name);
+  }
+
+  public boolean hasVirtualTime() {
+    return world.timeNode != World.ABSENT;
+  }
+
+  public boolean hasLiveness() {
+    return has(PropertySpec.Kind.EVENTUALLY) || has(PropertySpec.Kind.LEADS_TO);
   }
 
   public boolean has(PropertySpec.Kind kind) {

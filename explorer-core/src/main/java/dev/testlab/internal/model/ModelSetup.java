@@ -3,14 +3,20 @@ package dev.testlab.internal.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.Address;
+import dev.testlab.Crashes;
+import dev.testlab.Environment;
 import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.NodeRef;
+import dev.testlab.Partitions;
 import dev.testlab.Restarts;
 import dev.testlab.Setup;
+import dev.testlab.Specification;
+import dev.testlab.Time;
 import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
 import dev.testlab.internal.api.NetworkRules;
+import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Shapes;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects a model's declarations, and refuses mistakes where they are made. */
 final class ModelSetup implements Setup {
+  /** The ways to split them double with each one. */
+  private static final int MAX_PARTITIONED = 10;
+
   private final Parameters parameters;
   private final List<NodeSpec<?>> nodes = new ArrayList<>();
   private final List<RestartGroup> restarts = new ArrayList<>();
@@ -30,18 +39,22 @@ final class ModelSetup implements Setup {
   private final List<Shapes.Adapter> adapters = new ArrayList<>();
   private final List<PropertySpec> properties = new ArrayList<>();
   private @Nullable NetworkRules network;
+  private final World world = new World();
   private boolean finished;
 
   ModelSetup(Parameters parameters) {
     this.parameters = parameters;
   }
 
-  Definition finish(Class<?> modelClass) {
-    require(!nodes.isEmpty(), "the model has no node; add one with setup.node(address, factory)");
+  Definition finish(Class<?> modelClass, boolean virtualTime) {
+    require(
+        nodes.size() > (world.historyNode == World.ABSENT ? 0 : 1),
+        "the model has no node; add one with setup.node(address, factory)");
     require(
         !properties.isEmpty(),
         "the model has no property, so there is nothing to verify; add setup.always(...),"
             + " setup.sometimes(...) or setup.atEnd(...)");
+    addHiddenNodes(virtualTime);
     finished = true;
     return new Definition(
         modelClass,
@@ -51,7 +64,21 @@ final class ModelSetup implements Setup {
         List.copyOf(restarts),
         List.copyOf(symmetric),
         List.copyOf(adapters),
-        List.copyOf(properties));
+        List.copyOf(properties),
+        world);
+  }
+
+  private void addHiddenNodes(boolean virtualTime) {
+    if (world.partitions > 0) {
+      require(
+          network == null || !network.keepsAll(),
+          "duplicating() may already never deliver a message; remove the partitions, or use"
+              + " duplicating(n)");
+      world.networkNode = add(Address.of(World.NETWORK), Placeholder::new, null).index();
+    }
+    if (virtualTime && world.time != null) {
+      world.timeNode = add(Address.of(World.TIME), Placeholder::new, null).index();
+    }
   }
 
   @Override
@@ -103,30 +130,137 @@ final class ModelSetup implements Setup {
 
   @Override
   public <M, N extends Node<M>> NodeRef<N> node(Address<M> address, Supplier<N> factory) {
+    return add(unreserved(address), requireNonNull(factory, "factory"), null);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // M is only a promise to the compiler.
+  public <M, N extends Node<M>> NodeRef<N> opaque(
+      Address<M> address, Function<Environment<M>, N> factory) {
+    requireNonNull(factory, "factory");
+    return add(
+        unreserved(address),
+        Placeholder::new,
+        environment -> factory.apply((Environment<M>) environment));
+  }
+
+  private Address<?> unreserved(Address<?> address) {
+    require(
+        !World.HIDDEN.contains(address.name()),
+        "Testlab uses the address " + address + " itself; choose another");
+    return address;
+  }
+
+  private <N> NodeSpec<N> add(
+      Address<?> address, Supplier<?> factory, @Nullable Function<Environment<Object>, ?> opaque) {
     requireOpen();
     for (NodeSpec<?> other : nodes) {
       require(
           !other.address().equals(address),
           "two nodes have the address " + address + "; give each its own");
     }
-    NodeSpec<N> node =
-        new NodeSpec<>(
-            nodes.size(), requireNonNull(address, "address"), requireNonNull(factory, "factory"));
+    NodeSpec<N> node = new NodeSpec<>(nodes.size(), address, factory, opaque);
     nodes.add(node);
     return node;
   }
 
   @Override
   public Restarts restarts(int budget, List<? extends NodeRef<?>> listed) {
-    require(budget >= 0, "the budget of restarts cannot be negative, but is " + budget);
+    return addGroup("restarts", budget, listed, RestartGroup.Downtime.NONE)::betweenHandlersOnly;
+  }
+
+  @Override
+  public Crashes crashes(int budget, List<? extends NodeRef<?>> listed) {
+    return addGroup("crashes", budget, listed, RestartGroup.Downtime.FOR_EVER);
+  }
+
+  private Crashes addGroup(
+      String call, int budget, List<? extends NodeRef<?>> listed, RestartGroup.Downtime downtime) {
+    require(budget >= 0, "the budget of " + call + " cannot be negative, but is " + budget);
     List<Integer> indexes =
-        indexesOf(listed, "restarts", restarts.stream().map(RestartGroup::nodes).toList());
+        indexesOf(listed, call, restarts.stream().map(RestartGroup::nodes).toList());
     int position = restarts.size();
-    restarts.add(new RestartGroup(budget, indexes, true));
-    return () -> {
-      requireOpen();
-      restarts.set(position, new RestartGroup(budget, indexes, false));
+    restarts.add(new RestartGroup(budget, indexes, true, downtime));
+    return new Crashes() {
+      @Override
+      public Crashes recovering() {
+        return change(restarts.get(position).insideHandlers(), RestartGroup.Downtime.A_WHILE);
+      }
+
+      @Override
+      public Crashes betweenHandlersOnly() {
+        return change(false, restarts.get(position).downtime());
+      }
+
+      private Crashes change(boolean insideHandlers, RestartGroup.Downtime other) {
+        requireOpen();
+        restarts.set(position, new RestartGroup(budget, indexes, insideHandlers, other));
+        return this;
+      }
     };
+  }
+
+  @Override
+  public Partitions partitions(int budget, List<? extends NodeRef<?>> listed) {
+    require(
+        world.partitioned.isEmpty(),
+        "partitions are declared twice; list all their nodes in one call");
+    require(budget >= 0, "the budget of partitions cannot be negative, but is " + budget);
+    require(
+        listed.size() >= 2 && listed.size() <= MAX_PARTITIONED,
+        "partitions need 2 to " + MAX_PARTITIONED + " nodes, not " + listed.size());
+    world.partitions = budget;
+    world.partitioned = indexesOf(listed, "partitions", List.of());
+    return new Partitions() {
+      @Override
+      public Partitions oneWayToo() {
+        requireOpen();
+        world.oneWayToo = true;
+        return this;
+      }
+    };
+  }
+
+  @Override
+  public void diskFaults(int tears, int corruptions, List<? extends NodeRef<?>> listed) {
+    require(tears >= 0 && corruptions >= 0, "the budgets of disk faults cannot be negative");
+    indexesOf(listed, "diskFaults", List.of(List.copyOf(world.diskFaults.keySet())))
+        .forEach(node -> world.diskFaults.put(node, new World.DiskFaults(tears, corruptions)));
+  }
+
+  @Override
+  public Time time() {
+    requireOpen();
+    world.time = world.time != null ? world.time : new TimeRules(this::requireOpen);
+    return world.time;
+  }
+
+  @Override
+  public void limitTimers(int firings) {
+    require(firings >= 1, "a timer must be let fire at least once, not " + firings + " times");
+    world.timerLimit = firings;
+  }
+
+  @Override
+  public void linearizable(String name, Supplier<? extends Specification<?>> specification) {
+    require(
+        world.historyNode == World.ABSENT,
+        "linearizable is declared twice; give one specification all the objects");
+    NodeSpec<History> history =
+        add(Address.of(World.HISTORY), () -> new History(specification), null);
+    world.historyNode = history.index();
+    always(name, history, History::isLinearizable);
+  }
+
+  @Override
+  public <V> void eventually(String name, View<V> view, Predicate<? super V> holds) {
+    property(name, PropertySpec.Kind.EVENTUALLY, view, holds, null);
+  }
+
+  @Override
+  public <V> void leadsTo(
+      String name, View<V> view, Predicate<? super V> trigger, Predicate<? super V> response) {
+    property(name, PropertySpec.Kind.LEADS_TO, view, response, requireNonNull(trigger, "trigger"));
   }
 
   @Override
@@ -144,7 +278,13 @@ final class ModelSetup implements Setup {
       NodeSpec<?> node = own(ref);
       require(
           taken.add(node.index()),
-          "node " + node.name() + " is listed twice in setup." + call + "(...); list it once");
+          "node "
+              + node.name()
+              + " is listed twice in setup."
+              + call
+              + "(...)"
+              + (restarts.isEmpty() || !call.equals("crashes") ? "" : " or restarts(...)")
+              + "; list it once");
       indexes.add(node.index());
     }
     return List.copyOf(indexes);
@@ -172,22 +312,26 @@ final class ModelSetup implements Setup {
 
   @Override
   public <V> void always(String name, View<V> view, Predicate<? super V> holds) {
-    property(name, PropertySpec.Kind.ALWAYS, view, holds);
+    property(name, PropertySpec.Kind.ALWAYS, view, holds, null);
   }
 
   @Override
   public <V> void sometimes(String name, View<V> view, Predicate<? super V> holds) {
-    property(name, PropertySpec.Kind.SOMETIMES, view, holds);
+    property(name, PropertySpec.Kind.SOMETIMES, view, holds, null);
   }
 
   @Override
   public <V> void atEnd(String name, View<V> view, Predicate<? super V> holds) {
-    property(name, PropertySpec.Kind.AT_END, view, holds);
+    property(name, PropertySpec.Kind.AT_END, view, holds, null);
   }
 
   @SuppressWarnings("unchecked") // holds gets only the values of view.
   private <V> void property(
-      String name, PropertySpec.Kind kind, View<V> view, Predicate<? super V> holds) {
+      String name,
+      PropertySpec.Kind kind,
+      View<V> view,
+      Predicate<? super V> holds,
+      @Nullable Predicate<? super V> trigger) {
     require(!name.isBlank(), "a property needs a name that is not blank");
     require(
         !name.equals(PropertySpec.NO_EXCEPTION),
@@ -198,14 +342,18 @@ final class ModelSetup implements Setup {
     requireOwnLeaves(view);
     properties.add(
         new PropertySpec(
-            name, kind, view, (Predicate<@Nullable Object>) requireNonNull(holds, "holds")));
+            name,
+            kind,
+            view,
+            (Predicate<@Nullable Object>) requireNonNull(holds, "holds"),
+            (Predicate<@Nullable Object>) trigger));
   }
 
   private void requireOwnLeaves(View<?> view) {
     if (view instanceof DerivedView<?> derived) {
       derived.inputs().forEach(this::requireOwnLeaves);
     } else {
-      own(view);
+      own(view instanceof Outside outside ? outside.node() : view);
     }
   }
 

@@ -4,9 +4,17 @@ import dev.testlab.View;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A declared property. */
+/**
+ * A declared property.
+ *
+ * @param trigger for {@code LEADS_TO}, what must be followed by {@code holds}
+ */
 public record PropertySpec(
-    String name, Kind kind, View<?> view, Predicate<@Nullable Object> holds) {
+    String name,
+    Kind kind,
+    View<?> view,
+    Predicate<@Nullable Object> holds,
+    @Nullable Predicate<@Nullable Object> trigger) {
   /** The invariant that every model has, and that a handler breaks by throwing. */
   public static final String NO_EXCEPTION = "no_exception_in_handler";
 
@@ -14,6 +22,12 @@ public record PropertySpec(
   public enum Kind {
     ALWAYS,
     SOMETIMES,
-    AT_END
+    AT_END,
+    EVENTUALLY,
+    LEADS_TO;
+
+    public boolean isLiveness() {
+      return this == EVENTUALLY || this == LEADS_TO;
+    }
   }
 }

@@ -14,6 +14,8 @@ final class Mix {
   private static final List<Double> FAULT_FACTORS = List.of(0.0, 0.5, 1.0, 4.0);
   private static final List<Double> TIMER_WEIGHTS = List.of(1 / 32.0, 1 / 8.0, 1 / 2.0, 1.0, 4.0);
   private static final List<Double> NODE_WEIGHTS = List.of(1 / 16.0, 1.0, 1.0, 1.0);
+  private static final List<Double> MENDING_WEIGHTS = List.of(1 / 64.0, 1 / 8.0, 1.0);
+  private static final List<Double> LATE_SHARES = List.of(0.0, 1 / 64.0, 1 / 16.0, 1 / 4.0);
   private static final int MAX_CHANGE_POINTS = 5;
 
   /** The steps that a run is expected to have. */
@@ -26,6 +28,11 @@ final class Mix {
   final double[] faultRates;
 
   private final double timerWeight;
+
+  /** Of a recovery or healing. One that came at once would make its fault a blink. */
+  private final double mendingWeight;
+
+  private final double lateShare;
   private final double[] nodeWeights;
 
   /** Without {@code swarm} every run gets the same odds, which spread each budget over the run. */
@@ -38,12 +45,23 @@ final class Mix {
       faultRates[counter] = Math.min(MAX_FAULT_RATE, factor * layout.budget(counter) / horizon);
     }
     timerWeight = swarm ? dice.pick(TIMER_WEIGHTS) : 1;
+    mendingWeight = swarm ? dice.pick(MENDING_WEIGHTS) : 1 / 8.0;
+    lateShare = swarm ? dice.pick(LATE_SHARES) : 1 / 32.0;
     nodeWeights = new double[layout.nodes];
     Arrays.setAll(nodeWeights, node -> swarm ? dice.pick(NODE_WEIGHTS) : 1);
   }
 
   /** Each is a power of two, so that sums of them are exact in any order. */
   double weight(Event event) {
-    return nodeWeights[event.receiver] * (event.kind == Event.Kind.TIMER ? timerWeight : 1);
+    return nodeWeights[event.receiver]
+        * (event.kind == Event.Kind.TIMER ? timerWeight : event.kind.isArmed() ? mendingWeight : 1);
+  }
+
+  /**
+   * On virtual time, returns the chance that an event is far later than usual. A slow node's more
+   * often are.
+   */
+  double lateness(Event event) {
+    return Math.min(0.75, lateShare / nodeWeights[event.receiver]);
   }
 }

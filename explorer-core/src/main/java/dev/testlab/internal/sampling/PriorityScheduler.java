@@ -28,6 +28,7 @@ final class PriorityScheduler implements Scheduler {
   private final BitSet changePoints = new BitSet();
   private final Map<Event, Double> priorities = new HashMap<>();
   private @Nullable Event heir;
+  private List<Event> demoted = List.of();
   private int streak;
 
   PriorityScheduler(Mix mix, Dice dice, StepTable table) {
@@ -45,10 +46,19 @@ final class PriorityScheduler implements Scheduler {
     streak = best == heir ? streak + 1 : 0;
     if (changePoints.get(step) || streak == MAX_STREAK) {
       priorities.put(best, -dice.fraction());
+      changePoints.clear(step);
+      demoted = List.of(best);
       streak = 0;
       return highest(pending);
     }
     return best;
+  }
+
+  @Override
+  public List<Event> takeDemoted() {
+    List<Event> events = demoted;
+    demoted = List.of();
+    return events;
   }
 
   private Event highest(List<Event> pending) {

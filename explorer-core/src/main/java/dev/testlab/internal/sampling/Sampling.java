@@ -23,6 +23,11 @@ public record Sampling(boolean byPriority, boolean swarm, long firstSeed, int sa
   public static final long DEFAULT_RUNS = 10_000;
 
   @Override
+  public boolean usesVirtualTime() {
+    return true;
+  }
+
+  @Override
   public Coverage search(StepTable table, Settings settings, Control control) {
     return new SeededSearch(this, table, settings, control).run();
   }

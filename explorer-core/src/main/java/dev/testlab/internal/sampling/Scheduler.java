@@ -12,6 +12,11 @@ interface Scheduler {
    */
   Event pick(List<Event> pending, int step);
 
+  /** Returns, once, the events that it has put behind all others. */
+  default List<Event> takeDemoted() {
+    return List.of();
+  }
+
   /** Learns of each step taken, faults included. */
   default void took(Move move) {}
 }

@@ -101,10 +101,7 @@ final class SeededSearch {
       longest =
           Math.max(
               longest,
-              new Walk(semantics, plain, Math.max(1, maxSteps), ~seed)
-                  .run(maxSteps, true)
-                  .steps
-                  .size());
+              new Walk(semantics, plain, Math.max(1, maxSteps), ~seed).run(maxSteps, true).steps);
     }
     return longest;
   }
@@ -114,7 +111,7 @@ final class SeededSearch {
     List<Semantics> perThread = new ArrayList<>();
     while (true) {
       if (isFull(table)) {
-        table = new StepTable(table.definition, table.watch);
+        table = table.successor();
         perThread.clear();
       }
       while (perThread.size() < settings.threads()) {
@@ -165,12 +162,13 @@ final class SeededSearch {
   private Summary summarize(Semantics semantics, long seed) {
     try {
       Walk walk = walk(semantics, seed);
+      walk.tally();
       Map<String, Set<String>> violated = new LinkedHashMap<>();
       for (Counterexample run : walk.violations) {
         violated.put(
             run.invariant(), sampling.samples() > 1 ? Shrinker.sketch(run, semantics) : Set.of());
       }
-      return new Summary(walk.steps.size(), walk.isCut, walk.reached, violated, null);
+      return new Summary(walk.steps, walk.isCut, walk.reached, violated, null);
     } catch (ModelError e) {
       return new Summary(0, false, new BitSet(), Map.of(), e);
     }
@@ -194,6 +192,7 @@ final class SeededSearch {
     cutRuns += summary.isCut() ? 1 : 0;
     deepest = Math.max(deepest, summary.steps());
     reached.or(summary.reached());
+    summary.reached().stream().forEach(property -> control.frequencies().add(property, 1));
   }
 
   /** Makes the failing runs again, over the table that the caller knows. */
@@ -228,7 +227,10 @@ final class SeededSearch {
               + runs
               + " runs were cut off at "
               + maxSteps
-              + " steps; nothing after that step was checked");
+              + " steps; nothing after that step was checked"
+              + (firstTable.definition.hasLiveness()
+                  ? ", and a response that is owed there may never come"
+                  : ""));
     }
     if (settings.keepGoing()) {
       notes.addAll(failingSeeds.notes());

@@ -1,10 +1,14 @@
 package dev.testlab.internal.sampling;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Lasso;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayList;
@@ -22,7 +26,7 @@ final class Walk {
   final List<Counterexample> violations = new ArrayList<>();
 
   final BitSet reached = new BitSet();
-  final List<Move> steps = new ArrayList<>();
+  int steps;
 
   /** Whether the run had more to do when it met its limit of steps. */
   boolean isCut;
@@ -34,11 +38,13 @@ final class Walk {
   private final Dice dice;
   private final Mix mix;
   private final Scheduler scheduler;
+  private final @Nullable Timeline timeline;
   private final BitSet violated = new BitSet();
   private final List<Move> starts = new ArrayList<>();
 
   // Of the state at hand.
   private int[] state = {};
+  private Run<Move> run = new Run<>(state);
   private final List<Event> pending = new ArrayList<>();
   private final List<Event> faults = new ArrayList<>();
   private final BitSet tempted = new BitSet();
@@ -55,6 +61,8 @@ final class Walk {
         sampling.byPriority()
             ? new PriorityScheduler(mix, dice, semantics.table)
             : new RandomScheduler(mix, dice);
+    this.timeline =
+        semantics.table.definition.hasVirtualTime() ? new Timeline(semantics, mix, dice) : null;
   }
 
   /** With {@code keepGoing} it goes on past the violation of a property. */
@@ -67,6 +75,8 @@ final class Walk {
       }
     }
     state = semantics.initial(starts);
+    run = new Run<>(state);
+    starts.forEach(this::took);
     for (boolean looksNew = true; ; ) {
       listEvents();
       check(looksNew);
@@ -74,18 +84,35 @@ final class Walk {
         return this;
       }
       Move move = nextMove();
-      if (move == null || steps.size() == maxSteps) {
+      if (move == null || steps == maxSteps) {
         isCut = move != null && !pending.isEmpty();
         return this;
       }
-      steps.add(move);
+      steps++;
+      state = semantics.successor(state, move);
+      run = run.then(move, state);
       if (move.thrown != null) {
         report(PropertySpec.NO_EXCEPTION);
         return this;
       }
-      scheduler.took(move);
-      state = semantics.successor(state, move);
+      took(move);
       looksNew = move.visible;
+    }
+  }
+
+  private void took(Move move) {
+    scheduler.took(move);
+    if (timeline != null) {
+      timeline.took(move, state);
+    }
+  }
+
+  /** Adds the run to the coverage of its search. */
+  void tally() {
+    starts.forEach(semantics::tallySends);
+    for (Run<Move> at = run; at.before != null; at = at.before) {
+      semantics.tally(requireNonNull(at.last));
+      semantics.tallySends(at.last);
     }
   }
 
@@ -115,9 +142,12 @@ final class Walk {
     for (int property = 0; property < properties.size(); property++) {
       PropertySpec.Kind kind = properties.get(property).kind();
       if (!violated.get(property)
-          && (kind == PropertySpec.Kind.AT_END ? semantics.isEnd(state, 0) : looksNew)) {
+          && (kind == PropertySpec.Kind.AT_END
+              ? semantics.isEnd(state, 0)
+              : looksNew || kind.isLiveness())) {
         Truth truth = semantics.properties.truth(property, state, 0);
-        if (truth.violates(kind)) {
+        if (truth.violates(kind)
+            || (kind.isLiveness() && Lasso.find(semantics, property, run) != Lasso.NONE)) {
           violated.set(property);
           report(properties.get(property).name());
         } else if (truth == Truth.TRUE) {
@@ -129,8 +159,7 @@ final class Walk {
 
   private void report(String invariant) {
     violations.add(
-        new Counterexample(
-            invariant, List.copyOf(starts), List.copyOf(steps), OptionalLong.of(seed)));
+        new Counterexample(invariant, List.copyOf(starts), run.steps(), OptionalLong.of(seed)));
   }
 
   /**
@@ -149,7 +178,10 @@ final class Walk {
       faults.forEach(fault -> addMoves(fault, true));
     }
     if (candidates.isEmpty() && !pending.isEmpty()) {
-      Event event = scheduler.pick(pending, steps.size());
+      Event event =
+          timeline != null
+              ? timeline.pick(state, pending, scheduler, steps)
+              : scheduler.pick(pending, steps);
       addMoves(event, true);
       if (candidates.isEmpty()) {
         addMoves(event, false);

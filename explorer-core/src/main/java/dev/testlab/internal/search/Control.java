@@ -24,6 +24,7 @@ public final class Control {
   volatile int depth;
   private final AtomicLong executions = new AtomicLong();
   private volatile @Nullable Census census;
+  private volatile Frequencies frequencies = new Frequencies();
 
   public Control(long maxMemoryBytes) {
     this(maxMemoryBytes, Set.of(), new Watch());
@@ -50,6 +51,7 @@ public final class Control {
 
   /** Sets the counts, and any census, back to nothing. */
   public void beginSearch() {
+    frequencies = new Frequencies();
     states.set(0);
     transitions.set(0);
     executions.set(0);
@@ -64,6 +66,11 @@ public final class Control {
     Census views = new Census();
     census = views;
     return views;
+  }
+
+  /** Returns those of the last search that was begun. */
+  public Frequencies frequencies() {
+    return frequencies;
   }
 
   public boolean hasCensus() {

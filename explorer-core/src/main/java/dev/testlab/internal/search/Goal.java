@@ -18,9 +18,17 @@ public final class Goal {
   }
 
   public boolean isMet(Run<Move> run) {
-    return property < 0
-        ? run.last != null && run.last.thrown != null
-        : semantics.violates(property, run.state);
+    if (property < 0) {
+      return run.last != null && run.last.thrown != null;
+    }
+    return semantics.violates(property, run.state)
+        || (isLiveness() && Lasso.find(semantics, property, run) != Lasso.NONE);
+  }
+
+  /** Then a violation is a matter of the whole run, and not of its last state. */
+  public boolean isLiveness() {
+    return property >= 0
+        && semantics.table.definition.properties().get(property).kind().isLiveness();
   }
 
   /** A step that throws is another failure, and no way to a violated property. */

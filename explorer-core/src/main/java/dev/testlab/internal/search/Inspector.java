@@ -19,6 +19,7 @@ final class Inspector {
   private final PropertySpec.Kind[] kinds;
   private final boolean hasAtEnd;
   private final boolean[] reached;
+  private final long[] counts;
 
   /** Outlooks that gave nothing to report, each in the place that its hash picks. */
   private long[] quietOutlooks = new long[16];
@@ -38,6 +39,7 @@ final class Inspector {
     Arrays.setAll(kinds, property -> properties.get(property).kind());
     this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
     this.reached = new boolean[kinds.length];
+    this.counts = new long[kinds.length];
     this.violatedAt = new int[kinds.length + 1];
     Arrays.fill(violatedAt, Integer.MAX_VALUE);
   }
@@ -78,6 +80,25 @@ final class Inspector {
         if (kinds[property] == PropertySpec.Kind.AT_END) {
           check(property, states, at, depth, state, Findings.NO_MOVE);
         }
+      }
+    }
+  }
+
+  /** Adds {@code weight} to the frequency of each {@code sometimes} that holds in a state. */
+  void count(int[] states, int at, long weight) {
+    for (int property = 0; property < kinds.length; property++) {
+      if (kinds[property] == PropertySpec.Kind.SOMETIMES
+          && semantics.properties.truth(property, states, at) == Truth.TRUE) {
+        counts[property] += weight;
+      }
+    }
+  }
+
+  void publishCounts() {
+    for (int property = 0; property < kinds.length; property++) {
+      if (counts[property] > 0) {
+        control.frequencies().add(property, counts[property]);
+        counts[property] = 0;
       }
     }
   }

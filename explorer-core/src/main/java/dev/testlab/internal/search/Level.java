@@ -19,6 +19,12 @@ final class Level {
   /** The budget that forbids any new state, if there is one. Workers then only look for one. */
   @Nullable Stop sealedBy;
 
+  /**
+   * A state's {@code sometimes} are counted if its fingerprint has none of these bits, and stand
+   * for all that have.
+   */
+  long unsampledBits;
+
   /** Whether they found one. */
   volatile boolean leftOut;
 

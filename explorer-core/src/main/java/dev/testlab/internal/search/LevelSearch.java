@@ -29,6 +29,14 @@ public final class LevelSearch {
                   () -> new Semantics(table, control::isStopped), settings, control, () -> false)
               .run();
 
+  /**
+   * Past this many states, only one in {@link #SAMPLE} is counted for the frequencies, which makes
+   * that free.
+   */
+  private static final int COUNTED_STATES = 100_000;
+
+  private static final int SAMPLE = 256;
+
   private final Supplier<StateSpace> spaces;
   private final StateSpace space;
   private final Settings settings;
@@ -165,6 +173,10 @@ public final class LevelSearch {
     /** Returns the reason to stop, if there is one. */
     private @Nullable Stop expand(Level level) {
       int chunks = level.chunks.size();
+      if (control.states() > COUNTED_STATES) {
+        level.unsampledBits = SAMPLE - 1;
+        control.frequencies().markEstimate();
+      }
       while (workers.size() < Math.min(chunks, settings.threads())) {
         workers.add(new Worker(spaces.get(), visited, trail, findings, pool, control));
       }

@@ -8,4 +8,8 @@ package dev.testlab.internal.search;
  * @param maxRuns the most executions, for a search that counts those
  */
 public record Settings(
-    int threads, boolean exact, boolean keepGoing, long maxStates, int maxDepth, long maxRuns) {}
+    int threads, boolean exact, boolean keepGoing, long maxStates, int maxDepth, long maxRuns) {
+  public Settings withMaxStates(long states) {
+    return new Settings(threads, exact, keepGoing, states, maxDepth, maxRuns);
+  }
+}

@@ -114,6 +114,9 @@ final class Worker {
       indexInChunk[at] = index;
       firstMove[at] = batch.size;
       inspector.checkEnd(parents, at, level.depth, inputFirstState + index);
+      if ((input.fingerprints[index] & level.unsampledBits) == 0) {
+        inspector.count(parents, at, level.unsampledBits + 1);
+      }
       space.expand(parents, at, input.fingerprints[index], input.arrivals[index], batch);
     }
     inputAt = at;
@@ -234,6 +237,7 @@ final class Worker {
   }
 
   private void publishCounts() {
+    inspector.publishCounts();
     control.states.addAndGet(states);
     control.transitions.addAndGet(transitions);
     states = 0;

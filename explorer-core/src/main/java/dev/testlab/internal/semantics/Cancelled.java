@@ -5,6 +5,6 @@ public final class Cancelled extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public Cancelled() {
-    super(null, null, false, false);
+    super("it was interrupted, or its time ran out", null, false, false);
   }
 }

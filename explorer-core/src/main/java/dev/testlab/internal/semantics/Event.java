@@ -11,13 +11,29 @@ public final class Event extends Interned<Event> {
     START,
     MESSAGE,
     TIMER,
-    RESTART;
+    RESTART,
+    CRASH,
+    RECOVER,
+    PARTITION,
+    HEAL,
+    /** True time moves on to the event's number. */
+    WAIT,
+    /** No event, but an effect or a value on a disk, which is interned like one. */
+    DATA;
 
     /** Tells whether it is done to the system, and so is never pending. */
     public boolean isFault() {
-      return this == RESTART;
+      return this == RESTART || this == CRASH || this == PARTITION;
+    }
+
+    /** Tells whether it can happen only while its node has it among its timers. */
+    public boolean isArmed() {
+      return this == TIMER || this == RECOVER || this == HEAL;
     }
   }
+
+  /** The number of an event that has none. */
+  public static final long NO_NUMBER = -1;
 
   /** An order that depends on content alone, and so is the same in every run. */
   public static final Comparator<Event> BY_CONTENT =
@@ -38,8 +54,22 @@ public final class Event extends Interned<Event> {
   /** The canonical bytes of a message or timer. */
   final byte[] value;
 
-  Event(Kind kind, int sender, int receiver, byte[] value, long hash, int slot) {
+  /**
+   * When a timer is due by its node's clock, the true time of a wait, or the number of a partition.
+   */
+  public final long number;
+
+  /**
+   * Whether the {@link Tally} knows that it was sent, and delivered. Threads may race, but write
+   * the same.
+   */
+  boolean isSendTallied;
+
+  boolean isDeliveryTallied;
+
+  Event(Kind kind, int sender, int receiver, byte[] value, long number, long hash, int slot) {
     super(hash);
+    this.number = number;
     this.kind = kind;
     this.sender = sender;
     this.receiver = receiver;
@@ -52,6 +82,7 @@ public final class Event extends Interned<Event> {
     return kind == other.kind
         && sender == other.sender
         && receiver == other.receiver
+        && number == other.number
         && Arrays.equals(value, other.value);
   }
 }

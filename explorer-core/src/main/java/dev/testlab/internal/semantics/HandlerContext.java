@@ -1,16 +1,26 @@
 package dev.testlab.internal.semantics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.Address;
 import dev.testlab.Context;
 import dev.testlab.Node;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.UnsupportedValueException;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.History;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.model.TimeRules;
+import dev.testlab.internal.model.World;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The context of one run of a handler, and of the {@code onStart} that follows if a restart
  * strikes.
  */
-final class HandlerContext implements Context<Object> {
+final class HandlerContext implements Context<Object>, History.Copier {
   private static final int MAX_CALLS = 100_000;
 
   /** Unwinds the handler. It is an Error so that {@code catch (Exception e)} lets it pass. */
@@ -32,6 +42,7 @@ final class HandlerContext implements Context<Object> {
 
   final List<Event> sends = new ArrayList<>();
   final List<Event> timers = new ArrayList<>();
+  List<Event> reports = List.of();
 
   /** Set when a restart has struck, with the durable fields as they were then. */
   @Nullable RestartPoint restart;
@@ -39,9 +50,9 @@ final class HandlerContext implements Context<Object> {
   byte @Nullable [] durableAtRestart;
 
   /** Kept here, because the handler may catch whatever is thrown at it. */
-  @Nullable String mistake;
+  private @Nullable String mistake;
 
-  ModelError.Kind kindOfMistake = ModelError.Kind.MISTAKE;
+  private ModelError.Kind kindOfMistake = ModelError.Kind.MISTAKE;
 
   private final StepTable table;
   private final Codec codec;
@@ -54,20 +65,115 @@ final class HandlerContext implements Context<Object> {
 
   private boolean open;
   private int calls;
+  private int effects;
+  private Extras extras;
+  private boolean ownsExtras;
+  private @Nullable NodeDisk disk;
 
-  HandlerContext(StepTable table, Codec codec, Event event, Chooser chooser) {
+  // Of the call at hand.
+  private boolean hasReadClock;
+  private int[] picks = {};
+  private long outputs;
+
+  HandlerContext(StepTable table, Codec codec, Event event, Extras extras, Chooser chooser) {
+    this.extras = extras;
     this.table = table;
     this.codec = codec;
     this.event = event;
     this.chooser = chooser;
   }
 
+  Extras extras() {
+    return extras;
+  }
+
+  /** Returns the extras, to be changed. */
+  Extras edit() {
+    extras = ownsExtras ? extras : extras.copy();
+    ownsExtras = true;
+    return extras;
+  }
+
+  /** Returns the extras as they are now, never to be changed. */
+  Extras freezeExtras() {
+    ownsExtras = false;
+    return extras;
+  }
+
+  void startClock() {
+    World world = table.definition.world();
+    if (world.time != null
+        && table.definition.hasVirtualTime()
+        && !world.isHidden(event.receiver)) {
+      NodeClock.start(this, world.time);
+    }
+  }
+
+  /** Takes the node's armed timers over, but for the one that fires, if any does. */
+  void consume(Event[] armed, Object message) {
+    for (Event timer : armed) {
+      if (timer != event) {
+        timers.add(timer);
+      }
+    }
+    if (event.number > extras.clock) {
+      edit().clock = event.number;
+    }
+    if (event.kind == Event.Kind.TIMER && table.definition.world().timerLimit > 0) {
+      edit().firings.merge(Narrator.sortOf(message), 1, Integer::sum);
+    }
+  }
+
+  /**
+   * Returns the timers as a local keeps them, without those that have fired as often as they may.
+   */
+  Event[] armedTimers() {
+    int limit = table.definition.world().timerLimit;
+    if (limit > 0 && extras.firings.containsValue(limit)) {
+      timers.removeIf(
+          timer ->
+              timer.kind == Event.Kind.TIMER
+                  && extras.firings.getOrDefault(Narrator.sortOf(load(timer)), 0) == limit);
+    }
+    timers.sort(Event.BY_CONTENT);
+    return timers.toArray(Event.NONE);
+  }
+
+  void losePower() {
+    timers.clear();
+    if (!extras.disk.isEmpty()) {
+      disk().losePower();
+    }
+  }
+
+  int[] picksOfCall() {
+    return picks;
+  }
+
+  /**
+   * Returns a hash of what the last call sent, armed and reported, and of its extras afterwards.
+   */
+  long outputsOfCall() {
+    return Hashes.of(outputs, extras.hash());
+  }
+
   /**
    * Runs {@code onMessage}, or {@code onStart} if there is no message, and returns what it threw.
    */
+  @Nullable Throwable call(Object node, @Nullable Object message) {
+    hasReadClock = false;
+    picks = picks.length == 0 ? picks : new int[0];
+    outputs = 0;
+    Throwable thrown = dispatch(node, message);
+    if (mistake != null) {
+      throw new ModelError(kindOfMistake, mistake);
+    }
+    return thrown;
+  }
+
   @SuppressWarnings(
       "unchecked") // A message of the wrong type makes the handler throw, as it should.
-  @Nullable Throwable call(Object node, @Nullable Object message) {
+  private @Nullable Throwable dispatch(Object node, @Nullable Object message) {
     receiving = message == null ? null : node;
     open = true;
     try {
@@ -117,8 +223,12 @@ final class HandlerContext implements Context<Object> {
   public <T> void send(Address<T> to, T message) {
     enter();
     int receiver = table.indexOf(to);
-    if (receiver < 0) {
-      List<String> names = table.definition.nodes().stream().map(NodeSpec::name).toList();
+    if (receiver < 0 || table.definition.world().isHidden(receiver)) {
+      List<String> names =
+          table.definition.nodes().stream()
+              .map(NodeSpec::name)
+              .filter(name -> !World.HIDDEN.contains(name))
+              .toList();
       throw fail(
           "it sends to "
               + to
@@ -128,19 +238,111 @@ final class HandlerContext implements Context<Object> {
               + names);
     }
     Event sent = table.event(Event.Kind.MESSAGE, event.receiver, receiver, encode(message));
-    mayRestart(true, sends.size() + 1);
-    sends.add(sent);
-    mayRestart(false, sends.size());
+    mayRestart(true, RestartPoint.Call.SEND, sends.size() + 1);
+    sends.add(output(sent));
+    mayRestart(false, RestartPoint.Call.SEND, sends.size());
   }
 
-  private void mayRestart(boolean before, int send) {
+  /** A sum, since sends to different nodes may come in any order. */
+  private Event output(Event made) {
+    outputs += made.hash;
+    return made;
+  }
+
+  @Override
+  public void effect(Object effect) {
+    enter();
+    Event done = store(effect);
+    mayRestart(true, RestartPoint.Call.EFFECT, ++effects);
+    edit().effects.add(done);
+    extras.effects.sort(Event.BY_CONTENT);
+    mayRestart(false, RestartPoint.Call.EFFECT, effects);
+  }
+
+  @Override
+  public NodeDisk disk() {
+    disk =
+        disk != null
+            ? disk
+            : new NodeDisk(this, table.definition.world().diskFaultsOf(event.receiver));
+    return disk;
+  }
+
+  Event store(Object value) {
+    return table.event(Event.Kind.DATA, event.receiver, event.receiver, encode(value));
+  }
+
+  Object load(Event stored) {
+    return requireNonNull(codec.decode(stored.value, null));
+  }
+
+  @Override
+  public Instant now() {
+    enter();
+    TimeRules rules = table.definition.world().time;
+    if (rules == null) {
+      throw fail("it reads the clock, and the model has none; add setup.time()");
+    }
+    if (!hasReadClock && !table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
+      NodeClock.mayPause(this, rules);
+    }
+    hasReadClock = true;
+    return NodeClock.read(extras);
+  }
+
+  @Override
+  public void invoke(Object operation) {
+    report(new History.Invoke(requireNonNull(operation, "operation")));
+  }
+
+  @Override
+  public void complete(@Nullable Object result) {
+    if (event.kind == Event.Kind.START) {
+      throw fail(
+          "it completes an operation in its first onStart, which has no place in time; do that on a"
+              + " timer");
+    }
+    report(new History.Return(result));
+  }
+
+  @Override
+  public void abort() {
+    report(new History.Abort());
+  }
+
+  private void report(Object report) {
+    enter();
+    int history = table.definition.world().historyNode;
+    if (history == World.ABSENT) {
+      throw fail("it reports an operation, and nothing checks those; add setup.linearizable(...)");
+    }
+    reports = new ArrayList<>(reports);
+    reports.add(output(table.event(Event.Kind.MESSAGE, event.receiver, history, encode(report))));
+  }
+
+  @Override
+  public String freeze(@Nullable Object value) {
+    try {
+      return new String(codec.encode(value), StandardCharsets.ISO_8859_1);
+    } catch (UnsupportedValueException e) {
+      throw fail("cannot copy the specification or a result: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public @Nullable Object thaw(String frozen) {
+    return codec.decode(frozen.getBytes(StandardCharsets.ISO_8859_1), null);
+  }
+
+  void mayRestart(boolean before, RestartPoint.Call call, int number) {
     if (receiving == null || !table.layout.isInterruptible(event.receiver)) {
       return;
     }
-    RestartPoint point = new RestartPoint(before, send);
+    RestartPoint point = new RestartPoint(before, call, number);
     if (chooser.restartsAt(point)) {
       try {
-        durableAtRestart = table.nodeClasses[event.receiver].encodeDurable(receiving, codec);
+        NodeClass nodeClass = table.nodeClasses[event.receiver];
+        durableAtRestart = nodeClass.isOpaque ? null : nodeClass.encodeDurable(receiving, codec);
       } catch (ModelError e) {
         throw fail(String.valueOf(e.getMessage()));
       }
@@ -152,20 +354,58 @@ final class HandlerContext implements Context<Object> {
 
   @Override
   public void setTimer(Object message) {
-    Event timer = timer(message);
-    if (!timers.contains(timer)) {
+    Event timer = timer(message, Event.NO_NUMBER);
+    if (indexOfTimer(timer.value) < 0) {
       timers.add(timer);
     }
   }
 
   @Override
-  public void cancelTimer(Object message) {
-    timers.remove(timer(message));
+  public void setTimer(Object message, Duration delay) {
+    long millis = TimeRules.millis(delay);
+    Event timer =
+        timer(
+            message,
+            table.definition.world().time == null ? Event.NO_NUMBER : extras.clock + millis);
+    disarm(timer.value);
+    timers.add(timer);
   }
 
-  private Event timer(Object message) {
+  @Override
+  public void cancelTimer(Object message) {
     enter();
-    return table.event(Event.Kind.TIMER, event.receiver, event.receiver, encode(message));
+    disarm(encode(message));
+  }
+
+  private void disarm(byte[] value) {
+    int index = indexOfTimer(value);
+    if (index >= 0) {
+      timers.remove(index);
+    }
+  }
+
+  private int indexOfTimer(byte[] value) {
+    int index = timers.size() - 1;
+    while (index >= 0 && !Arrays.equals(timers.get(index).value, value)) {
+      index--;
+    }
+    return index;
+  }
+
+  private Event timer(Object message, long due) {
+    enter();
+    return output(
+        table.event(Event.Kind.TIMER, event.receiver, event.receiver, encode(message), due));
+  }
+
+  /** Makes a choice, for the handler or for the engine. */
+  int pick(List<?> options) {
+    int index = chooser.choose(options);
+    if (table.nodeClasses[event.receiver].isOpaque) {
+      picks = Arrays.copyOf(picks, picks.length + 1);
+      picks[picks.length - 1] = index;
+    }
+    return index;
   }
 
   @Override
@@ -176,7 +416,7 @@ final class HandlerContext implements Context<Object> {
           "it chooses from an empty list; give choose at least one option, or check isEmpty()"
               + " first");
     }
-    return options.get(chooser.choose(options));
+    return options.get(pick(options));
   }
 
   private byte[] encode(@Nullable Object message) {
@@ -193,7 +433,7 @@ final class HandlerContext implements Context<Object> {
     }
   }
 
-  private void enter() {
+  void enter() {
     if (Thread.currentThread() != owner) {
       throw fail(
           "it uses its context from another thread; a handler must do all its work on the thread"

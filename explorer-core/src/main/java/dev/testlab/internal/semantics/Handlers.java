@@ -1,20 +1,24 @@
 package dev.testlab.internal.semantics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.RestartGroup;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs users' handlers, always on a node freshly decoded from canonical bytes, so that nothing but
- * the content of its fields can reach them. One thread uses an instance at a time.
+ * Runs users' handlers, and works out what each event does to a local. One thread uses an instance
+ * at a time.
  */
 public final class Handlers {
   private static final int MAX_PATHS = 1_000_000;
@@ -24,6 +28,7 @@ public final class Handlers {
   private final StepTable table;
   private final Codec codec;
   private final Watch.Post post;
+  private final OpaqueNodes opaqueNodes;
   private BooleanSupplier cancelled;
   private final EveryPath paths = new EveryPath();
 
@@ -31,6 +36,7 @@ public final class Handlers {
     this.table = table;
     this.codec = codec;
     this.post = post;
+    this.opaqueNodes = new OpaqueNodes(table, codec);
     this.cancelled = cancelled;
   }
 
@@ -38,90 +44,106 @@ public final class Handlers {
    * From now on runs steps even in a search that has been stopped, as reporting a violation needs.
    */
   public void ignoreCancellation() {
-    cancelled = () -> false;
+    cancelWhen(() -> false);
+  }
+
+  public void cancelWhen(BooleanSupplier condition) {
+    cancelled = condition;
   }
 
   /** Runs the handler of {@code event} once. */
   public Execution run(Local from, Event event, Chooser chooser) {
     post.enter(() -> new Narrator(table).step(event));
     try {
-      return execute(from, event, chooser);
+      Local next = withoutHandler(from, event);
+      return next != null ? Execution.quiet(next) : execute(from, event, chooser);
     } catch (ModelError | InputException | UnsupportedValueException e) {
       throw new ModelError(
-          ModelError.kindOf(e), new Narrator(table).step(event) + ": " + e.getMessage());
+          ModelError.kindOf(e), explain(from, event, String.valueOf(e.getMessage())));
     } finally {
       post.leave();
     }
   }
 
+  private String explain(Local from, Event event, String what) {
+    Narrator narrator = new Narrator(table);
+    try {
+      return narrator.mistake(from, event, what);
+    } catch (ModelError undecodable) {
+      return narrator.step(event) + ": " + narrator.secrets.scrub(what);
+    }
+  }
+
+  /** Returns where a step leads that runs none of the user's code, or null for any other. */
+  private @Nullable Local withoutHandler(Local from, Event event) {
+    return switch (event.kind) {
+      case MESSAGE -> from.isDown() ? from : null;
+      case PARTITION ->
+          table.local(
+              from.node, from.fields, new Event[] {table.cuts.healing(event)}, Extras.NONE, null);
+      case HEAL -> table.local(from.node, from.fields, Event.NONE, Extras.NONE, null);
+      case WAIT -> table.withClock(from, event.number);
+      default -> null;
+    };
+  }
+
   private Execution execute(Local from, Event event, Chooser chooser) {
-    NodeClass nodeClass = table.nodeClasses[from.node];
-    HandlerContext context = new HandlerContext(table, codec, event, chooser);
-    Object node;
+    HandlerContext context = new HandlerContext(table, codec, event, from.extras, chooser);
+    Body body =
+        table.nodeClasses[from.node].isOpaque
+            ? opaqueNodes.bodyOf(from, event, context)
+            : new CopiedBody(table, codec, context, from);
     Throwable thrown;
-    if (event.kind == Event.Kind.START || event.kind == Event.Kind.RESTART) {
-      node =
-          boot(
-              nodeClass,
-              event.kind == Event.Kind.START
-                  ? null
-                  : nodeClass.encodeDurable(nodeClass.decode(from.fields, codec, null), codec));
-      thrown = call(nodeClass, node, null, context);
+    if (event.kind == Event.Kind.START) {
+      context.startClock();
+      thrown = body.boot(null, true);
+    } else if (event.kind == Event.Kind.RECOVER) {
+      context.edit().isDown = false;
+      thrown = body.boot(body.durableBefore(), true);
+    } else if (event.kind.isFault()) {
+      thrown = strike(from.node, body, body.durableBefore(), context);
     } else {
-      node = nodeClass.decode(from.fields, codec, null);
-      for (Event timer : from.timers) {
-        if (timer != event) {
-          context.timers.add(timer);
-        }
-      }
-      thrown = call(nodeClass, node, codec.decode(event.value, null), context);
+      Object message = requireNonNull(codec.decode(event.value, null));
+      context.consume(from.timers, message);
+      thrown = body.receive(message);
       if (context.restart != null) {
-        node = boot(nodeClass, context.durableAtRestart);
-        context.timers.clear();
-        thrown = call(nodeClass, node, null, context);
+        thrown = strike(from.node, body, context.durableAtRestart, context);
       }
     }
-    return new Execution(
-        outcome(from, node, context, thrown), context.sends, context.restart, thrown);
+    List<Event> outputs =
+        context.reports.isEmpty()
+            ? context.sends
+            : Stream.concat(context.sends.stream(), context.reports.stream()).toList();
+    return new Execution(outcome(from, body, context, thrown), outputs, context.restart, thrown);
   }
 
-  private Object boot(NodeClass nodeClass, byte @Nullable [] durable) {
-    Object node = nodeClass.decode(nodeClass.encode(nodeClass.create(), codec), codec, null);
-    if (durable != null) {
-      nodeClass.restoreDurable(node, durable, codec);
+  /** A restart or a crash. */
+  private @Nullable Throwable strike(
+      int node, Body body, byte @Nullable [] durable, HandlerContext context) {
+    context.losePower();
+    RestartGroup.Downtime downtime = table.layout.downtime(node);
+    if (downtime != RestartGroup.Downtime.NONE) {
+      context.edit().isDown = true;
     }
-    return node;
-  }
-
-  private @Nullable Throwable call(
-      NodeClass nodeClass, Object node, @Nullable Object message, HandlerContext context) {
-    List<@Nullable Object> before = nodeClass.beforeHandler(node, codec);
-    Throwable thrown = context.call(node, message);
-    if (context.mistake != null) {
-      throw new ModelError(context.kindOfMistake, context.mistake);
+    if (downtime == RestartGroup.Downtime.A_WHILE) {
+      context.timers.add(table.recovery(node));
     }
-    nodeClass.requireKept(node, before, codec);
-    return thrown;
+    return body.boot(durable, downtime == RestartGroup.Downtime.NONE);
   }
 
   private Outcome outcome(
-      Local from, Object node, HandlerContext context, @Nullable Throwable thrown) {
+      Local from, Body body, HandlerContext context, @Nullable Throwable thrown) {
     boolean interrupted = context.restart != null;
     if (thrown != null) {
       return new Outcome(from, List.of(), interrupted, thrown.getClass().getName());
     }
-    context.timers.sort(Event.BY_CONTENT);
-    Local next =
-        table.local(
-            from.node,
-            table.nodeClasses[from.node].encode(node, codec),
-            context.timers.toArray(Event.NONE));
+    Local next = body.finish(context.armedTimers(), context.freezeExtras());
     List<Event> sends = context.sends;
     if (sends.size() > 1) {
       sends = new ArrayList<>(sends);
       table.wire.normalize(sends);
     }
-    return new Outcome(next, sends, interrupted, null);
+    return new Outcome(next, sends, context.reports, interrupted, null);
   }
 
   /** Returns the distinct outcomes of a step, having checked that a second run gives the same. */

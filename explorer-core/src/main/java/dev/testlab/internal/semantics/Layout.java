@@ -3,6 +3,7 @@ package dev.testlab.internal.semantics;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.RestartGroup;
+import dev.testlab.internal.model.World;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -26,8 +27,18 @@ public final class Layout {
   /** The place of the first message. */
   public final int messages;
 
-  /** The nodes that have a budget of restarts. */
+  /** The nodes that have a budget of restarts or crashes. */
   final int[] restartable;
+
+  /** Whether a step depends on and changes no node but its own. */
+  final boolean nodesAreApart;
+
+  /** Whether more than budgets, timers and the network decide what is enabled. */
+  final boolean hasConditions;
+
+  private final RestartGroup.Downtime[] downtimes;
+  private final String[] counterNames;
+  private final int partitionCounter;
 
   private final int[] budgets;
   private final long[] counterHashes;
@@ -39,7 +50,10 @@ public final class Layout {
   Layout(Definition definition) {
     nodes = definition.nodes().size();
     counters = LOCALS + nodes;
-    budgets = new int[counters + 2 + definition.restarts().size()];
+    budgets = new int[counters + 3 + definition.restarts().size()];
+    counterNames = new String[budgets.length];
+    downtimes = new RestartGroup.Downtime[nodes];
+    Arrays.fill(downtimes, RestartGroup.Downtime.NONE);
     counterHashes = new long[budgets.length];
     restartCounters = new int[nodes];
     interruptible = new boolean[nodes];
@@ -59,22 +73,46 @@ public final class Layout {
             declare(
                 next++,
                 group.budget(),
-                "restarts of " + definition.nodes().get(group.nodes().get(0)).name());
+                (group.downtime() == RestartGroup.Downtime.NONE ? "restarts of " : "crashes of ")
+                    + definition.nodes().get(group.nodes().get(0)).name());
+        counterNames[counter] += group.nodes().size() > 1 ? " and others" : "";
         for (int node : group.nodes()) {
           restartCounters[node] = counter;
           interruptible[node] = group.insideHandlers();
+          downtimes[node] = group.downtime();
         }
       }
     }
+    World world = definition.world();
+    partitionCounter =
+        world.partitions > 0 ? declare(next++, world.partitions, "partitions") : NO_COUNTER;
+    nodesAreApart = world.networkNode == World.ABSENT && world.historyNode == World.ABSENT;
+    hasConditions =
+        world.networkNode != World.ABSENT
+            || definition.hasVirtualTime()
+            || !Arrays.asList(downtimes).stream().allMatch(RestartGroup.Downtime.NONE::equals);
     messages = next;
     restartable = IntStream.range(0, nodes).filter(this::canRestart).toArray();
   }
 
   private int declare(int counter, int budget, String tag) {
     budgets[counter] = budget;
+    counterNames[counter] = tag;
     // A counter adds its hash once per unit. An odd hash gives every count another sum.
     counterHashes[counter] = Hashes.of(tag) | 1;
     return counter;
+  }
+
+  public RestartGroup.Downtime downtime(int node) {
+    return downtimes[node];
+  }
+
+  String counterName(int counter) {
+    return counterNames[counter];
+  }
+
+  boolean canPartition(int[] states, int at) {
+    return partitionCounter != NO_COUNTER && hasBudgetLeft(states, at, partitionCounter);
   }
 
   public int budget(int counter) {
@@ -122,14 +160,15 @@ public final class Layout {
   }
 
   int[] countersSpent(Event event, Move.Fault fault, boolean interrupted) {
+    if (event.kind == Event.Kind.PARTITION) {
+      return new int[] {partitionCounter};
+    }
     int network =
         fault == Move.Fault.DROP
             ? dropCounter
             : fault == Move.Fault.KEEP ? keepCounter : NO_COUNTER;
     int restart =
-        interrupted || event.kind == Event.Kind.RESTART
-            ? restartCounters[event.receiver]
-            : NO_COUNTER;
+        interrupted || event.kind.isFault() ? restartCounters[event.receiver] : NO_COUNTER;
     if (network == NO_COUNTER) {
       return restart == NO_COUNTER ? NO_COUNTERS : new int[] {restart};
     }

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of one node: its fields and its armed timers. Locals are interned, and each holds its
- * own row of the step table.
+ * The state of one node: its fields, its armed timers and its {@link Extras}. Locals are interned,
+ * and each holds its own row of the step table.
  */
 public final class Local extends Interned<Local> {
   private static final VarHandle ROW = MethodHandles.arrayElementVarHandle(Move[].class);
@@ -26,6 +26,10 @@ public final class Local extends Interned<Local> {
   public final Event[] timers;
 
   final byte[] fields;
+  final Extras extras;
+
+  /** Of an opaque node that is up. Its fields are then a hash of this. */
+  final @Nullable Past past;
 
   /** Found on first need. */
   volatile @Nullable Sight sight;
@@ -35,8 +39,10 @@ public final class Local extends Interned<Local> {
 
   private int rowSize;
 
-  Local(int node, byte[] fields, Event[] timers, long hash) {
+  Local(int node, byte[] fields, Event[] timers, Extras extras, @Nullable Past past, long hash) {
     super(hash);
+    this.extras = extras;
+    this.past = past;
     this.node = node;
     this.fields = fields;
     this.timers = timers;
@@ -46,7 +52,12 @@ public final class Local extends Interned<Local> {
   protected boolean hasContentOf(Local other) {
     return node == other.node
         && Arrays.equals(fields, other.fields)
-        && Arrays.equals(timers, other.timers);
+        && Arrays.equals(timers, other.timers)
+        && extras.hasContentOf(other.extras);
+  }
+
+  public boolean isDown() {
+    return extras.isDown;
   }
 
   public boolean isArmed(Event timer) {

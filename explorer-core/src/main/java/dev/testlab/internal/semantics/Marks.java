@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.Constant;
 import dev.testlab.Context;
+import dev.testlab.Disk;
 import dev.testlab.Durable;
 import dev.testlab.Setup;
 import dev.testlab.View;
@@ -40,14 +41,30 @@ final class Marks {
     }
   }
 
+  static void inspectOpaque(Class<?> type) {
+    Assertions.requireOn(type);
+    for (Field field : marked(type)) {
+      if (field.isAnnotationPresent(Durable.class)) {
+        throw new InputException(
+            "the field "
+                + type.getSimpleName()
+                + "."
+                + field.getName()
+                + " is @Durable, but the fields of an opaque node are never copied; keep it on"
+                + " context.disk()");
+      }
+    }
+  }
+
   /** Checks a class that is met inside a node, a message or a view. */
   static void inspectPart(Class<?> type) {
     if (Context.class.isAssignableFrom(type)
+        || Disk.class.isAssignableFrom(type)
         || Setup.class.isAssignableFrom(type)
         || View.class.isAssignableFrom(type)) {
       throw new UnsupportedValueException(
-          "a Context, Setup or NodeRef, which is valid only in the call that it is passed to; keep"
-              + " an Address instead");
+          "a Context, Disk, Setup or NodeRef, which is valid only in the call that it is passed to;"
+              + " keep an Address instead");
     }
     Assertions.requireOn(type);
     List<Field> marked = marked(type);

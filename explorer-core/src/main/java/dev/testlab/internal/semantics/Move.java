@@ -1,5 +1,6 @@
 package dev.testlab.internal.semantics;
 
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,14 @@ public final class Move {
   public enum Fault {
     NONE,
     KEEP,
-    DROP
+    DROP,
+    /** It is lost to a partition. */
+    CUT;
+
+    /** Tells whether the handler never sees the message. */
+    public boolean loses() {
+      return this == DROP || this == CUT;
+    }
   }
 
   private static final int[] NO_INTS = {};
@@ -31,6 +39,9 @@ public final class Move {
   /** The ids of the messages sent. Never changed. */
   public final int[] sends;
 
+  /** What the hidden node of history hears in the same step. */
+  public final List<Event> reports;
+
   /** The id of the message that leaves the network, or -1. */
   public final int consumed;
 
@@ -43,8 +54,14 @@ public final class Move {
   /** Whether neither this move nor a later one of its step changes the node, sends or throws. */
   public final boolean idle;
 
-  /** Whether it needs no budget and does not throw. */
+  /** Whether it needs no budget, does not throw, and depends on and touches no other node. */
   final boolean plain;
+
+  /** Whether a partition decides if it can happen. */
+  final boolean gated;
+
+  /** Whether it does more or less than put {@link #next} in the place of {@link #from}. */
+  final boolean unusual;
 
   /** Whether all that it does is take a message out of an unordered network. */
   final boolean onlyDiscards;
@@ -67,28 +84,35 @@ public final class Move {
     this.interrupted = outcome.interrupted();
     this.thrown = outcome.thrown();
     this.sibling = sibling;
-    this.visible = visible;
+    this.reports = outcome.reports().isEmpty() ? List.of() : List.copyOf(outcome.reports());
+    this.visible = visible || !reports.isEmpty();
+    this.gated = table.cuts.canCut(event);
+    this.unusual =
+        thrown != null
+            || !reports.isEmpty()
+            || (event.kind == Event.Kind.START
+                && from.node == table.definition.world().historyNode);
     this.sends = outcome.sends().isEmpty() ? NO_INTS : new int[outcome.sends().size()];
     for (int i = 0; i < sends.length; i++) {
       sends[i] = outcome.sends().get(i).id();
     }
 
-    this.idle =
-        next == from && sends.length == 0 && thrown == null && (sibling == null || sibling.idle);
+    this.idle = next == from && sends.length == 0 && !unusual && (sibling == null || sibling.idle);
     boolean consumes =
         event.kind == Event.Kind.MESSAGE
             && fault != Fault.KEEP
             && !table.definition.network().keepsAll();
     this.consumed = consumes ? event.id() : -1;
     this.spends = table.layout.countersSpent(event, fault, interrupted);
-    this.plain = spends.length == 0 && thrown == null;
+    this.plain = spends.length == 0 && !unusual && !gated;
     this.onlyDiscards =
         plain
             && consumes
             && next == from
             && sends.length == 0
             && !table.definition.network().fifo();
-    this.arrival = Arrival.by(event, sends, onlyDiscards);
+    this.arrival =
+        table.layout.nodesAreApart ? Arrival.by(event, sends, onlyDiscards) : Arrival.UNKNOWN;
     long change =
         next.hash - from.hash + table.wire.fixedChange(consumes ? event : null, outcome.sends());
     for (int counter : spends) {
@@ -107,6 +131,7 @@ public final class Move {
     if (next != outcome.next()
         || interrupted != outcome.interrupted()
         || !Objects.equals(thrown, outcome.thrown())
+        || !reports.equals(outcome.reports())
         || sends.length != outcome.sends().size()) {
       return false;
     }

@@ -9,9 +9,12 @@ import dev.testlab.internal.codec.Owned;
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.RestartGroup;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Narrator {
   /** Where {@link #state} lists a node's armed timers. No field can have this name. */
   public static final String TIMERS = "(timers)";
+
+  /** Likewise, whether a node that can crash is up. */
+  public static final String UP = "(up)";
 
   private static final int MAX_SHOWN_CHARS = 400;
 
@@ -36,9 +42,11 @@ public final class Narrator {
     this.codec = new Codec(table.shapes);
   }
 
-  /** Returns the value of a message or timer. */
+  /** Returns the value of a message, timer or partition, or the time of a wait. */
   public Value value(Event event) {
-    return codec.describe(codec.decode(event.value, null), secrets);
+    return event.kind == Event.Kind.WAIT
+        ? new Value.Literal(Long.toString(event.number))
+        : codec.describe(codec.decode(event.value, null), secrets);
   }
 
   /**
@@ -46,21 +54,33 @@ public final class Narrator {
    * first word.
    */
   public String labelOf(Event event) {
-    if (event.value.length == 0) {
-      return "";
+    boolean hasSort = event.kind == Event.Kind.MESSAGE || event.kind == Event.Kind.TIMER;
+    return hasSort ? sortOf(requireNonNull(codec.decode(event.value, null))) : "";
+  }
+
+  static String sortOf(Object value) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (value instanceof StepExecutor.Task task) {
+      return task.name();
     }
-    Object value = codec.decode(event.value, null);
-    return value instanceof Enum<?> constant
-        ? constant.name()
-        : value instanceof String text ? text.replaceFirst("(?s)[^\\p{L}_].*", "") : typeOf(event);
+    return value instanceof String text ? text.replaceFirst("(?s)[^\\p{L}_].*", "") : typeOf(value);
   }
 
   /** Returns the simple name of the class of a message or timer. */
   public String typeOf(Event event) {
-    Object value = requireNonNull(codec.decode(event.value, null));
+    return typeOf(requireNonNull(codec.decode(event.value, null)));
+  }
+
+  private static String typeOf(Object value) {
     Class<?> type =
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     return type.isHidden() ? "lambda" : type.getSimpleName();
+  }
+
+  /** Writes milliseconds as in {@code 1m30.5s}. */
+  public static String duration(long millis) {
+    return Duration.ofMillis(millis).toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 
   /** Returns any object as a value; one that the codec refuses goes by its class alone. */
@@ -75,15 +95,56 @@ public final class Narrator {
 
   /** Returns a node's fields by name, and its timers. */
   public Map<String, Value> state(Local local) {
-    if (local == table.unborn(local.node)) {
+    if (local == table.unborn(local.node) || table.definition.world().isHidden(local.node)) {
       return Map.of();
     }
     learnSecretConstants(local.node);
     Map<String, Value> state = new LinkedHashMap<>(codec.describeFields(fieldsOf(local), secrets));
     state.put(
         TIMERS,
-        new Value.Members(Stream.of(local.timers).map(this::value).sorted(Value.ORDER).toList()));
+        new Value.Members(
+            Stream.of(local.timers)
+                .filter(timer -> timer.kind == Event.Kind.TIMER)
+                .map(this::value)
+                .sorted(Value.ORDER)
+                .toList()));
+    addExtras(local, state);
     return state;
+  }
+
+  /** Each is told only where it is in use, so that the traces of other models keep their hashes. */
+  private void addExtras(Local local, Map<String, Value> state) {
+    Extras extras = local.extras;
+    if (table.layout.downtime(local.node) != RestartGroup.Downtime.NONE) {
+      state.put(UP, new Value.Literal(String.valueOf(!extras.isDown)));
+    }
+    if (table.definition.world().time != null) {
+      state.put("(clock)", new Value.Symbol(duration(extras.clock)));
+    }
+    if (!extras.effects.isEmpty()) {
+      state.put(
+          "(effects)",
+          new Value.Members(extras.effects.stream().map(this::value).sorted(Value.ORDER).toList()));
+    }
+    if (!extras.disk.isEmpty()) {
+      state.put(
+          "(disk)",
+          new Value.Table(
+              extras.disk.entrySet().stream()
+                  .map(
+                      entry ->
+                          Map.<Value, Value>entry(
+                              new Value.Text(entry.getKey()), told(entry.getValue())))
+                  .toList()));
+    }
+  }
+
+  private Value told(Extras.Block block) {
+    if (!block.unsynced().isEmpty()) {
+      return new Value.Struct(
+          "unsynced", Map.of("value", value(block.unsynced().get(block.unsynced().size() - 1))));
+    }
+    return block.synced() == null ? new Value.Symbol("(damaged)") : value(block.synced());
   }
 
   /** A constant is never told, but a handler may copy it. */
@@ -105,11 +166,21 @@ public final class Narrator {
         + ", "
         + switch (event.kind) {
           case START -> "in onStart";
-          case RESTART -> "on restart";
+          case RESTART, CRASH, RECOVER, PARTITION, HEAL, WAIT, DATA ->
+              "on " + event.kind.name().toLowerCase(Locale.ROOT);
           case TIMER -> "on timer " + brief(value(event).show());
           case MESSAGE ->
               "on " + brief(value(event).show()) + " from " + table.nameOf(event.sender);
         };
+  }
+
+  /** Names a step and what went wrong in it, without what is redacted there. */
+  String mistake(Local from, Event event, String what) {
+    String step = step(event);
+    if (!table.nodeClasses[from.node].isOpaque) {
+      var unused = state(from);
+    }
+    return step + ": " + secrets.scrub(what);
   }
 
   /** Reports that two runs of a step gave different outcomes. */

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,12 @@ import org.jspecify.annotations.Nullable;
  * Copies one node to and from bytes, minding which of its fields are durable and which constant.
  */
 final class NodeClass {
+  final boolean isOpaque;
+
+  /** For an opaque node, that of its placeholder. */
   final Class<?> type;
+
+  private volatile @Nullable Class<?> opaqueType;
   final Object prototype;
   final Fields state;
   final Fields durable;
@@ -47,6 +53,7 @@ final class NodeClass {
 
   NodeClass(NodeSpec<?> spec) {
     this.spec = spec;
+    this.isOpaque = spec.opaque() != null;
     this.prototype = callFactory();
     this.type = prototype.getClass();
     this.isValue = type.isRecord() || type.isHidden();
@@ -69,6 +76,19 @@ final class NodeClass {
               + type.getSimpleName()
               + "(...)");
     }
+  }
+
+  /** Learns the class of an opaque node, which is known only once it starts. */
+  void meetOpaque(Class<?> built) {
+    if (opaqueType == null) {
+      Marks.inspectOpaque(built);
+      opaqueType = built;
+    }
+  }
+
+  /** Returns the class of the user's node. */
+  Class<?> declaredType() {
+    return Objects.requireNonNullElse(opaqueType, type);
   }
 
   /** Finishes the set-up, once every node's class is known. */
@@ -254,6 +274,11 @@ final class NodeClass {
 
   private ModelError refusal(UnsupportedValueException e) {
     String name = type.isHidden() || type.isAnonymousClass() ? spec.name() : type.getSimpleName();
-    return new ModelError("cannot copy node " + spec.name() + ": " + e.within(name).getMessage());
+    return new ModelError(
+        "cannot copy node "
+            + spec.name()
+            + ": "
+            + e.within(name).getMessage()
+            + ". For code that cannot be changed, declare the node with setup.opaque(...)");
   }
 }

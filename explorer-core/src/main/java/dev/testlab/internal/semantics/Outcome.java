@@ -9,16 +9,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the node's state afterwards; if it threw, the state before
  * @param sends in an order that is equal whenever the network cannot tell the difference
+ * @param reports what it told the hidden node of history, in order
  * @param interrupted whether a restart struck inside the handler
  * @param thrown the class of what it threw; messages often differ from run to run
  */
-public record Outcome(Local next, List<Event> sends, boolean interrupted, @Nullable String thrown) {
+public record Outcome(
+    Local next,
+    List<Event> sends,
+    List<Event> reports,
+    boolean interrupted,
+    @Nullable String thrown) {
+  public Outcome(Local next, List<Event> sends, boolean interrupted, @Nullable String thrown) {
+    this(next, sends, List.of(), interrupted, thrown);
+  }
+
   // Written out because the generated ones are slow to link, and every run pays for that.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Outcome that
         && next == that.next
         && sends.equals(that.sends)
+        && reports.equals(that.reports)
         && interrupted == that.interrupted
         && Objects.equals(thrown, that.thrown);
   }

@@ -1,7 +1,10 @@
 package dev.testlab.internal.semantics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
+import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.hashing.VectorMap;
@@ -11,6 +14,7 @@ import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.semantics.Readings.Projection;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -196,6 +200,14 @@ public final class PropertyChecker {
             codec.encodeWithViews(valueOf(part.view(), node -> local)), false);
       } catch (RuntimeException | AssertionError | StackOverflowError e) {
         // The whole node then stands for the view. That tells more apart, so nothing is missed.
+        if (local.extras != Extras.NONE) {
+          return table.readings.idOf(
+              ByteBuffer.allocate(local.fields.length + Long.BYTES)
+                  .put(local.fields)
+                  .putLong(local.extras.hash())
+                  .array(),
+              true);
+        }
       } finally {
         post.leave();
       }
@@ -222,7 +234,12 @@ public final class PropertyChecker {
   private Truth evaluateOnce(PropertySpec property, IntFunction<Local> locals) {
     post.enter(() -> "property " + property.name());
     try {
-      return property.holds().test(valueOf(property.view(), locals)) ? Truth.TRUE : Truth.FALSE;
+      if (property.holds().test(valueOf(property.view(), locals))) {
+        return Truth.TRUE;
+      }
+      return property.trigger() != null && property.trigger().test(valueOf(property.view(), locals))
+          ? Truth.TRIGGERED
+          : Truth.FALSE;
     } catch (ModelError | OutOfMemoryError e) {
       throw e;
     } catch (InputException | LinkageError e) {
@@ -239,7 +256,18 @@ public final class PropertyChecker {
 
   private Object valueOf(View<?> part, IntFunction<Local> locals) {
     if (part instanceof NodeSpec<?> node) {
-      return table.nodeClasses[node.index()].decode(locals.apply(node.index()).fields, codec, null);
+      Local local = locals.apply(node.index());
+      return node.opaque() != null
+          ? new OpaqueNodes(table, codec).rebuild(local)
+          : table.nodeClasses[node.index()].decode(local.fields, codec, null);
+    }
+    if (part instanceof Outside outside) {
+      Local local = locals.apply(((NodeSpec<?>) outside.node()).index());
+      return new Outside.Seen(
+          !local.isDown(),
+          local.extras.effects.stream()
+              .map(effect -> requireNonNull(codec.decode(effect.value, null)))
+              .toList());
     }
     DerivedView<?> derived = (DerivedView<?>) part;
     List<Object> values = new ArrayList<>(derived.inputs().size());

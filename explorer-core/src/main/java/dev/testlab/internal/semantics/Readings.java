@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
+import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interned;
 import dev.testlab.internal.hashing.Interner;
@@ -82,6 +83,8 @@ final class Readings {
   private static int nodeOf(View<?> view) {
     if (view instanceof NodeSpec<?> node) {
       return node.index();
+    } else if (view instanceof Outside outside) {
+      return nodeOf(outside.node());
     }
     int node = NO_NODE;
     for (View<?> input : ((DerivedView<?>) view).inputs()) {

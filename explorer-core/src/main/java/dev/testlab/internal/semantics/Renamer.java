@@ -40,7 +40,8 @@ public final class Renamer {
       timers[i] = rename(local.timers[i], permutation);
     }
     Arrays.sort(timers, Event.BY_CONTENT);
-    return table.local(node, fields, timers);
+    return table.local(
+        node, fields, timers, local.extras.renamed(value -> rename(value, permutation)), null);
   }
 
   public Event rename(Event event, int[] permutation) {
@@ -48,7 +49,8 @@ public final class Renamer {
         event.value.length == 0
             ? event.value
             : codec.encode(codec.decode(event.value, renaming(permutation)));
-    return table.event(event.kind, permutation[event.sender], permutation[event.receiver], value);
+    return table.event(
+        event.kind, permutation[event.sender], permutation[event.receiver], value, event.number);
   }
 
   /** Returns the local's own node, and every node whose address it holds. */
@@ -61,6 +63,12 @@ public final class Renamer {
     for (Event timer : local.timers) {
       nodes.or(nodesIn(timer));
     }
+    var unused =
+        local.extras.renamed(
+            value -> {
+              nodes.or(nodesIn(value));
+              return value;
+            });
     return nodes;
   }
 

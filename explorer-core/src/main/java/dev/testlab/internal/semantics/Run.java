@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Run<S> {
   public final int[] state;
   public final @Nullable S last;
-  private final @Nullable Run<S> before;
+  public final @Nullable Run<S> before;
 
   public Run(int[] state) {
     this(state, null, null);

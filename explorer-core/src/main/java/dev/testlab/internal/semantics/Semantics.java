@@ -6,6 +6,7 @@ import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.hashing.Interner;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.World;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +37,8 @@ public final class Semantics implements StateSpace {
   private final Interner<Event> events;
   private final Watch.Post post;
   private final StepCache cache = new StepCache();
+  private final World world;
+  private final Tally.Clerk clerk;
   private int[] enabled = new int[16];
 
   /** Once {@code cancelled} is true, a step that is not in the table throws {@link Cancelled}. */
@@ -43,6 +46,8 @@ public final class Semantics implements StateSpace {
     this.table = table;
     this.layout = table.layout;
     this.wire = table.wire;
+    this.world = table.definition.world();
+    this.clerk = table.tally.new Clerk(table);
     this.locals = table.locals;
     this.events = table.events;
     Codec codec = new Codec(table.shapes);
@@ -71,6 +76,14 @@ public final class Semantics implements StateSpace {
   public int[] initial(List<Move> starts) {
     int[] state = new int[layout.messages];
     state[0] = state.length;
+    if (world.historyNode != World.ABSENT) {
+      // Any node may report to it in onStart.
+      Move start = starts(world.historyNode).get(0);
+      if (start.thrown != null) {
+        throw new ModelError("the specification cannot be built: it threw " + start.thrown);
+      }
+      state[Layout.LOCALS + world.historyNode] = start.next.id();
+    }
     for (Move start : starts) {
       state = successor(state, start);
     }
@@ -113,7 +126,8 @@ public final class Semantics implements StateSpace {
   public @Nullable Move firstProgress(int[] state, Predicate<Event> wanted) {
     Move best = null;
     for (Move move : moves(state, wanted)) {
-      if (move.plain
+      if (move.faults() == 0
+          && move.thrown == null
           && !changesNothing(state, 0, move)
           && (best == null
               || (best.event.kind != Event.Kind.MESSAGE
@@ -124,13 +138,24 @@ public final class Semantics implements StateSpace {
     return best;
   }
 
+  /** Time can move on to any later moment, though only those when a timer is due are listed. */
   public boolean isEnabled(int[] state, Event event) {
+    if (event.kind == Event.Kind.WAIT) {
+      return event.number > now(state, 0);
+    }
     for (int i = listEnabled(state, 0) - 1; i >= 0; i--) {
       if (enabled[i] == event.id()) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Tells whether a state can make this very move. */
+  public boolean canTake(int[] state, Move move) {
+    return local(state, 0, move.from.node) == move.from
+        && isEnabled(state, move.event)
+        && canAfford(state, 0, move);
   }
 
   /**
@@ -151,7 +176,84 @@ public final class Semantics implements StateSpace {
         enabled[count++] = timer.id();
       }
     }
+    if (layout.hasConditions) {
+      count = meetConditions(states, at, count);
+    }
     return wire.deliverable(states, at + layout.messages, at + states[at], enabled, count);
+  }
+
+  /**
+   * Takes out the crashes of nodes that are down and the timers that are not due, and adds
+   * partitions and waiting.
+   */
+  private int meetConditions(int[] states, int at, int listed) {
+    int count = 0;
+    long nextDue = Long.MAX_VALUE;
+    for (int i = 0; i < listed; i++) {
+      Event event = events.get(enabled[i]);
+      long due = world.timeNode == World.ABSENT ? 0 : dueTime(states, at, event);
+      if (due > 0 && due > now(states, at)) {
+        nextDue = Math.min(nextDue, due);
+      } else if (event.kind != Event.Kind.CRASH || !stored(states, at, event.receiver).isDown()) {
+        enabled[count++] = event.id();
+      }
+    }
+    reserveEnabled(count + table.cuts.forming.size() + states[at] + 1);
+    if (nextDue != Long.MAX_VALUE) {
+      enabled[count++] = table.waitUntil(nextDue).id();
+    }
+    if (layout.canPartition(states, at)
+        && stored(states, at, world.networkNode).timers.length == 0) {
+      for (Event partition : table.cuts.forming) {
+        enabled[count++] = partition.id();
+      }
+    }
+    return count;
+  }
+
+  /** On virtual time, returns the true time. */
+  public long now(int[] states, int at) {
+    return stored(states, at, world.timeNode).extras.clock;
+  }
+
+  /**
+   * On virtual time, returns the true time at which a timer is due; 0 for any event that has no
+   * such time.
+   */
+  public long dueTime(int[] states, int at, Event event) {
+    return event.kind != Event.Kind.TIMER || event.number == Event.NO_NUMBER
+        ? 0
+        : stored(states, at, event.receiver).extras.timeOf(event.number);
+  }
+
+  private Local stored(int[] states, int at, int node) {
+    return locals.get(states[at + Layout.LOCALS + node]);
+  }
+
+  /**
+   * Returns the local that a node's next step starts from. On virtual time its clock has moved on
+   * since its last.
+   */
+  public Local local(int[] states, int at, int node) {
+    Local local = stored(states, at, node);
+    return world.timeNode == World.ABSENT || world.isHidden(node)
+        ? local
+        : table.withClock(local, local.extras.readingAt(now(states, at)));
+  }
+
+  /** Notes, for the result's coverage, a move that a reachable state can make. */
+  public void tally(Move move) {
+    clerk.note(move);
+  }
+
+  /** Notes a message that a reachable state could deliver. */
+  public void tallyDelivery(Event message) {
+    clerk.noteDelivery(message);
+  }
+
+  /** Notes what a move sends, for a search that may end a run before it is delivered. */
+  public void tallySends(Move move) {
+    clerk.noteSends(move);
   }
 
   private void reserveEnabled(int room) {
@@ -204,18 +306,23 @@ public final class Semantics implements StateSpace {
       if (!move.plain && !canAfford(states, at, move)) {
         continue;
       }
+      clerk.note(move);
       if (move.thrown != null) {
         out.hasThrow = true;
         out.add(move, fingerprint, at);
+      } else if (move.unusual) {
+        long heard =
+            historyAfter(states, at, move).hash - stored(states, at, world.historyNode).hash;
+        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move) + heard, at);
       } else if (!wire.changesNothing(states, from, to, move)) {
         out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
         out.size -= move.onlyDiscards ? Arrival.commutesAsDiscard(arrival, event.id()) : 0;
       }
     }
-    // A restart is enabled only while it has budget, so it needs no further check.
+    // A fault is enabled only while it has budget, so it needs no further check.
     if (first.sibling == null
-        && first.thrown == null
-        && (first.plain || event.kind == Event.Kind.RESTART)
+        && !first.unusual
+        && (first.plain || event.kind.isFault())
         && wire.isFixed(first)) {
       cache.store(
           first,
@@ -224,22 +331,47 @@ public final class Semantics implements StateSpace {
     }
   }
 
-  /** Tells whether the fault budgets left in a state allow {@code move}. */
+  /** Tells whether a state's fault budgets and its partition allow {@code move}. */
   public boolean canAfford(int[] states, int at, Move move) {
     for (int counter : move.spends) {
       if (!layout.hasBudgetLeft(states, at, counter)) {
         return false;
       }
     }
-    return true;
+    return (move.gated && table.cuts.isCut(stored(states, at, world.networkNode), move.event))
+        == (move.fault == Move.Fault.CUT);
+  }
+
+  private Local historyAfter(int[] states, int at, Move move) {
+    Local history = stored(states, at, world.historyNode);
+    for (Event report : move.reports) {
+      Move heard = step(history, report);
+      if (heard.thrown != null) {
+        throw new ModelError("the specification, or the equals of a result, threw " + heard.thrown);
+      }
+      history = heard.next;
+    }
+    return history;
   }
 
   @Override
   public int apply(int[] states, int at, Move move, int[] out, int outAt) {
-    if (move.thrown != null) {
+    return move.unusual
+        ? applyUnusual(states, at, move, out, outAt)
+        : applyUsual(states, at, move, out, outAt);
+  }
+
+  private int applyUnusual(int[] states, int at, Move move, int[] out, int outAt) {
+    if (move.reports.isEmpty()) {
       System.arraycopy(states, at, out, outAt, states[at]);
       return states[at];
     }
+    int length = applyUsual(states, at, move, out, outAt);
+    out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
+    return length;
+  }
+
+  private int applyUsual(int[] states, int at, Move move, int[] out, int outAt) {
     System.arraycopy(states, at, out, outAt, layout.messages);
     out[outAt + Layout.LOCALS + move.next.node] = move.next.id();
     for (int counter : move.spends) {
@@ -271,7 +403,7 @@ public final class Semantics implements StateSpace {
     int count = listEnabled(states, at);
     for (int i = 0; i < count; i++) {
       Event event = events.get(enabled[i]);
-      if (event.kind != Event.Kind.RESTART && isPending(states, at, event, isMoot)) {
+      if (!event.kind.isFault() && isPending(states, at, event, isMoot)) {
         return false;
       }
     }
@@ -279,11 +411,11 @@ public final class Semantics implements StateSpace {
   }
 
   private boolean isPending(int[] states, int at, Event event, IntPredicate isMoot) {
-    if (event.kind == Event.Kind.TIMER || !table.definition.network().keepsAll()) {
+    if (event.kind != Event.Kind.MESSAGE || !table.definition.network().keepsAll()) {
       return true;
     }
     for (Move move = step(states, at, event); move != null && !move.idle; move = move.sibling) {
-      boolean changes = move.next != move.from || move.thrown != null;
+      boolean changes = move.next != move.from || move.unusual;
       for (int sent : move.sends) {
         changes |=
             Arrays.binarySearch(states, at + layout.messages, at + states[at], sent) < 0
@@ -328,7 +460,7 @@ public final class Semantics implements StateSpace {
 
   /** Returns the first move of the step that {@code event} makes in a state. */
   public Move step(int[] states, int at, Event event) {
-    return step(locals.get(states[at + Layout.LOCALS + event.receiver]), event);
+    return step(local(states, at, event.receiver), event);
   }
 
   /** Returns the first move of a step, running the handler if the table does not have it yet. */
@@ -351,11 +483,12 @@ public final class Semantics implements StateSpace {
   public Move recall(Move old) {
     Outcome wanted =
         new Outcome(
-            table.local(old.next.node, old.next.fields, old.next.timers),
+            table.recall(old.next),
             table.events(old.sends),
+            old.reports,
             old.interrupted,
             old.thrown);
-    Move first = step(table.local(old.from.node, old.from.fields, old.from.timers), old.event);
+    Move first = step(table.recall(old.from), old.event);
     for (Move move = first; move != null; move = move.sibling) {
       if (move.fault == old.fault && move.has(wanted)) {
         return move;
@@ -367,10 +500,11 @@ public final class Semantics implements StateSpace {
 
   private Move learn(Local from, Event event) {
     List<Outcome> outcomes = handlers.outcomes(from, event);
-    boolean isMessage = event.kind == Event.Kind.MESSAGE;
+    boolean isMessage = event.kind == Event.Kind.MESSAGE && from.node != world.historyNode;
     // The chain is built backwards, so that moves with no fault come first and counterexamples
     // prefer them.
-    Move first = isMessage && layout.canDrop() ? drop(from, event) : null;
+    Move first = isMessage && layout.canDrop() ? loss(from, event, Move.Fault.DROP, null) : null;
+    first = table.cuts.canCut(event) ? loss(from, event, Move.Fault.CUT, first) : first;
     for (int i = outcomes.size() - 1; i >= 0 && isMessage && layout.canKeep(); i--) {
       first = move(from, event, outcomes.get(i), Move.Fault.KEEP, first);
     }
@@ -380,8 +514,8 @@ public final class Semantics implements StateSpace {
     return from.remember(requireNonNull(first));
   }
 
-  private Move drop(Local from, Event message) {
-    return move(from, message, new Outcome(from, List.of(), false, null), Move.Fault.DROP, null);
+  private Move loss(Local from, Event message, Move.Fault fault, @Nullable Move sibling) {
+    return move(from, message, Execution.quiet(from).outcome(), fault, sibling);
   }
 
   /** Returns a move for one outcome. It is not put into the table. */
@@ -401,7 +535,8 @@ public final class Semantics implements StateSpace {
   }
 
   public Outcome outcome(Move move) {
-    return new Outcome(move.next, table.events(move.sends), move.interrupted, move.thrown);
+    return new Outcome(
+        move.next, table.events(move.sends), move.reports, move.interrupted, move.thrown);
   }
 
   /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */

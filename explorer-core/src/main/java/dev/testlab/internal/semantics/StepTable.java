@@ -7,6 +7,7 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interner;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.model.RestartGroup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,6 +32,8 @@ public final class StepTable {
   public final Definition definition;
   public final Layout layout;
   public final Watch watch;
+  public final Tally tally;
+  final Cuts cuts;
 
   final Interner<Local> locals = new Interner<>(Local[]::new, 4);
   final Interner<Event> events = new Interner<>(Event[]::new);
@@ -51,6 +54,16 @@ public final class StepTable {
 
   /** Calls each node's factory, and so belongs under the watchdog. */
   public StepTable(Definition definition, Watch watch) {
+    this(definition, watch, new Tally());
+  }
+
+  /** Returns an empty table for the same search. */
+  public StepTable successor() {
+    return new StepTable(definition, watch, tally);
+  }
+
+  private StepTable(Definition definition, Watch watch, Tally tally) {
+    this.tally = tally;
     this.definition = definition;
     this.watch = watch;
     this.layout = new Layout(definition);
@@ -72,8 +85,16 @@ public final class StepTable {
     Codec codec = new Codec(shapes);
     for (int node = 0; node < layout.nodes; node++) {
       nodeClasses[node].study(nodeClasses, layout.canRestart(node), codec);
-      restarts[node] = event(Event.Kind.RESTART, node, node, NO_BYTES);
+      restarts[node] =
+          event(
+              layout.downtime(node) == RestartGroup.Downtime.NONE
+                  ? Event.Kind.RESTART
+                  : Event.Kind.CRASH,
+              node,
+              node,
+              NO_BYTES);
     }
+    cuts = new Cuts(this, codec);
   }
 
   public Local local(int id) {
@@ -119,13 +140,23 @@ public final class StepTable {
     return restarts[node];
   }
 
+  Event recovery(int node) {
+    return event(Event.Kind.RECOVER, node, node, NO_BYTES);
+  }
+
+  /** Returns the event that moves virtual time on to {@code millis}. */
+  public Event waitUntil(long millis) {
+    int time = definition.world().timeNode;
+    return event(Event.Kind.WAIT, time, time, NO_BYTES, millis);
+  }
+
   public Event start(int node) {
     return event(Event.Kind.START, node, node, NO_BYTES);
   }
 
   /** Returns the local of a node that has not started. It is in no state. */
   public Local unborn(int node) {
-    return local(node, new byte[] {-1}, Event.NONE);
+    return local(node, new byte[] {-1}, Event.NONE, Extras.NONE, null);
   }
 
   public String nameOf(int node) {
@@ -134,7 +165,8 @@ public final class StepTable {
 
   /** Returns the simple name of a node's class, or nothing for a lambda or an anonymous class. */
   public String classNameOf(int node) {
-    return nodeClasses[node].type.isHidden() ? "" : nodeClasses[node].type.getSimpleName();
+    Class<?> type = nodeClasses[node].declaredType();
+    return type.isHidden() || definition.world().isHidden(node) ? "" : type.getSimpleName();
   }
 
   /** Returns the node at {@code address}, or -1. */
@@ -146,25 +178,54 @@ public final class StepTable {
     return indexes.getOrDefault(name, -1);
   }
 
-  Local local(int node, byte[] fields, Event[] timers) {
+  Local local(int node, byte[] fields, Event[] timers, Extras extras, @Nullable Past past) {
     long hash = Hashes.of(addressHashes[node], Hashes.of(fields));
     for (Event timer : timers) {
       hash = Hashes.of(hash, timer.hash);
     }
-    return locals.intern(new Local(node, fields, timers, hash));
+    boolean hasExtras = !extras.hasContentOf(Extras.NONE);
+    return locals.intern(
+        new Local(
+            node,
+            fields,
+            timers,
+            hasExtras ? extras : Extras.NONE,
+            past,
+            hasExtras ? Hashes.of(extras.hash(), hash) : hash));
+  }
+
+  /** Returns the local that stands for {@code old} since {@link #forgetLocals}. */
+  Local recall(Local old) {
+    return local(old.node, old.fields, old.timers, old.extras, old.past);
+  }
+
+  /** Returns {@code local} with its clock moved on to {@code millis}, if that is later. */
+  Local withClock(Local local, long millis) {
+    if (millis <= local.extras.clock) {
+      return local;
+    }
+    Extras later = local.extras.copy();
+    later.clock = millis;
+    return local(local.node, local.fields, local.timers, later, local.past);
   }
 
   Event event(Event.Kind kind, int sender, int receiver, byte[] value) {
+    return event(kind, sender, receiver, value, Event.NO_NUMBER);
+  }
+
+  Event event(Event.Kind kind, int sender, int receiver, byte[] value, long number) {
     long route =
         Hashes.of(
             Hashes.of(addressHashes[sender], addressHashes[receiver]), Hashes.of(kind.name()));
-    long hash = Hashes.of(route, Hashes.of(value));
+    long hash =
+        Hashes.of(number == Event.NO_NUMBER ? route : Hashes.of(route, number), Hashes.of(value));
     synchronized (events) {
-      Event candidate = new Event(kind, sender, receiver, value, hash, inboxSizes[receiver]);
+      Event candidate =
+          new Event(kind, sender, receiver, value, number, hash, inboxSizes[receiver]);
       Event event = events.intern(candidate);
-      if (event == candidate) {
+      if (event == candidate && kind != Event.Kind.DATA) {
         inboxSizes[receiver]++;
-        if (kind == Event.Kind.TIMER && Arrays.binarySearch(timedNodes, receiver) < 0) {
+        if (kind.isArmed() && Arrays.binarySearch(timedNodes, receiver) < 0) {
           timedNodes =
               IntStream.concat(IntStream.of(timedNodes), IntStream.of(receiver)).sorted().toArray();
         }

@@ -21,6 +21,8 @@ final class CausalSlice {
       Move move = steps.get(i);
       boolean matters =
           kept.isEmpty()
+              || !move.reports.isEmpty()
+              || semantics.table.definition.world().isHidden(move.from.node)
               || nodes.get(move.from.node)
               || (goal.property >= 0
                   && semantics.properties.sees(goal.property, move.from, move.next));

@@ -60,7 +60,7 @@ final class Follower {
         }
       }
       if (i == steps.size()) {
-        return goal.needsAnEnd() ? finish(runs.get(0), maxSteps) : null;
+        return goal.needsAnEnd() || goal.isLiveness() ? finish(runs.get(0), maxSteps) : null;
       }
       runs = take(runs, steps.get(i), mode);
     }

@@ -1,6 +1,7 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
@@ -69,14 +70,19 @@ final class Shortcut {
           i < level.size() && seen.size() < MAX_STATES && !isCancelled.getAsBoolean();
           i++) {
         for (Move move : semantics.moves(level.get(i).state, event -> true)) {
-          if (!allowed.computeIfAbsent(move, unused -> kinds.contains(follower.kinds.of(move)))) {
+          if (!allowed.computeIfAbsent(
+              move,
+              unused ->
+                  move.event.kind == Event.Kind.WAIT
+                      || kinds.containsAll(follower.kinds.of(move)))) {
             continue;
           }
           Run<Move> longer = level.get(i).then(move, semantics.successor(level.get(i).state, move));
-          if (move.thrown != null || seen.add(semantics.fingerprint(longer.state, 0))) {
-            if (follower.goal.isMet(longer)) {
-              return longer;
-            }
+          boolean isNew = seen.add(semantics.fingerprint(longer.state, 0));
+          if ((isNew || move.thrown != null || follower.goal.isLiveness())
+              && follower.goal.isMet(longer)) {
+            return longer;
+          } else if (isNew) {
             next.add(longer);
           }
         }

@@ -7,6 +7,8 @@ import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.trace.Action;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -18,6 +20,9 @@ import java.util.TreeSet;
  * <p>Signatures are made of these words, and users store signatures: do not change them.
  */
 public final class StepKinds {
+  /** In the kind of a step that throws. */
+  public static final String THROWS = ", throws ";
+
   private final StepTable table;
   private final Narrator narrator;
   private final Map<Event, String> labels = new HashMap<>();
@@ -32,20 +37,24 @@ public final class StepKinds {
     SortedSet<String> kinds = new TreeSet<>();
     run.starts().stream()
         .filter(start -> start.thrown != null)
-        .forEach(start -> kinds.add(of(start)));
-    run.steps().forEach(move -> kinds.add(of(move)));
+        .forEach(start -> kinds.addAll(of(start)));
+    run.steps().forEach(move -> kinds.addAll(of(move)));
+    // The same bug has no such step when it is found without virtual time.
+    kinds.remove(Action.WAIT.word);
     return kinds;
   }
 
-  String of(Move move) {
-    return (table.classNameOf(move.event.receiver)
-                + " "
-                + Action.of(move).word
-                + " "
-                + label(move.event))
-            .strip()
-        + (move.interrupted ? ", interrupted" : "")
-        + (move.thrown == null ? "" : ", throws " + move.thrown.replaceAll(".*[.$]", ""));
+  /**
+   * A step that a restart or crash interrupts is of two kinds, as it would be if that came right
+   * after it.
+   */
+  List<String> of(Move move) {
+    String node = table.classNameOf(move.event.receiver);
+    String kind =
+        (node + " " + Action.of(move).word + " " + label(move.event)).strip()
+            + (move.thrown == null ? "" : THROWS + move.thrown.replaceAll(".*[.$]", ""));
+    String fault = table.restart(move.event.receiver).kind.name().toLowerCase(Locale.ROOT);
+    return move.interrupted ? List.of(kind, (node + " " + fault).strip()) : List.of(kind);
   }
 
   boolean areAlike(Event one, Event other) {

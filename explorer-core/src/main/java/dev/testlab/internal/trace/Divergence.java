@@ -39,7 +39,7 @@ final class Divergence {
               + " and now throws "
               + Objects.toString(now.thrown(), "nothing"));
     }
-    if (!recorded.cause().equals(actual.cause())) {
+    if (!recorded.cause().show().equals(actual.cause().show())) {
       differences.add("it now goes " + actual.cause().show());
     }
     return differences.isEmpty()

@@ -13,10 +13,8 @@ import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads a recorded step loosely, for a model that has changed since. */
@@ -51,7 +49,10 @@ final class Guide {
   private Fit study(Event event) {
     BitSet steps = new BitSet();
     BitSet ofItsType = new BitSet();
-    Value value = event.kind.isFault() ? Secrets.HIDDEN : narrator.value(event);
+    Value value =
+        Action.of(event.kind, Move.Fault.NONE).hasMessage()
+            ? narrator.value(event)
+            : Secrets.HIDDEN;
     for (int i = 0; i < trace.steps().size(); i++) {
       TraceStep.Cause cause = trace.steps().get(i).cause();
       Value recorded = cause.message();
@@ -118,7 +119,7 @@ final class Guide {
     Move way = first;
     for (Move move = first; move != null; move = move.sibling) {
       boolean hasFault = move.fault == cause.action().fault();
-      if (move.fault == Move.Fault.DROP
+      if (move.fault.loses()
           ? hasFault
           : move.has(outcome) && (hasFault || move.fault == Move.Fault.NONE)) {
         way = move;
@@ -128,15 +129,15 @@ final class Guide {
   }
 
   private Chooser chooser(TraceStep.Cause cause) {
-    Iterator<Value> choices = cause.choices().iterator();
     return new Chooser() {
+      private int next;
+
       @Override
       public int choose(List<?> options) {
-        Value wanted = choices.hasNext() ? choices.next() : Secrets.HIDDEN;
-        return IntStream.range(0, options.size())
-            .filter(index -> Likeness.fits(wanted, narrator.valueOf(options.get(index))))
-            .findFirst()
-            .orElse(0);
+        int[] places =
+            cause.placesOf(
+                next++, options.stream().map(narrator::valueOf).toList(), Likeness::fits);
+        return places.length == 0 ? 0 : places[0];
       }
 
       @Override

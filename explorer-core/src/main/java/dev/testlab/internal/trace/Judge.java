@@ -2,43 +2,56 @@ package dev.testlab.internal.trace;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.search.Lasso;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.Optional;
 
-/** Decides whether a run, so far, violates one invariant. */
+/** Decides whether a run, so far, violates one invariant, and says how. */
 final class Judge {
   private final Semantics semantics;
   private final String invariant;
-
-  /** The index of the property, or -1 if the model declares none of that name. */
-  private final int property;
+  private final Goal goal;
 
   Judge(Semantics semantics, String invariant) {
     this.semantics = semantics;
     this.invariant = invariant;
-    this.property = semantics.table.definition.indexOfProperty(invariant);
+    this.goal = new Goal(semantics, invariant);
   }
 
   boolean knowsInvariant() {
-    return property >= 0
+    return goal.property >= 0
         ? kind() != PropertySpec.Kind.SOMETIMES
         : invariant.equals(PropertySpec.NO_EXCEPTION);
   }
 
-  /** Describes the violation in {@code state}, which {@code last} led to, if there is one. */
-  Optional<String> violation(int[] state, TraceStep last) {
+  /**
+   * Describes the violation at the end of {@code run}, whose last step or start is {@code last}, if
+   * there is one.
+   */
+  Optional<String> violation(Run<Move> run, TraceStep last) {
     String thrown = last.effect().thrown();
-    if (property < 0 || thrown != null) {
-      return property < 0 && thrown != null
+    if (goal.property < 0 || thrown != null) {
+      return goal.property < 0 && thrown != null
           ? Optional.of("node " + last.cause().node() + " threw " + thrown)
           : Optional.empty();
     }
-    if (!semantics.violates(property, state)) {
+    if (!goal.isMet(run)) {
       return Optional.empty();
     }
-    Throwable cause = semantics.properties.thrownBy(property, state);
+    Throwable cause = semantics.properties.thrownBy(goal.property, run.state);
     if (cause != null) {
       return Optional.of(invariant + " threw " + Throwables.summary(cause));
+    } else if (kind().isLiveness()) {
+      int loop = loop(run);
+      return Optional.of(
+          invariant
+              + " never comes true: "
+              + (loop == Trace.NO_LOOP
+                  ? "the run ends first"
+                  : "the steps from " + (loop + 1) + " on can repeat for ever"));
     }
     return Optional.of(
         invariant
@@ -46,7 +59,17 @@ final class Judge {
             + (kind() == PropertySpec.Kind.AT_END ? " where nothing is pending" : ""));
   }
 
+  /**
+   * Returns the index of the first step of the cycle that {@code run} violates a liveness property
+   * by, if it does.
+   */
+  int loop(Run<Move> run) {
+    return goal.isLiveness()
+        ? Math.max(Trace.NO_LOOP, Lasso.find(semantics, goal.property, run))
+        : Trace.NO_LOOP;
+  }
+
   private PropertySpec.Kind kind() {
-    return semantics.table.definition.properties().get(property).kind();
+    return semantics.table.definition.properties().get(goal.property).kind();
   }
 }

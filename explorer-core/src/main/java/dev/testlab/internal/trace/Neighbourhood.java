@@ -1,8 +1,11 @@
 package dev.testlab.internal.trace;
 
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.liveness.LassoFinder;
+import dev.testlab.internal.liveness.StateGraph;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
@@ -66,11 +69,23 @@ final class Neighbourhood {
   int steps;
   boolean reachedAnEnd;
 
+  /** A step on the trace's own way that throws, so that the run cannot come to the violation. */
+  @Nullable Move throwing;
+
+  boolean leftAThrowOut;
+
+  /**
+   * For a liveness property, the states visited. A cycle closes on a state that has been seen,
+   * where the search does not look.
+   */
+  private final StateGraph graph;
+
   Neighbourhood(Semantics semantics, Trace trace) {
     this.semantics = semantics;
     this.trace = trace;
     this.goal = new Goal(semantics, trace.invariant());
     this.guide = new Guide(semantics, trace);
+    this.graph = new StateGraph(semantics);
     this.budget =
         (int) Math.min(MAX_STEPS, BASE_STEPS + (long) STEPS_PER_TRACE_STEP * trace.steps().size());
   }
@@ -81,6 +96,19 @@ final class Neighbourhood {
   }
 
   @Nullable Counterexample search() {
+    Counterexample found =
+        goal.property < 0 ? new InitialStates(semantics).failure().orElse(null) : null;
+    found = found != null ? found : searchRuns();
+    if (found != null || !goal.isLiveness()) {
+      return found;
+    }
+    for (int state = 0; state < graph.size(); state++) {
+      graph.expand(state, 0);
+    }
+    return LassoFinder.find(graph, goal.property).orElse(null);
+  }
+
+  private @Nullable Counterexample searchRuns() {
     addStarts();
     while (steps < budget) {
       Task task = tasks.get(0).poll();
@@ -120,6 +148,9 @@ final class Neighbourhood {
 
   private void addStart(int cost, List<Move> starts) {
     if (starts.stream().allMatch(move -> move.thrown == null)) {
+      if (goal.isLiveness()) {
+        graph.addInitial(starts);
+      }
       tasks.get(cost).add(new Task(new Place(new Run<>(semantics.initial(starts)), 0, starts), 0));
     }
   }
@@ -131,13 +162,17 @@ final class Neighbourhood {
       return;
     }
     reachedAnEnd = reachedAnEnd || (goal.needsAnEnd() && semantics.isEnd(state, 0));
+    if (goal.isLiveness()) {
+      graph.add(state);
+    }
     tasks.get(NEAR).add(new Task(place, NEAR));
     tasks.get(FAR).add(new Task(place, FAR));
     if (place.position() < length) {
       follow(place);
     } else if (place.position() < 2 * length + TAIL_STEPS) {
       Move onward =
-          semantics.firstProgress(state, event -> goal.needsAnEnd() || !guide.wasLeftOut(event));
+          semantics.firstProgress(
+              state, event -> goal.needsAnEnd() || goal.isLiveness() || !guide.wasLeftOut(event));
       if (onward != null) {
         add(0, place, onward, place.position() + 1);
       }
@@ -148,11 +183,13 @@ final class Neighbourhood {
     int[] state = place.run().state;
     TraceStep.Cause cause = trace.steps().get(place.position()).cause();
     boolean isTaken = false;
-    for (Event event : guide.eventsFor(place.position(), semantics.enabled(state))) {
+    for (Event event :
+        guide.eventsFor(place.position(), StepMatcher.offered(semantics, state, cause))) {
       Move first = semantics.step(state, 0, event);
       Move recorded = guide.wayOf(cause, first);
       for (Move move = first; move != null; move = move.sibling) {
-        if (semantics.canAfford(state, 0, move) && goal.allows(move)) {
+        if (semantics.canAfford(state, 0, move)
+            && allows(move, move.faults() <= recorded.faults())) {
           add(
               move == recorded ? 0 : move.faults() > recorded.faults() ? FAR : NEAR,
               place,
@@ -173,10 +210,18 @@ final class Neighbourhood {
         semantics.moves(place.run().state, event -> cost == FAR || !guide.wasLeftOut(event))) {
       boolean isFar =
           guide.wasLeftOut(move.event) || (move.faults() > 0 && !move.event.kind.isFault());
-      if (isFar == (cost == FAR) && goal.allows(move)) {
+      if (isFar == (cost == FAR) && allows(move, !isFar)) {
         add(0, place, move, place.position());
       }
     }
+  }
+
+  private boolean allows(Move move, boolean isOnTheWay) {
+    if (!goal.allows(move)) {
+      leftAThrowOut = true;
+      throwing = throwing == null && isOnTheWay ? move : throwing;
+    }
+    return goal.allows(move);
   }
 
   private void add(int cost, Place place, Move move, int position) {

@@ -14,7 +14,12 @@ final class Redaction {
   private Redaction() {}
 
   static List<TraceStep> scrub(List<TraceStep> steps, Secrets secrets) {
-    return secrets.isEmpty() ? steps : steps.stream().map(step -> scrub(step, secrets)).toList();
+    return steps.stream().map(step -> scrub(step, secrets)).toList();
+  }
+
+  private static boolean hidesSomething(Value value) {
+    return value.equals(Secrets.HIDDEN)
+        || value.parts().stream().anyMatch(Redaction::hidesSomething);
   }
 
   private static TraceStep scrub(TraceStep step, Secrets secrets) {
@@ -22,13 +27,15 @@ final class Redaction {
     TraceStep.Effect effect = step.effect();
     Map<String, Value> changes = new LinkedHashMap<>(effect.changes());
     changes.replaceAll((field, value) -> secrets.scrub(value));
+    List<Value> choices = cause.choices().stream().map(secrets::scrub).toList();
     return new TraceStep(
         new TraceStep.Cause(
             cause.node(),
             cause.action(),
             cause.sender(),
             cause.message() == null ? null : secrets.scrub(cause.message()),
-            cause.choices().stream().map(secrets::scrub).toList(),
+            choices,
+            choices.stream().anyMatch(Redaction::hidesSomething) ? cause.options() : List.of(),
             cause.restart()),
         new TraceStep.Effect(
             changes,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
 
@@ -25,7 +26,9 @@ public final class Regression {
     String obstacle = exact.status() == Replay.Status.STALE ? exact.message() : null;
     if (found != null) {
       Violation violation =
-          new TraceBuilder(semantics).build(Shrinker.minimize(found, semantics), trace.origin());
+          new TraceBuilder(semantics)
+              .hiding(replayer)
+              .build(Shrinker.minimize(found, semantics), trace.origin());
       return new Replay(
           Replay.Status.REPRODUCED,
           violation.message() + ", in a run near the recorded one",
@@ -34,6 +37,16 @@ public final class Regression {
     }
     if (replayer.hasThrown()) {
       return exact;
+    }
+    if (around.throwing != null) {
+      String step = new Narrator(semantics.table).step(around.throwing.event);
+      return exact.with(
+          Replay.Status.STALE,
+          replayer.secrets().scrub(step) + ": it now throws " + around.throwing.thrown);
+    }
+    if (replayer.hasLostTrack() && !around.isExhausted()) {
+      return exact.with(
+          Replay.Status.STALE, "too many values of the trace read alike to tell which run it was");
     }
     int gone = trace.steps().size() - around.matched.cardinality();
     String lost = gone + " of the trace's " + trace.steps().size() + " steps can no longer happen";
@@ -51,7 +64,7 @@ public final class Regression {
   }
 
   private static String extent(Neighbourhood around) {
-    return around.isExhausted()
+    return around.isExhausted() && !around.leftAThrowOut
         ? "in every run that starts like the trace"
         : "along the trace, and in " + around.steps + " steps near it";
   }

@@ -6,11 +6,15 @@ import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.trace.StepRecorder.Recorded;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +34,9 @@ public final class Replayer {
   private final Trace trace;
   private final Judge judge;
   private final StepMatcher matcher;
+  private final boolean isLiveness;
   private @Nullable String divergence;
+  private boolean lostTrack;
   private List<Recorded> taken = List.of();
 
   public Replayer(Semantics semantics, Trace trace) {
@@ -38,6 +44,7 @@ public final class Replayer {
     this.trace = trace;
     this.judge = new Judge(semantics, trace.invariant());
     this.matcher = new StepMatcher(semantics);
+    this.isLiveness = new Goal(semantics, trace.invariant()).isLiveness();
   }
 
   public Replay replay() {
@@ -103,6 +110,11 @@ public final class Replayer {
     return judge.knowsInvariant() && !(hasThrown() && taken.size() <= semantics.table.layout.nodes);
   }
 
+  /** Tells whether more values read alike than could be followed. */
+  boolean hasLostTrack() {
+    return lostTrack;
+  }
+
   boolean hasThrown() {
     return !taken.isEmpty() && taken.get(taken.size() - 1).move().thrown != null;
   }
@@ -127,6 +139,7 @@ public final class Replayer {
               + " differs from the record: "
               + Divergence.describe(step, way.step(), matcher.narrator.state(way.move().from));
     }
+    lostTrack |= faithful.size() > MAX_RUNS;
     return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
   }
 
@@ -135,7 +148,7 @@ public final class Replayer {
       TraceStep last = requireNonNull(run.last).step();
       Optional<String> violation =
           hasStarted || last.effect().thrown() != null
-              ? judge.violation(run.state, last)
+              ? judge.violation(movesOf(run), last)
               : Optional.empty();
       if (violation.isPresent()) {
         return result(Replay.Status.REPRODUCED, violation.get(), run);
@@ -149,18 +162,36 @@ public final class Replayer {
 
   private Replay result(Replay.Status status, String message, Run<Recorded> run) {
     taken = run.steps();
-    Secrets secrets = matcher.narrator.secrets;
-    List<TraceStep> all = Redaction.scrub(taken.stream().map(Recorded::step).toList(), secrets);
-    int starts = Math.min(all.size(), semantics.table.layout.nodes);
     return new Replay(
         status,
-        secrets.scrub(message),
-        divergence == null ? null : secrets.scrub(divergence),
-        new Trace(
+        secrets().scrub(message),
+        divergence == null ? null : secrets().scrub(divergence),
+        Trace.of(
             trace.origin(),
-            semantics.table.definition.parameters(),
+            semantics.table.definition,
             trace.invariant(),
-            all.subList(0, starts),
-            all.subList(starts, all.size())));
+            taken.stream().map(Recorded::step).toList(),
+            status == Replay.Status.REPRODUCED ? judge.loop(movesOf(run)) : Trace.NO_LOOP,
+            secrets()));
+  }
+
+  Secrets secrets() {
+    return matcher.narrator.secrets;
+  }
+
+  /** Returns the run after its starts. Only a liveness property needs more than its last state. */
+  private Run<Move> movesOf(Run<Recorded> run) {
+    Deque<Run<Recorded>> later = new ArrayDeque<>();
+    Run<Recorded> at = run;
+    for (;
+        isLiveness && requireNonNull(at.last).move().event.kind != Event.Kind.START;
+        at = requireNonNull(at.before)) {
+      later.push(at);
+    }
+    Run<Move> moves = new Run<>(at.state);
+    for (Run<Recorded> step : later) {
+      moves = moves.then(requireNonNull(step.last).move(), step.state);
+    }
+    return moves;
   }
 }

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Odometer;
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Chooser;
 import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Local;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
@@ -15,7 +15,6 @@ import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,16 +49,19 @@ final class StepMatcher {
     }
     Move.Fault fault = cause.action().fault();
     if ((fault == Move.Fault.DROP && !table.layout.canDrop())
-        || (fault == Move.Fault.KEEP && !table.layout.canKeep())) {
+        || (fault == Move.Fault.KEEP && !table.layout.canKeep())
+        || (fault == Move.Fault.CUT && table.definition.world().networkNode == World.ABSENT)) {
       obstacle = "the network no longer has that fault";
       return List.of();
     }
     boolean isStart = cause.action() == Action.START;
-    Local from = isStart ? table.unborn(node) : table.local(state[Layout.LOCALS + node]);
+    Local from = isStart ? table.unborn(node) : semantics.local(state, 0, node);
     List<Event> offered =
         isStart
             ? List.of(table.start(node))
-            : semantics.enabled(state).stream().filter(event -> event.receiver == node).toList();
+            : offered(semantics, state, cause).stream()
+                .filter(event -> event.receiver == node)
+                .toList();
     obstacle = "";
     List<StepRecorder.Recorded> ways = new ArrayList<>();
     for (Event event : offered) {
@@ -77,6 +79,19 @@ final class StepMatcher {
                   + offered.stream().map(this::show).collect(joining("; "));
     }
     return ways;
+  }
+
+  /**
+   * Returns the enabled events. Those list only some of the waits that are possible, so the
+   * recorded one is added.
+   */
+  static List<Event> offered(Semantics semantics, int[] state, TraceStep.Cause cause) {
+    List<Event> events = semantics.enabled(state);
+    if (semantics.table.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
+      events.removeIf(event -> event.kind == Event.Kind.WAIT);
+      events.add(semantics.table.waitUntil(cause.millis()));
+    }
+    return events;
   }
 
   private boolean matches(Event event, TraceStep.Cause cause) {
@@ -98,7 +113,10 @@ final class StepMatcher {
       if (script.missing != null) {
         obstacle = script.missing;
       } else if (!semantics.canAfford(state, 0, way.move())) {
-        obstacle = "the budget for that fault is used up";
+        obstacle =
+            way.move().faults() > 0
+                ? "the budget for that fault is used up"
+                : "the network is not partitioned as it was";
       } else {
         ways.add(way);
       }
@@ -112,6 +130,7 @@ final class StepMatcher {
             action,
             table.nameOf(event.sender),
             action.hasMessage() ? narrator.value(event) : null,
+            List.of(),
             List.of(),
             null)
         .show();
@@ -131,11 +150,10 @@ final class StepMatcher {
 
     @Override
     public int choose(List<?> options) {
-      Value wanted = next < cause.choices().size() ? cause.choices().get(next++) : null;
+      Value wanted = next < cause.choices().size() ? cause.choices().get(next) : null;
       int[] fitting =
-          IntStream.range(0, options.size())
-              .filter(index -> Likeness.isSame(wanted, narrator.valueOf(options.get(index))))
-              .toArray();
+          cause.placesOf(
+              next++, options.stream().map(narrator::valueOf).toList(), Likeness::isSame);
       if (fitting.length > 0) {
         return fitting[lookalikes.choose(fitting.length)];
       }

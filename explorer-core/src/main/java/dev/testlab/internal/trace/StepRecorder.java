@@ -32,10 +32,11 @@ final class StepRecorder {
 
   Recorded record(Local from, Event event, Move.Fault fault, Chooser chooser) {
     List<Value> choices = new ArrayList<>();
+    List<Integer> places = new ArrayList<>();
     Execution execution =
-        fault == Move.Fault.DROP
-            ? new Execution(new Outcome(from, List.of(), false, null), List.of(), null, null)
-            : semantics.handlers.run(from, event, noting(choices, chooser));
+        fault.loses()
+            ? Execution.quiet(from)
+            : semantics.handlers.run(from, event, noting(choices, places, chooser));
     Action action = Action.of(event.kind, fault);
     StepTable table = semantics.table;
     TraceStep.Cause cause =
@@ -45,17 +46,19 @@ final class StepRecorder {
             action.hasSender() ? table.nameOf(event.sender) : null,
             action.hasMessage() ? narrator.value(event) : null,
             choices,
+            places,
             execution.restart());
     Move move = semantics.move(from, event, execution.outcome(), fault, null);
     return new Recorded(move, execution.outcome(), new TraceStep(cause, effect(from, execution)));
   }
 
-  private Chooser noting(List<Value> choices, Chooser chooser) {
+  private Chooser noting(List<Value> choices, List<Integer> places, Chooser chooser) {
     return new Chooser() {
       @Override
       public int choose(List<?> options) {
         int index = chooser.choose(options);
         choices.add(narrator.valueOf(options.get(index)));
+        places.add(index);
         return index;
       }
 

@@ -4,9 +4,10 @@ import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.EveryPath;
-import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,10 @@ public final class TraceBuilder {
   /** A handler that flips a coin gets through this many runs once in 65,536 times. */
   private static final int CONFIRMATIONS = 16;
 
+  /** Slow handlers must not stretch a budget. */
+  private static final Duration MAX_CONFIRMING = Duration.ofSeconds(1);
+
+  private long confirmingNanos;
   private final Semantics semantics;
   private final StepRecorder recorder;
   private final Set<Move> confirmed = new HashSet<>();
@@ -30,48 +35,49 @@ public final class TraceBuilder {
     this.recorder = new StepRecorder(semantics);
   }
 
-  public Violation build(Counterexample run, Trace.Origin origin) {
-    List<TraceStep> start = run.starts().stream().map(this::retell).toList();
-    List<TraceStep> steps = new ArrayList<>();
-    int[] state = semantics.initial(run.starts());
-    for (Move move : run.steps()) {
-      boolean isEnabled =
-          state[Layout.LOCALS + move.from.node] == move.from.id()
-              && semantics.isEnabled(state, move.event)
-              && semantics.canAfford(state, 0, move);
-      if (!isEnabled) {
+  /**
+   * Also hides what was redacted in a longer run, of which a shrunk one may have kept only copies.
+   */
+  public TraceBuilder hiding(Replayer longer) {
+    recorder.narrator.secrets.addAll(longer.secrets());
+    return this;
+  }
+
+  public Violation build(Counterexample found, Trace.Origin origin) {
+    List<TraceStep> told = new ArrayList<>(found.starts().stream().map(this::retell).toList());
+    Run<Move> run = new Run<>(semantics.initial(found.starts()));
+    for (Move move : found.steps()) {
+      if (!semantics.canTake(run.state, move)) {
         throw new IllegalStateException(
-            "step " + (steps.size() + 1) + " of a counterexample is not enabled");
+            "step " + (run.steps().size() + 1) + " of a counterexample is not enabled");
       }
-      steps.add(retell(move));
-      state = semantics.successor(state, move);
+      told.add(retell(move));
+      run = run.then(move, semantics.successor(run.state, move));
     }
-    Secrets secrets = recorder.narrator.secrets;
-    Trace trace =
-        new Trace(
-            origin,
-            semantics.table.definition.parameters(),
-            run.invariant(),
-            Redaction.scrub(start, secrets),
-            Redaction.scrub(steps, secrets));
-    List<TraceStep> last = steps.isEmpty() ? start : steps;
+    Judge judge = new Judge(semantics, found.invariant());
     String message =
-        new Judge(semantics, run.invariant())
-            .violation(state, last.get(last.size() - 1))
+        judge
+            .violation(run, told.get(told.size() - 1))
             .orElseThrow(
                 () ->
                     ModelError.nondeterminism(
                         "property "
-                            + run.invariant()
+                            + found.invariant()
                             + " is not deterministic: it failed in a state, and held there when it"
                             + " was checked again"));
-    return new Violation(run.invariant(), secrets.scrub(message), trace, run.seed());
+    Secrets secrets = recorder.narrator.secrets;
+    Trace trace =
+        Trace.of(
+            origin, semantics.table.definition, found.invariant(), told, judge.loop(run), secrets);
+    return new Violation(found.invariant(), secrets.scrub(message), trace, found.seed());
   }
 
   private TraceStep retell(Move move) {
     Move first = semantics.step(move.from, move.event);
-    if (confirmed.add(first)) {
+    if (confirmingNanos < MAX_CONFIRMING.toNanos() && confirmed.add(first)) {
+      long start = System.nanoTime();
       semantics.recheck(first, CONFIRMATIONS);
+      confirmingNanos += System.nanoTime() - start;
     }
     EveryPath paths = new EveryPath();
     StepRecorder.Recorded recorded;

@@ -9,6 +9,7 @@ import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.RestartPoint;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,12 +40,34 @@ public final class TraceReader {
             root.text("model"),
             root.optionalText("source"),
             root.optionalText("link"));
+    List<TraceStep> steps = steps(root.list("steps"), false);
+    int loop = root.has("loop") ? root.integer("loop") : Trace.NO_LOOP;
+    if (root.has("loop") && (loop < 0 || loop >= steps.size())) {
+      throw root.wrong("loop", "the index of a step");
+    }
+    if (root.has("time") && !root.text("time").equals("virtual")) {
+      throw root.wrong("time", "\"virtual\", or left out");
+    }
     return new Trace(
         origin,
         parameters,
         root.text("invariant"),
         steps(root.list("start"), true),
-        steps(root.list("steps"), false));
+        steps,
+        root.has("time"),
+        loop);
+  }
+
+  private static RestartPoint restartPoint(Mapping step) {
+    Mapping point = step.optionalMapping("restart");
+    for (RestartPoint.Call call : RestartPoint.Call.values()) {
+      for (boolean before : List.of(true, false)) {
+        if (point.has(call.key(before))) {
+          return new RestartPoint(before, call, point.integer(call.key(before)));
+        }
+      }
+    }
+    throw step.wrong("restart", "a place such as {\"afterSend\": 1}");
   }
 
   private static List<TraceStep> steps(List<?> trees, boolean areStarts) {
@@ -70,19 +93,21 @@ public final class TraceReader {
                     step.wrong(
                         "event",
                         "one of " + allowed.stream().map(candidate -> candidate.word).toList()));
-    RestartPoint restart = null;
-    if (step.has("restart")) {
-      Mapping point = step.optionalMapping("restart");
-      boolean before = point.has("beforeSend");
-      restart = new RestartPoint(before, point.integer(before ? "beforeSend" : "afterSend"));
-    }
+    List<Integer> options =
+        step.optionalList("options").stream()
+            .map(
+                place ->
+                    new Mapping(Collections.singletonMap("options", place), "a step")
+                        .integer("options"))
+            .toList();
     return new TraceStep.Cause(
         step.text("node"),
         action,
         action.hasSender() ? step.text("from") : null,
         action.hasMessage() ? ValueJson.fromTree(step.get("message")) : null,
         ValueJson.fromTrees(step.optionalList("choices")),
-        restart);
+        options,
+        step.has("restart") ? restartPoint(step) : null);
   }
 
   private static TraceStep.Effect effect(Mapping step, String place) {

@@ -4,10 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.StepTable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a trace: what was made to happen, and what came of it. */
@@ -16,6 +20,7 @@ public record TraceStep(Cause cause, Effect effect) {
    * All that a replay needs to take the step again.
    *
    * @param choices the options that {@code choose} returned, in order
+   * @param options the place of each among its options; kept only where a choice is redacted
    * @param restart where a restart struck inside the handler
    */
   public record Cause(
@@ -24,6 +29,7 @@ public record TraceStep(Cause cause, Effect effect) {
       @Nullable String sender,
       @Nullable Value message,
       List<Value> choices,
+      List<Integer> options,
       @Nullable RestartPoint restart) {
     /** Tells whether {@code event} is of this kind, at this node and from this sender. */
     boolean isOnRouteOf(Event event, StepTable table) {
@@ -32,13 +38,33 @@ public record TraceStep(Cause cause, Effect effect) {
           && (!action.hasSender() || table.nameOf(event.sender).equals(sender));
     }
 
+    /** Returns the places of the options that could be choice number {@code number}. */
+    int[] placesOf(int number, List<Value> offered, BiPredicate<Value, Value> likeness) {
+      int[] places =
+          IntStream.range(0, offered.size())
+              .filter(
+                  place ->
+                      number < choices.size()
+                          && likeness.test(choices.get(number), offered.get(place)))
+              .toArray();
+      boolean isKnown =
+          number < options.size() && Arrays.binarySearch(places, options.get(number)) >= 0;
+      return isKnown ? new int[] {options.get(number)} : places;
+    }
+
     /** Returns the step without its node, as in {@code Pay[k1] from client}. */
     public String show() {
+      return show("restart");
+    }
+
+    private String show(String interruption) {
       String value = message == null ? "" : message.show();
       String event =
           switch (action) {
-            case START, RESTART -> action.word;
-            case TIMER -> "timer " + value;
+            case START, RESTART, CRASH, RECOVER -> action.word;
+            case TIMER, PARTITION, HEAL -> action.word + " " + value;
+            case WAIT -> "wait until " + (millis() < 0 ? value : Narrator.duration(millis()));
+            case CUT -> value + " from " + sender + " is lost to the partition";
             case DELIVER -> value + " from " + sender;
             case DELIVER_AND_KEEP -> value + " from " + sender + ", a copy stays";
             case DROP -> "drop " + value + " from " + sender;
@@ -47,8 +73,20 @@ public record TraceStep(Cause cause, Effect effect) {
           + (choices.isEmpty()
               ? ""
               : ", chooses " + choices.stream().map(Value::show).collect(joining(", ")))
-          + (restart == null ? "" : ", restart " + restart);
+          + (restart == null ? "" : ", " + interruption + " " + restart);
     }
+
+    /** Returns the time of a wait, or -1. */
+    long millis() {
+      return action == Action.WAIT && message != null && message.show().matches("\\d{1,17}")
+          ? Long.parseLong(message.show())
+          : -1;
+    }
+  }
+
+  /** Like {@link Cause#show}, but it knows a crash from a restart. */
+  public String show() {
+    return cause.show(effect.changes().containsKey(Narrator.UP) ? "crash" : "restart");
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.json.Json;
+import dev.testlab.internal.semantics.RestartPoint;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Writes a trace as JSON, with each value on a line of its own so that two traces diff well. */
 public final class TraceWriter {
   static final String FORMAT = "testlab-trace";
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   private TraceWriter() {}
 
   public static String write(Trace trace) {
     Map<String, Object> root = new LinkedHashMap<>();
     root.put("format", FORMAT);
-    root.put("version", VERSION);
+    root.put("version", versionFor(trace));
     root.put("tool", trace.origin().toolVersion());
     root.put("model", trace.origin().model());
     if (trace.origin().source() != null) {
@@ -27,9 +28,31 @@ public final class TraceWriter {
     }
     root.put("parameters", trace.parameters());
     root.put("invariant", trace.invariant());
+    if (trace.virtualTime()) {
+      root.put("time", "virtual");
+    }
+    if (trace.loop() != Trace.NO_LOOP) {
+      root.put("loop", trace.loop());
+    }
     root.put("start", trace.start().stream().map(TraceWriter::step).toList());
     root.put("steps", trace.steps().stream().map(TraceWriter::step).toList());
     return Json.write(root);
+  }
+
+  /**
+   * Returns the first version that can tell a trace, so that older readers get all that they can
+   * read.
+   */
+  private static int versionFor(Trace trace) {
+    boolean isLater =
+        trace.steps().stream()
+            .map(TraceStep::cause)
+            .anyMatch(
+                cause ->
+                    cause.action().version > 1
+                        || (cause.restart() != null
+                            && cause.restart().call() != RestartPoint.Call.SEND));
+    return isLater || trace.virtualTime() || trace.loop() != Trace.NO_LOOP ? 2 : 1;
   }
 
   private static Map<String, Object> step(TraceStep step) {
@@ -51,12 +74,13 @@ public final class TraceWriter {
     if (!cause.choices().isEmpty()) {
       object.put("choices", new Json.Inline(ValueJson.toTrees(cause.choices())));
     }
-    if (cause.restart() != null) {
+    if (!cause.options().isEmpty()) {
+      object.put("options", new Json.Inline(cause.options()));
+    }
+    RestartPoint point = cause.restart();
+    if (point != null) {
       object.put(
-          "restart",
-          new Json.Inline(
-              Map.of(
-                  cause.restart().before() ? "beforeSend" : "afterSend", cause.restart().send())));
+          "restart", new Json.Inline(Map.of(point.call().key(point.before()), point.number())));
     }
   }
 

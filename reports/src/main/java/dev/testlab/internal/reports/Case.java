@@ -117,6 +117,7 @@ public record Case(
     tree.put("invariant", evidence.invariant());
     tree.put("message", evidence.message());
     tree.put("category", category.word());
+    tree.put("categoryByRule", evidence.category().word());
     tree.put("blocks", blocks);
     tree.put("owner", owner);
     tree.put("nextAction", category.nextAction);

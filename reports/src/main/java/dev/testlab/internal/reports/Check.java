@@ -36,6 +36,9 @@ public record Check(
     List<String> details =
         new ArrayList<>(isComplete && !verdict.equals("sampled") ? List.of() : List.of(message));
     if (search != null) {
+      if (!search.usage().isEmpty()) {
+        details.add("coverage: " + search.usage());
+      }
       search.notes().forEach(note -> details.add("note: " + note));
     }
     details.forEach(

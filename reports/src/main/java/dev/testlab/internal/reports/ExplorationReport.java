@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.explore.Usage;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
@@ -130,8 +131,48 @@ public record ExplorationReport(
       text.append(Text.printable(message())).append('\n');
     }
     text.append(figures()).append('\n');
+    if (!usage().isEmpty()) {
+      text.append("coverage: ").append(Text.printable(usage())).append('\n');
+    }
     notes.forEach(note -> text.append("note: ").append(Text.printable(note)).append('\n'));
     return text.toString();
+  }
+
+  /** Returns the coverage in a line, or nothing if there is nothing to say. */
+  public String usage() {
+    Usage usage = exploration.usage();
+    StringJoiner parts = new StringJoiner(" · ");
+    usage
+        .sometimes()
+        .forEach(
+            (name, count) ->
+                parts.add(
+                    name
+                        + " in "
+                        + (usage.isEstimate() && count > 0 ? "about " : "")
+                        + Text.count(count, unit())));
+    if (!usage.neverDelivered().isEmpty()) {
+      parts.add("never delivered: " + String.join(", ", usage.neverDelivered()));
+    }
+    if (!usage.faultsNeverTaken().isEmpty()) {
+      parts.add("never taken: " + String.join(", ", usage.faultsNeverTaken()));
+    }
+    return parts.toString();
+  }
+
+  private String unit() {
+    return exploration.coverage().means().executions() > 0 ? "execution" : "state";
+  }
+
+  private Map<String, Object> usageTree() {
+    Usage usage = exploration.usage();
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("neverDelivered", new Json.Inline(usage.neverDelivered()));
+    tree.put("faultsNeverTaken", new Json.Inline(usage.faultsNeverTaken()));
+    tree.put("sometimes", usage.sometimes());
+    tree.put("unit", unit());
+    tree.put("estimated", usage.isEstimate());
+    return tree;
   }
 
   private String figures() {
@@ -193,6 +234,7 @@ public record ExplorationReport(
     root.put("collisionProbability", collisionProbability());
     root.put("failureRateBound", failureRateBound());
     root.put("unreached", new Json.Inline(exploration.unreached()));
+    root.put("coverage", usageTree());
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());
     root.put("notes", notes);
     return root;

@@ -1,8 +1,10 @@
 package dev.testlab.internal.reports;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.trace.Action;
 import dev.testlab.internal.trace.Trace;
@@ -10,6 +12,7 @@ import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Lays a trace out with a column per node, and beside each step the fields that it changed. */
@@ -28,7 +31,9 @@ public final class TraceTable {
         start ->
             !trace.steps().isEmpty()
                 && start.cause().choices().isEmpty()
-                && start.effect().thrown() == null);
+                && start.effect().thrown() == null
+                && start.effect().sends().stream()
+                    .noneMatch(send -> send.to().equals(World.HISTORY)));
     int startRows = rows.size();
     rows.addAll(trace.steps());
     int numberWidth = Math.max(3, String.valueOf(trace.steps().size()).length());
@@ -45,7 +50,7 @@ public final class TraceTable {
           padded(
                   " ".repeat(numberWidth - number.length()) + number,
                   requireNonNull(columns.get(node)))
-              + brief(row.cause().show()));
+              + brief(row.show()));
     }
     int changesColumn = events.stream().mapToInt(String::length).max().orElse(0) + GAP;
     Map<List<String>, Value> fields = new HashMap<>();
@@ -54,6 +59,9 @@ public final class TraceTable {
     }
     StringBuilder table = new StringBuilder(header.toString().stripTrailing()).append('\n');
     for (int i = 0; i < rows.size(); i++) {
+      if (trace.loop() != Trace.NO_LOOP && i == startRows + trace.loop()) {
+        table.append("      ↻ from here on, for ever:\n");
+      }
       List<String> changes = changes(rows.get(i), fields);
       table
           .append(
@@ -74,7 +82,12 @@ public final class TraceTable {
         .forEach(
             (field, value) -> {
               Value before = fields.put(List.of(step.cause().node(), field), value);
-              if (!field.equals(Narrator.TIMERS)) {
+              boolean isPlainStart =
+                  step.cause().action() == Action.START
+                      && !step.effect().sends().isEmpty()
+                      && value.equals(before)
+                      && step.cause().choices().isEmpty();
+              if (!field.equals(Narrator.TIMERS) && !isPlainStart) {
                 boolean isFirst = before == null || step.cause().action() == Action.START;
                 lines.add(
                     Text.printable(field)
@@ -82,6 +95,14 @@ public final class TraceTable {
                         + brief(value.show()));
               }
             });
+    for (TraceStep.Send send : step.effect().sends()) {
+      if (send.to().equals(World.HISTORY) && send.message() instanceof Value.Struct report) {
+        lines.add(
+            report.type().toLowerCase(Locale.ROOT)
+                + "s "
+                + brief(report.parts().stream().map(Value::show).collect(joining())));
+      }
+    }
     if (step.effect().thrown() != null) {
       lines.add("throws " + brief(step.effect().thrown()));
     }

@@ -45,6 +45,15 @@ final class Casebook {
     return cases.containsKey(signature);
   }
 
+  boolean blocksOn(String model, String invariant) {
+    return cases.values().stream()
+        .anyMatch(
+            failure ->
+                failure.blocks()
+                    && failure.evidence().scenario().model().equals(model)
+                    && invariant.equals(failure.evidence().invariant()));
+  }
+
   void note(String note) {
     notes.add(note);
   }
@@ -121,6 +130,19 @@ final class Casebook {
    */
   List<String> notes(List<Check> checks) {
     List<String> all = new ArrayList<>(notes);
+    for (Case failure : cases.values()) {
+      Evidence evidence = failure.evidence();
+      if (failure.category() == Category.KNOWN
+          && evidence.full() != null
+          && evidence.seed().isEmpty()) {
+        all.add(
+            "the known failure "
+                + evidence.signature()
+                + " may hide other violations of "
+                + evidence.invariant()
+                + ", since only a seeded search reports more than one");
+      }
+    }
     for (String signature : known.keySet()) {
       boolean wasSought =
           checks.stream()
@@ -132,7 +154,12 @@ final class Casebook {
           config.profiles().stream()
               .flatMap(other -> other.jobs().stream())
               .anyMatch(job -> Signatures.isOf(signature, job.model()));
-      if (!has(signature) && (wasSought || !isElsewhere)) {
+      boolean wasCutShort =
+          checks.stream()
+              .anyMatch(
+                  check ->
+                      !check.isComplete() && Signatures.isOf(signature, check.scenario().model()));
+      if (!has(signature) && !wasCutShort && (wasSought || !isElsewhere)) {
         all.add(
             "the known failure "
                 + signature

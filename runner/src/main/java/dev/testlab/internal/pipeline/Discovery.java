@@ -20,6 +20,7 @@ import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
 import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.trace.Replay;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
@@ -47,6 +48,7 @@ final class Discovery {
   private final Request common;
   private final Deadline deadline;
   private final Casebook casebook;
+  private final Request replayRequest;
   private final Replays replays;
 
   Discovery(Config config, Request common, Deadline deadline, Casebook casebook) {
@@ -54,7 +56,8 @@ final class Discovery {
     this.common = common;
     this.deadline = deadline;
     this.casebook = casebook;
-    this.replays = new Replays(common);
+    this.replayRequest = common.copy();
+    this.replays = new Replays(replayRequest);
   }
 
   /** Searches for at most {@code share}, less what its failures may need afterwards. */
@@ -78,7 +81,7 @@ final class Discovery {
                   casebook,
                   violation -> rediscover(job, violation))
               .examine(
-                  exploration.violations().stream()
+                  violations(exploration, request, model).stream()
                       .filter(violation -> violation.trace() != null)
                       .toList());
           ExplorationReport report =
@@ -87,13 +90,33 @@ final class Discovery {
           return new Check(
               scenario,
               report.verdict(),
-              exploration.violations().isEmpty()
-                  ? report.message()
-                  : ExplorationReport.whyStopped(stop) + " after " + report.covered(),
+              // A profile has keys where the command line has flags.
+              (exploration.violations().isEmpty()
+                      ? report.message()
+                      : ExplorationReport.whyStopped(stop) + " after " + report.covered())
+                  .replaceAll(" \\(--max-\\w+\\)", ""),
               exploration.error() == null && (stop == Stop.COMPLETE || stop == Stop.SAMPLED),
               since(start),
               report);
         });
+  }
+
+  /**
+   * A mistake in the model that the search met late must not hide a violation that it met early.
+   */
+  private List<Violation> violations(Exploration exploration, Request request, LoadedModel model) {
+    ModelError error = exploration.error();
+    if (error == null || error.kind != ModelError.Kind.MISTAKE || deadline.hasPassed()) {
+      return exploration.violations();
+    }
+    Request untilFirst = request.copy();
+    untilFirst.keepGoing = false;
+    untilFirst.maxTime =
+        Collections.max(
+            List.of(
+                Duration.ofMillis(1),
+                Deadline.shorter(request.maxTime, deadline.left().dividedBy(2))));
+    return new Runner(untilFirst).search(model).violations();
   }
 
   Duration searchTime(Budgets budgets, Duration share) {
@@ -187,6 +210,7 @@ final class Discovery {
         rerun,
         start -> {
           Trace trace = TraceReader.read(file);
+          replayRequest.maxTime = Collections.max(List.of(Duration.ofMillis(1), deadline.left()));
           ReplayReport report = replays.replay(trace, file);
           Replay replay = report.replay();
           Scenario scenario =
@@ -241,6 +265,9 @@ final class Discovery {
     long start = System.nanoTime();
     try {
       return check.apply(start);
+    } catch (Cancelled e) {
+      return new Check(
+          scenario, "incomplete", String.valueOf(e.getMessage()), false, since(start), null);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError thrown) {
       Throwable explained =
           thrown instanceof ModelLoader.NotFound

@@ -9,11 +9,10 @@ import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Takes the violations of one search through confirmation, shrinking and a second confirmation. */
@@ -61,11 +60,13 @@ final class Pipeline {
     for (int i = 0; i < suspects.size(); i++) {
       suspects.get(i).hear(Stage.Name.CONFIRMATION, testimonies.get(i));
     }
-    Set<String> shown = new HashSet<>();
+
     int unshrunk = 0;
     for (Suspect suspect : suspects) {
       boolean isConfirmed = suspect.category == Category.PRODUCT;
-      boolean isFirst = isConfirmed && shown.add(suspect.violation.invariant());
+      // Until a failure of the invariant blocks the run, any other may be the one that should.
+      boolean isFirst =
+          isConfirmed && !casebook.blocksOn(scenario.model(), suspect.violation.invariant());
       if (isConfirmed && (isFirst || !shrinking.hasPassed())) {
         shrink(suspect, shrinking);
       }
@@ -101,6 +102,8 @@ final class Pipeline {
               model.model(),
               shrinking.left(),
               shrinking.hasPassed() ? 0 : budgets.shrinkAttempts()));
+    } catch (Cancelled e) {
+      suspect.unshrunk(String.valueOf(e.getMessage()));
     } catch (ModelError | OutOfMemoryError e) {
       // The violation is confirmed, and stays so: what went wrong is a failure of its own.
       casebook.add(Triage.ofThrown(scenario, e, rerun.apply(suspect.violation)));

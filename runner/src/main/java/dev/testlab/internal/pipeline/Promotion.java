@@ -5,6 +5,7 @@ import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.LoadedModel;
@@ -49,25 +50,26 @@ public final class Promotion {
     LoadedModel model = replays.modelOf(trace, file);
     Replay replay = replays.replay(trace, model.model()).replay();
     if (replay.status() == Replay.Status.REPRODUCED) {
-      trace =
-          replays
-              .shrink(replay.taken(), model.model(), Replays.SHRINK_TIME, Replays.SHRINK_ATTEMPTS)
-              .trace();
+      try {
+        trace =
+            replays
+                .shrink(replay.taken(), model.model(), Replays.SHRINK_TIME, Replays.SHRINK_ATTEMPTS)
+                .trace();
+      } catch (ModelError e) {
+        throw new InputException("this trace cannot be a regression: " + e.getMessage(), e);
+      }
     }
     Map<String, String> parameters = new LinkedHashMap<>(trace.parameters());
     parameters.putAll(request.parameters);
     Trace.Origin here = TraceFiles.origin(model, folder);
     Trace filed =
-        new Trace(
+        trace.with(
             new Trace.Origin(
                 here.toolVersion(),
                 trace.origin().model(),
                 here.source(),
                 link != null ? link : trace.origin().link()),
-            parameters,
-            trace.invariant(),
-            trace.start(),
-            trace.steps());
+            parameters);
     ReplayReport now = new Replays(request).replay(filed, model.model());
     if (now.replay().status() == Replay.Status.STALE) {
       throw new InputException(
@@ -97,7 +99,7 @@ public final class Promotion {
           new Mapping(Json.read(UserFiles.read(manifest, MAX_MANIFEST_MEGABYTES)), "the file");
       root.requireFormat(Artifacts.FORMAT, "the record of a failure", Artifacts.VERSION);
       category =
-          root.text("category").equals(Category.HARNESS.word())
+          root.text("categoryByRule").equals(Category.HARNESS.word())
               ? Category.HARNESS
               : Category.PRODUCT;
     } catch (InputException e) {

@@ -1,12 +1,19 @@
 package dev.testlab.internal.pipeline;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.runner.TraceFiles;
+import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +25,25 @@ final class Signatures {
 
   private Signatures() {}
 
-  /** For a confirmed failure, by the kinds of step that its minimal trace has. */
-  static String ofTrace(String model, String invariant, Set<String> kinds) {
-    return of(model, invariant, String.join("\n", new TreeSet<>(kinds)));
+  /**
+   * For a confirmed failure: by the kinds of step that its minimal trace has, or by what it throws,
+   * however it came to that.
+   */
+  static String ofTrace(String model, Trace trace, Set<String> kinds) {
+    List<TraceStep> told = trace.steps().isEmpty() ? trace.start() : trace.steps();
+    String thrown = told.get(told.size() - 1).effect().thrown();
+    if (thrown == null) {
+      return of(model, trace.invariant(), String.join("\n", new TreeSet<>(kinds)));
+    }
+    String nodes =
+        trace.start().stream()
+            .map(start -> "\\b" + Pattern.quote(start.cause().node()) + "\\b")
+            .collect(joining("|"));
+    String step = kinds.stream().filter(kind -> kind.contains(StepKinds.THROWS)).collect(joining());
+    return of(
+        model,
+        trace.invariant(),
+        step + "\n" + thrown.replaceAll(nodes, "").replaceAll("-?\\d+", ""));
   }
 
   /**

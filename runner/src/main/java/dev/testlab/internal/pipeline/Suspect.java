@@ -79,7 +79,7 @@ final class Suspect {
 
   String signature(String model) {
     return category == Category.PRODUCT && minimal != null
-        ? Signatures.ofTrace(model, violation.invariant(), minimal.kinds())
+        ? Signatures.ofTrace(model, minimal.trace(), minimal.kinds())
         : Signatures.ofCategory(model, violation.invariant(), category, "");
   }
 

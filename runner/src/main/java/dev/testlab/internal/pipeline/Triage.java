@@ -32,7 +32,9 @@ final class Triage {
       category = Category.HARNESS;
       message = "internal error of Testlab; please report it with the model: " + thrown;
     }
-    return of(scenario, category, null, "", message, rerun);
+    // Where it happened, without the values and numbers that vary from run to run.
+    String place = message.replaceAll("\\[.*]|\\d", "").replaceFirst("(?s)[:.] .*", "");
+    return of(scenario, category, null, place, message, rerun);
   }
 
   static Evidence of(

@@ -8,6 +8,8 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Watch;
@@ -85,14 +87,18 @@ public final class Replays {
         TraceFiles.modelOf(trace, file), name -> ModelLoader.load(name, request.classpath));
   }
 
-  /** Follows the trace, and then searches the runs near it. */
+  /**
+   * Follows the trace, and then searches the runs near it.
+   *
+   * @throws Cancelled if the request's time runs out, or the thread is interrupted
+   */
   public ReplayReport replay(Trace trace, Model model) {
     try {
       return new ReplayReport(
           supervise(
               trace,
               model,
-              Request.FOR_EVER,
+              request.maxTime,
               (semantics, control) -> Regression.check(semantics, trace)));
     } catch (ModelError e) {
       return stale(trace, String.valueOf(e.getMessage()));
@@ -116,6 +122,7 @@ public final class Replays {
    * Shrinks a trace that reproduces its violation.
    *
    * @throws ModelError if it does not, or the model cannot be run
+   * @throws Cancelled if the time runs out before shrinking has begun
    */
   public Minimal shrink(Trace trace, Model model, Duration maxTime, long maxAttempts) {
     return supervise(
@@ -130,10 +137,11 @@ public final class Replays {
                 "it did not replay: "
                     + Objects.requireNonNullElse(replay.divergence(), replay.message()));
           }
-          Shrinker.Shrunk shrunk =
-              Shrinker.shrink(
-                  replayer.counterexample(), semantics, maxAttempts, control::isStopped);
-          Violation violation = new TraceBuilder(semantics).build(shrunk.run(), trace.origin());
+          Counterexample run = replayer.counterexample();
+          semantics.handlers.ignoreCancellation();
+          Shrinker.Shrunk shrunk = Shrinker.shrink(run, semantics, maxAttempts, control::isStopped);
+          Violation violation =
+              new TraceBuilder(semantics).hiding(replayer).build(shrunk.run(), trace.origin());
           return new Minimal(
               requireNonNull(violation.trace()),
               violation.message(),
@@ -146,7 +154,7 @@ public final class Replays {
 
   private <T> T supervise(
       Trace trace, Model model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
-    List<Object> key = List.of(model, trace.parameters());
+    List<Object> key = List.of(model, trace.parameters(), trace.virtualTime());
     // Taken out while in use, so that two threads never share it and one that hung is not seen
     // again.
     Semantics known = tables.remove(key);
@@ -161,9 +169,16 @@ public final class Replays {
                       ? known
                       : new Semantics(
                           Explorer.prepare(
-                              () -> Definition.of(model, request.parameters, trace.parameters()),
+                              () ->
+                                  Definition.of(
+                                      model,
+                                      request.parameters,
+                                      trace.parameters(),
+                                      trace.virtualTime()),
                               control.watch),
                           () -> false);
+              semantics.handlers.cancelWhen(
+                  () -> control.reason() == Stop.TIME || control.reason() == Stop.INTERRUPT);
               T result = job.apply(semantics, control);
               if (tables.size() == MAX_TABLES) {
                 tables.clear();
@@ -176,12 +191,6 @@ public final class Replays {
   }
 
   private static ReplayReport stale(Trace trace, String message) {
-    return new ReplayReport(
-        new Replay(
-            Replay.Status.STALE,
-            message,
-            null,
-            new Trace(
-                trace.origin(), trace.parameters(), trace.invariant(), List.of(), List.of())));
+    return new ReplayReport(new Replay(Replay.Status.STALE, message, null, trace.withoutSteps()));
   }
 }

@@ -12,6 +12,7 @@ import dev.testlab.internal.reports.Finding;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
@@ -100,7 +101,7 @@ public final class Runner {
                 + " may have steps to spare");
       }
       return new Violation(found.invariant(), minimal.message(), minimal.trace(), found.seed());
-    } catch (ModelError | OutOfMemoryError e) {
+    } catch (ModelError | Cancelled | OutOfMemoryError e) {
       notes.add("the trace of " + found.invariant() + " could not be shrunk: " + e.getMessage());
       return found;
     }

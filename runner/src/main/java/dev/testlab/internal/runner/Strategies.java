@@ -4,6 +4,7 @@ import dev.testlab.internal.dpor.Audit;
 import dev.testlab.internal.dpor.ReducedSearch;
 import dev.testlab.internal.dpor.Reduction;
 import dev.testlab.internal.dpor.Tuning;
+import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.sampling.Sampling;
@@ -58,7 +59,9 @@ public final class Strategies {
       throw new InputException(
           "--audit compares a reduced search with an unreduced one; leave --reduction none out");
     }
-    return request.audit ? new Audit(strategy) : strategy;
+    return request.isSeeded()
+        ? strategy
+        : new LivenessSearch(request.audit ? new Audit(strategy) : strategy);
   }
 
   private static Strategy exhaustive(String reduction) {

@@ -179,6 +179,26 @@ class ProfileRunTest {
   }
 
   @Test
+  void aMistakeInTheModelHidesNoViolationBeforeIt() throws IOException {
+    assertThat(run("", shop("flaw: bug_then_mistake")).cases())
+        .extracting(Case::category)
+        .containsExactly(Category.PRODUCT, Category.MODEL);
+  }
+
+  @Test
+  void aKnownFailureAndNoBudgetToShrinkHideNothing() throws IOException {
+    Files.writeString(
+        folder.resolve("known-failures.yaml"),
+        "- {signature: " + DOUBLE_CHARGE + ", issue: PAY-1, owner: tills, expires: 2027-01-31}");
+    assertThat(
+            run(
+                    "strategy: random, seed: 0, budgets: {seeds: 600, shrink_time: 1ms}",
+                    shop("flaw: two_bugs"))
+                .outcome())
+        .isEqualTo(RunReport.Outcome.FAILED);
+  }
+
+  @Test
   void aMissingClassAndAFolderThatCannotBeWrittenAreEnvironmentBugs() throws IOException {
     Files.createDirectories(folder.resolve("out"));
     Files.writeString(folder.resolve("out/p"), "in the way");

@@ -17,6 +17,8 @@ public final class Shop implements Model {
     DOUBLE_CHARGE,
     /** That bug, and a far rarer one that breaks the same invariant. */
     TWO_BUGS,
+    /** That bug, and after it a send to nowhere. */
+    BUG_THEN_MISTAKE,
     ANSWERS_BY_PROCESS,
     ANSWERS_BY_CLOCK,
     ANSWERS_BY_SET_ORDER,
@@ -74,6 +76,9 @@ public final class Shop implements Model {
     @Override
     public void onMessage(Object message, Context<Object> context) {
       charges = message instanceof Bonus ? 2 : flaw == Flaw.NONE ? 1 : charges + 1;
+      if (flaw == Flaw.BUG_THEN_MISTAKE && charges == 3) {
+        context.send(Address.of("nowhere"), message);
+      }
       answer =
           switch (flaw) {
             case ANSWERS_BY_PROCESS -> "ok-" + ProcessHandle.current().pid();

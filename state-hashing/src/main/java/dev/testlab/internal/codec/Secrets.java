@@ -46,8 +46,9 @@ public final class Secrets {
     }
   }
 
-  public boolean isEmpty() {
-    return spellings.isEmpty();
+  /** Also hides what {@code other} has met. */
+  public void addAll(Secrets other) {
+    spellings.addAll(other.spellings);
   }
 
   public String scrub(String text) {
@@ -60,7 +61,9 @@ public final class Secrets {
 
   /** Hides each string, number or symbol in {@code value} that holds a secret. */
   public Value scrub(Value value) {
-    if (!value.parts().isEmpty()) {
+    if (spellings.isEmpty()) {
+      return value;
+    } else if (!value.parts().isEmpty()) {
       return value.mapParts(this::scrub);
     }
     return value instanceof Value.Struct || spellings.stream().noneMatch(value.show()::contains)

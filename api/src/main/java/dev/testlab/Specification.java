@@ -1,0 +1,18 @@
+package dev.testlab;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an object does when its operations come one at a time: see {@link Setup#linearizable}. It is
+ * ordinary mutable Java, is copied like a node's field, and must be deterministic.
+ *
+ * @param <O> its operations
+ */
+@FunctionalInterface
+public interface Specification<O> {
+  /**
+   * Performs {@code operation}, and returns its result. Results are compared by {@code equals} or
+   * by content.
+   */
+  @Nullable Object apply(O operation);
+}

@@ -1,0 +1,15 @@
+version: 1
+
+classpath: [target/classes, target/dependency/*]
+
+profiles:
+  nightly:
+    strategy: random
+    swarm: true
+    seed: 0
+    models: [com.example.microraft.MicroRaftModel]
+    budgets:
+      time: 1h
+      seeds: 2500
+      steps: 600
+      shrink_time: 5m

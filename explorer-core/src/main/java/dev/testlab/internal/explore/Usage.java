@@ -1,0 +1,42 @@
+package dev.testlab.internal.explore;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Frequencies;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How much of a model a search put to use.
+ *
+ * @param sometimes for each {@code sometimes}, the states or runs in which it held
+ * @param isEstimate whether those counts come from a sample of the states
+ */
+public record Usage(
+    List<String> neverDelivered,
+    List<String> faultsNeverTaken,
+    Map<String, Long> sometimes,
+    boolean isEstimate) {
+  static final Usage UNKNOWN = new Usage(List.of(), List.of(), Map.of(), false);
+
+  static Usage of(StepTable table, Coverage coverage, Frequencies frequencies) {
+    Map<String, Long> sometimes = new LinkedHashMap<>();
+    List<PropertySpec> properties = table.definition.properties();
+    for (int index = 0; index < properties.size(); index++) {
+      if (properties.get(index).kind() == PropertySpec.Kind.SOMETIMES) {
+        // A state is counted when it is expanded, which the one that reached it may never have
+        // been.
+        sometimes.put(
+            properties.get(index).name(),
+            Math.max(frequencies.of(index), coverage.reached().get(index) ? 1 : 0));
+      }
+    }
+    return new Usage(
+        table.tally.neverDelivered(table),
+        table.tally.faultsNeverTaken(table),
+        sometimes,
+        frequencies.isEstimate());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.testlab.internal.liveness;
+
+import dev.testlab.internal.hashing.VectorMap;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Whole states of the unreduced system, with the edges among them. It may be only a part of the
+ * system: whatever cycle or end it has is still a real one.
+ */
+public final class StateGraph {
+  /** The target of an edge that throws, or that leads out of the graph. */
+  static final int OUTSIDE = -1;
+
+  /** The event of an edge that fairness does not ask for. */
+  static final int FAULT = -1;
+
+  private static final int[] NO_EDGES = {};
+
+  final Semantics semantics;
+
+  /** The initial states, with how the nodes start in each. */
+  final Map<Integer, List<Move>> roots = new LinkedHashMap<>();
+
+  private final List<int[]> states = new ArrayList<>();
+  private final List<int[]> edges = new ArrayList<>();
+  private final VectorMap numbers = new VectorMap();
+  private boolean isPartial;
+
+  public StateGraph(Semantics semantics) {
+    this.semantics = semantics;
+  }
+
+  public int size() {
+    return states.size();
+  }
+
+  /** Tells whether a state that was expanded has a successor that is not in the graph. */
+  boolean isPartial() {
+    return isPartial;
+  }
+
+  public void addInitial(List<Move> starts) {
+    roots.putIfAbsent(add(semantics.initial(starts)), starts);
+  }
+
+  /** Returns the state's number. */
+  public int add(int[] state) {
+    return numberOf(state, Long.MAX_VALUE);
+  }
+
+  /** Adds a new state only while the graph has fewer than {@code maxStates}. */
+  int numberOf(int[] state, long maxStates) {
+    long fingerprint = semantics.fingerprint(state, 0);
+    int number = numbers.get(fingerprint, state, state.length);
+    if (number != VectorMap.ABSENT || size() >= maxStates) {
+      return number == VectorMap.ABSENT ? OUTSIDE : number;
+    }
+    numbers.put(fingerprint, state, state.length, size());
+    states.add(state);
+    edges.add(NO_EDGES);
+    return size() - 1;
+  }
+
+  /** Finds the edges of a state. They are in the order of {@link #moves}. */
+  public void expand(int number, long maxStates) {
+    List<Move> moves = moves(number);
+    int[] pairs = new int[2 * moves.size()];
+    for (int i = 0; i < moves.size(); i++) {
+      Move move = moves.get(i);
+      pairs[2 * i] =
+          move.thrown != null
+              ? OUTSIDE
+              : numberOf(semantics.successor(state(number), move), maxStates);
+      pairs[2 * i + 1] = move.event.kind.isFault() ? FAULT : move.event.id();
+      isPartial |= pairs[2 * i] == OUTSIDE && move.thrown == null;
+    }
+    edges.set(number, pairs);
+  }
+
+  List<Move> moves(int number) {
+    return semantics.moves(state(number), event -> true);
+  }
+
+  int[] state(int number) {
+    return states.get(number);
+  }
+
+  int degree(int number) {
+    return edges.get(number).length / 2;
+  }
+
+  int target(int number, int edge) {
+    return edges.get(number)[2 * edge];
+  }
+
+  int event(int number, int edge) {
+    return edges.get(number)[2 * edge + 1];
+  }
+}

@@ -1,0 +1,221 @@
+package dev.testlab.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.Constant;
+import dev.testlab.Context;
+import dev.testlab.Node;
+import dev.testlab.Specification;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hidden node that hears of each operation as it is invoked and completed. It keeps no history,
+ * but every way in which the history so far can be linearized; so histories with the same future
+ * are one state. An operation is put into the order only when some completion needs it there.
+ */
+public final class History implements Node<Object> {
+  /**
+   * What the hidden node needs of its context. Objects are kept as text, so that equal ones are
+   * found.
+   */
+  public interface Copier {
+    String freeze(@Nullable Object value);
+
+    @Nullable Object thaw(String frozen);
+  }
+
+  /** A client has begun an operation. */
+  public record Invoke(Object operation) {}
+
+  /** Its operation has returned. */
+  public record Return(@Nullable Object result) {}
+
+  /** Its operation has had no effect. */
+  public record Abort() {}
+
+  /**
+   * The object after some order of operations, and the results of those in it that their clients
+   * still wait for.
+   */
+  private record Way(String object, Map<String, String> results) {}
+
+  /** A way, and the places in {@link #givenUp} of the operations that it has used. */
+  private record Candidate(Way way, BitSet used) {}
+
+  @Constant private final Supplier<? extends Specification<?>> specification;
+
+  /** By client. */
+  private final Map<String, String> open = new TreeMap<>();
+
+  /** Those that nobody waits for. Each may still take effect, once. */
+  private final List<String> givenUp = new ArrayList<>();
+
+  private Set<Candidate> candidates = new HashSet<>();
+
+  History(Supplier<? extends Specification<?>> specification) {
+    this.specification = specification;
+  }
+
+  boolean isLinearizable() {
+    return !candidates.isEmpty();
+  }
+
+  @Override
+  public void onStart(Context<Object> context) {
+    candidates.add(
+        new Candidate(
+            new Way(((Copier) context).freeze(specification.get()), new TreeMap<>()),
+            new BitSet()));
+  }
+
+  @Override
+  public void onMessage(Object report, Context<Object> context) {
+    Copier copier = (Copier) context;
+    String client = context.sender().name();
+    if (report instanceof Invoke invoke) {
+      giveUp(client);
+      open.put(client, copier.freeze(invoke.operation()));
+    } else if (!open.containsKey(client)) {
+      throw new InputException(
+          client
+              + " ends an operation, but has none that is open; call invoke first, and complete or"
+              + " abort once");
+    } else if (report instanceof Return returned) {
+      complete(client, returned.result(), copier);
+    } else {
+      open.remove(client);
+      candidates.removeIf(candidate -> candidate.way().results().containsKey(client));
+    }
+  }
+
+  private void giveUp(String client) {
+    String operation = open.remove(client);
+    if (operation == null) {
+      return;
+    }
+    Frontier rest = new Frontier();
+    for (Candidate candidate : candidates) {
+      BitSet used = (BitSet) candidate.used().clone();
+      used.set(givenUp.size(), candidate.way().results().containsKey(client));
+      rest.add(new Candidate(without(client, candidate.way()), used));
+    }
+    givenUp.add(operation);
+    candidates = rest.all();
+  }
+
+  private void complete(String client, @Nullable Object result, Copier copier) {
+    Frontier met = new Frontier();
+    Frontier done = new Frontier();
+    candidates.forEach(met::add);
+    Deque<Candidate> unfinished = new ArrayDeque<>(candidates);
+    for (Candidate candidate; (candidate = unfinished.poll()) != null; ) {
+      String own = candidate.way().results().get(client);
+      if (own == null) {
+        longer(candidate, copier).stream().filter(met::add).forEach(unfinished::add);
+      } else if (own.equals(copier.freeze(result))
+          || Objects.deepEquals(copier.thaw(own), result)) {
+        done.add(
+            new Candidate(without(client, candidate.way()), (BitSet) candidate.used().clone()));
+      }
+    }
+    open.remove(client);
+    candidates = done.all();
+  }
+
+  /** Returns each way to put one more operation into the order. */
+  private List<Candidate> longer(Candidate candidate, Copier copier) {
+    Way way = candidate.way();
+    List<Candidate> longer = new ArrayList<>();
+    open.forEach(
+        (client, operation) -> {
+          if (!way.results().containsKey(client)) {
+            Effect effect = perform(way.object(), operation, copier);
+            Map<String, String> results = new TreeMap<>(way.results());
+            results.put(client, effect.result());
+            longer.add(new Candidate(new Way(effect.object(), results), candidate.used()));
+          }
+        });
+    Set<String> tried = new HashSet<>();
+    for (int place = candidate.used().nextClearBit(0);
+        place < givenUp.size();
+        place = candidate.used().nextClearBit(place + 1)) {
+      if (tried.add(givenUp.get(place))) {
+        BitSet used = (BitSet) candidate.used().clone();
+        used.set(place);
+        longer.add(
+            new Candidate(
+                new Way(perform(way.object(), givenUp.get(place), copier).object(), way.results()),
+                used));
+      }
+    }
+    return longer;
+  }
+
+  private static Way without(String client, Way way) {
+    Map<String, String> results = new TreeMap<>(way.results());
+    results.remove(client);
+    return new Way(way.object(), results);
+  }
+
+  @SuppressWarnings("unchecked") // An operation of the wrong type makes the specification throw.
+  private static Effect perform(String before, String operation, Copier copier) {
+    Specification<Object> object = (Specification<Object>) requireNonNull(copier.thaw(before));
+    Object result;
+    try {
+      result = object.apply(requireNonNull(copier.thaw(operation)));
+    } catch (RuntimeException | AssertionError e) {
+      throw new InputException("the specification threw " + Throwables.summary(e), e);
+    }
+    return new Effect(copier.freeze(object), copier.freeze(result));
+  }
+
+  private record Effect(String object, String result) {}
+
+  /**
+   * Candidates without those that come to the same way as another and have used more. Otherwise
+   * their number doubles with each operation given up.
+   */
+  private static final class Frontier {
+    private final Map<Way, List<BitSet>> least = new HashMap<>();
+
+    /** Returns whether the candidate was of any use. */
+    boolean add(Candidate candidate) {
+      List<BitSet> known = least.computeIfAbsent(candidate.way(), way -> new ArrayList<>());
+      if (known.stream().anyMatch(used -> isWithin(used, candidate.used()))) {
+        return false;
+      }
+      known.removeIf(used -> isWithin(candidate.used(), used));
+      return known.add(candidate.used());
+    }
+
+    private static boolean isWithin(BitSet part, BitSet whole) {
+      return part.stream().allMatch(whole::get);
+    }
+
+    Set<Candidate> all() {
+      Set<Candidate> all = new HashSet<>();
+      // Copies, since the sharing of objects would tell states apart.
+      least.forEach(
+          (way, sets) ->
+              sets.forEach(
+                  used ->
+                      all.add(
+                          new Candidate(
+                              new Way(way.object(), new TreeMap<>(way.results())),
+                              (BitSet) used.clone()))));
+      return all;
+    }
+  }
+}

@@ -1,0 +1,205 @@
+package dev.testlab.internal.semantics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.Address;
+import dev.testlab.Context;
+import dev.testlab.Disk;
+import dev.testlab.Environment;
+import dev.testlab.Node;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.NodeSpec;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** One living copy of an opaque node, and the environment that it was built with. */
+final class OpaqueNode implements Node<Object>, Environment<Object> {
+  private final NodeSpec<?> spec;
+  private final NodeClass nodeClass;
+  private final StepExecutor executor = new StepExecutor(this);
+  private final Random random;
+  private @Nullable Node<Object> user;
+  private @Nullable HandlerContext current;
+
+  OpaqueNode(NodeSpec<?> spec, NodeClass nodeClass) {
+    this.spec = spec;
+    this.nodeClass = nodeClass;
+    this.random = new Random(Hashes.of(spec.name()));
+  }
+
+  @Nullable Throwable call(HandlerContext context, @Nullable Object message) {
+    current = context;
+    try {
+      return context.call(this, message);
+    } finally {
+      current = null;
+    }
+  }
+
+  /** Builds the user's node without starting it. */
+  Object build(HandlerContext context) {
+    current = context;
+    context.call(
+        new Node<Object>() {
+          @Override
+          public void onStart(Context<Object> unused) {
+            construct();
+          }
+
+          @Override
+          public void onMessage(Object message, Context<Object> unused) {}
+        },
+        null);
+    current = null;
+    return user();
+  }
+
+  @SuppressWarnings("unchecked") // Setup.opaque takes only a factory of nodes.
+  private void construct() {
+    user = (Node<Object>) requireNonNull(spec.opaque()).apply(this);
+    if (user == null) {
+      throw new InputException("its factory returned null");
+    }
+    nodeClass.meetOpaque(user.getClass());
+  }
+
+  Node<Object> user() {
+    return requireNonNull(user);
+  }
+
+  @Override
+  public void onStart(Context<Object> context) {
+    construct();
+    user().onStart(this);
+    executor.drain();
+  }
+
+  @Override
+  public void onMessage(Object message, Context<Object> context) {
+    if (message instanceof StepExecutor.Task task) {
+      executor.fire(task);
+    } else {
+      user().onMessage(message, this);
+    }
+    executor.drain();
+  }
+
+  HandlerContext context() {
+    HandlerContext context = current;
+    if (context == null) {
+      throw new InputException(
+          "the environment of " + spec.name() + " was used outside its handlers");
+    }
+    return context;
+  }
+
+  @Override
+  public ScheduledExecutorService executor() {
+    return executor;
+  }
+
+  @Override
+  public Clock clock() {
+    return ((InstantSource) this::now).withZone(ZoneOffset.UTC);
+  }
+
+  @Override
+  public Random random() {
+    return random;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Its handlers take any object.
+  public Address<Object> self() {
+    return (Address<Object>) spec.address();
+  }
+
+  @Override
+  public <T> Address<T> sender() {
+    return context().sender();
+  }
+
+  @Override
+  public <T> void send(Address<T> to, T message) {
+    context().send(to, message);
+  }
+
+  @Override
+  public void setTimer(Object message) {
+    context().setTimer(message);
+  }
+
+  @Override
+  public void setTimer(Object message, Duration delay) {
+    context().setTimer(message, delay);
+  }
+
+  @Override
+  public void cancelTimer(Object message) {
+    context().cancelTimer(message);
+  }
+
+  @Override
+  public <T> T choose(List<T> options) {
+    return context().choose(options);
+  }
+
+  @Override
+  public Instant now() {
+    return context().now();
+  }
+
+  @Override
+  public void effect(Object effect) {
+    context().effect(effect);
+  }
+
+  @Override
+  public Disk disk() {
+    return new Disk() {
+      @Override
+      public void write(String name, Object value) {
+        context().disk().write(name, value);
+      }
+
+      @Override
+      public void sync() {
+        context().disk().sync();
+      }
+
+      @Override
+      public <T> Optional<T> read(String name) {
+        return context().disk().read(name);
+      }
+
+      @Override
+      public List<String> names() {
+        return context().disk().names();
+      }
+    };
+  }
+
+  @Override
+  public void invoke(Object operation) {
+    context().invoke(operation);
+  }
+
+  @Override
+  public void complete(@Nullable Object result) {
+    context().complete(result);
+  }
+
+  @Override
+  public void abort() {
+    context().abort();
+  }
+}

@@ -1,0 +1,131 @@
+package dev.testlab.runner;
+
+import static dev.testlab.runner.Script.A;
+import static dev.testlab.runner.Script.B;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.Address;
+import dev.testlab.KeyValueStore;
+import dev.testlab.Model;
+import dev.testlab.Register;
+import dev.testlab.Specification;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LinearizabilityTest extends ExplorerTestBase {
+  /** Runs one history, told as {@code a:put=1 b:get b:=1 a:= a:abort}, by passing a baton. */
+  private boolean isLinearizable(String history) {
+    List<String> entries = List.of(history.split(" "));
+    Script.Handler perform =
+        (self, message, context) -> {
+          int place = (Integer) message;
+          String what = entries.get(place).substring(2);
+          if (what.startsWith("=")) {
+            context.complete(what.equals("=") ? null : what.substring(1));
+          } else if (what.equals("abort")) {
+            context.abort();
+          } else {
+            context.invoke(
+                what.equals("get")
+                    ? new KeyValueStore.Get("k")
+                    : what.equals("remove")
+                        ? new KeyValueStore.Remove("k")
+                        : new KeyValueStore.Put("k", what.substring(4)));
+          }
+          if (place + 1 < entries.size()) {
+            context.send(entries.get(place + 1).startsWith("a") ? A : B, place + 1);
+          }
+        };
+    Result result =
+        explore(
+            setup -> {
+              setup.linearizable("linearizable", KeyValueStore::new);
+              Script.node(setup, A, Script.sends(A, 0), perform);
+              Script.node(setup, B, Script.QUIET, perform);
+            });
+    assertThat(result.verdict()).as(result.toString()).isIn(Verdict.VERIFIED, Verdict.VIOLATED);
+    return result.verdict() == Verdict.VERIFIED;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a:put=1 b:get b:=1 a:=, true",
+    "a:put=1 b:get b:= a:=, true",
+    "a:put=1 a:= b:get b:=, false",
+    "a:put=1 b:get b:=1 b:get b:=, false",
+    "a:put=1 a:= a:remove a:= b:get b:=, true",
+    "a:put=1 a:put=2 a:= b:get b:=2 b:get b:=1, true",
+    "a:put=1 a:put=2 a:= b:get b:=1 a:put=2 a:= b:get b:=1, false",
+    "a:put=1 b:get b:=1 a:abort, false",
+    "a:put=1 a:abort b:get b:=, true"
+  })
+  void aHistory(String history, boolean expected) {
+    assertThat(isLinearizable(history)).isEqualTo(expected);
+  }
+
+  @Test
+  void manyOperationsGivenUpDoNotMultiplyTheWork() {
+    assertThat(
+            isLinearizable(
+                IntStream.range(0, 40).mapToObj(value -> "a:put=" + value).collect(joining(" "))
+                    + " b:get b:=7 b:get b:=3 b:get b:=7"))
+        .isFalse();
+  }
+
+  static final class Counter implements Specification<String> {
+    int count;
+
+    @Override
+    public Object apply(String operation) {
+      return List.of(++count);
+    }
+  }
+
+  @Test
+  void aUsersOwnSpecificationSeesTheOrderOfStepsAtDifferentNodes() {
+    Model model =
+        setup -> {
+          for (Address<Object> client : List.of(A, B)) {
+            Script.node(
+                setup,
+                client,
+                Script.arms("go"),
+                (self, message, context) -> {
+                  context.invoke("increment");
+                  context.complete(new ArrayList<>(List.of(client.equals(A) ? 1 : 2)));
+                });
+          }
+          setup.linearizable("counts", Counter::new);
+        };
+    assertThat(assertViolatedEverywhere(model, "counts", 1).toString())
+        .contains("invokes increment", "returns [2]");
+  }
+
+  @Test
+  void mistakesAreErrors() {
+    assertError(
+        Script.alone((self, context) -> context.invoke("x"), Script.IGNORE, node -> true),
+        "add setup.linearizable");
+    Function<Script.Handler, Model> model =
+        handler ->
+            setup -> {
+              Script.node(setup, A, Script.arms("go"), handler);
+              setup.linearizable("linearizable", () -> new Register(0));
+            };
+    assertError(
+        model.apply((self, message, context) -> context.complete(1)), "has none that is open");
+    assertError(
+        model.apply(
+            (self, message, context) -> {
+              context.invoke("no operation of a register");
+              context.complete(1);
+            }),
+        "the specification threw java.lang.ClassCastException");
+  }
+}
