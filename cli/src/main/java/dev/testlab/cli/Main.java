@@ -26,6 +26,9 @@ import picocli.CommandLine.ScopeType;
       "  testlab explore --help"
     })
 public final class Main {
+  private static final List<String> COMMANDS =
+      List.of("list", "explore", "replay", "init", "run", "promote");
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -39,17 +42,13 @@ public final class Main {
   }
 
   static int run(Console console, String... arguments) {
-    CommandLine line =
-        new CommandLine(new Main())
-            .addSubcommand(new ListCommand(console))
-            .addSubcommand(new ExploreCommand(console))
-            .addSubcommand(new ReplayCommand(console))
-            .addSubcommand(new InitCommand(console))
-            .addSubcommand(new RunCommand(console))
-            .addSubcommand(new PromoteCommand(console))
-            .setExpandAtFiles(false)
-            .setOut(console.out)
-            .setErr(console.err);
+    CommandLine line = new CommandLine(new Main());
+    // Reading a command's annotations takes picocli some ten milliseconds.
+    boolean namesOne = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+    for (String name : namesOne ? List.of(arguments[0]) : COMMANDS) {
+      line.addSubcommand(command(name, console));
+    }
+    line.setExpandAtFiles(false).setOut(console.out).setErr(console.err);
     boolean json = List.of(arguments).contains("--json");
     line.setParameterExceptionHandler(
         (mistake, unused) -> {
@@ -77,6 +76,18 @@ public final class Main {
       console.out.flush();
       console.err.flush();
     }
+  }
+
+  private static Object command(String name, Console console) {
+    return switch (name) {
+      case "list" -> new ListCommand(console);
+      case "explore" -> new ExploreCommand(console);
+      case "replay" -> new ReplayCommand(console);
+      case "init" -> new InitCommand(console);
+      case "run" -> new RunCommand(console);
+      case "promote" -> new PromoteCommand(console);
+      default -> throw new IllegalArgumentException(name);
+    };
   }
 
   /** Left to itself the JVM would exit with 1, which means {@code violated}. */

@@ -103,7 +103,7 @@ final class Prober {
       if (move.thrown != null) {
         return tuning.keeps(Condition.THROWING_COMMUTES_WITH_NOTHING) ? null : IDLE;
       }
-      if (!move.reports.isEmpty() && tuning.keeps(Condition.REPORTS_COMMUTE_WITH_NOTHING)) {
+      if (move.unusual && tuning.keeps(Condition.REPORTS_COMMUTE_WITH_NOTHING)) {
         return null;
       }
       count++;

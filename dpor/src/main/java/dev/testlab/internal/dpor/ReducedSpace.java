@@ -97,10 +97,8 @@ final class ReducedSpace implements StateSpace {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       Move first = semantics.step(states, at, table.event(semantics.enabledIds()[i]));
-      for (Move move = first; move != null; move = move.sibling) {
-        if (semantics.canAfford(states, at, move)) {
-          semantics.tally(move);
-        }
+      if (!first.isTallied) {
+        semantics.tallyStep(states, at, first);
       }
       if (!skipsIdle || first.event.kind != Event.Kind.PARTITION) {
         steps[kept++] = first;
@@ -161,7 +159,7 @@ final class ReducedSpace implements StateSpace {
         kept = message;
       } else if (dropped != null) {
         dropped.add(message);
-      } else {
+      } else if (!message.isDeliveryTallied) {
         semantics.tallyDelivery(message);
       }
     }

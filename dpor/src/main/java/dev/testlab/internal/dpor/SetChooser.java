@@ -106,7 +106,9 @@ final class SetChooser {
     }
     Arrays.fill(enabled, 0);
     Arrays.fill(runnable, 0);
-    Arrays.fill(reporting, 0);
+    if (historyNode != World.ABSENT) {
+      Arrays.fill(reporting, 0);
+    }
     for (int i = 0; i < count; i++) {
       int bit = inbox.bit(steps[i].event.id());
       if (bit < 0) {
@@ -183,7 +185,7 @@ final class SetChooser {
       // A set with an earlier key in it holds all of that key's set, and so cannot win.
       if ((Bits.has(runnable, bit) && ++size >= bound)
           || Bits.has(closedKeys, bit)
-          || Bits.has(reporting, bit)) {
+          || (historyNode != World.ABSENT && Bits.has(reporting, bit))) {
         return bound;
       }
       addRequirements(bit);

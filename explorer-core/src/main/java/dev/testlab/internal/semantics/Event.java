@@ -65,7 +65,7 @@ public final class Event extends Interned<Event> {
    */
   boolean isSendTallied;
 
-  boolean isDeliveryTallied;
+  public boolean isDeliveryTallied;
 
   Event(Kind kind, int sender, int receiver, byte[] value, long number, long hash, int slot) {
     super(hash);

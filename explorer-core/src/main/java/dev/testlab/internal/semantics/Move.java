@@ -57,11 +57,17 @@ public final class Move {
   /** Whether it needs no budget, does not throw, and depends on and touches no other node. */
   final boolean plain;
 
+  /**
+   * For the first move of a step: whether the {@link Tally} has all of the step. Threads may race,
+   * but write the same.
+   */
+  public boolean isTallied;
+
   /** Whether a partition decides if it can happen. */
   final boolean gated;
 
   /** Whether it does more or less than put {@link #next} in the place of {@link #from}. */
-  final boolean unusual;
+  public final boolean unusual;
 
   /** Whether all that it does is take a message out of an unordered network. */
   final boolean onlyDiscards;

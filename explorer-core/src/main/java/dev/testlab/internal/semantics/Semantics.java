@@ -38,6 +38,7 @@ public final class Semantics implements StateSpace {
   private final Watch.Post post;
   private final StepCache cache = new StepCache();
   private final World world;
+  private final boolean isTimed;
   private final Tally.Clerk clerk;
   private int[] enabled = new int[16];
 
@@ -47,6 +48,7 @@ public final class Semantics implements StateSpace {
     this.layout = table.layout;
     this.wire = table.wire;
     this.world = table.definition.world();
+    this.isTimed = table.definition.hasVirtualTime();
     this.clerk = table.tally.new Clerk(table);
     this.locals = table.locals;
     this.events = table.events;
@@ -191,7 +193,7 @@ public final class Semantics implements StateSpace {
     long nextDue = Long.MAX_VALUE;
     for (int i = 0; i < listed; i++) {
       Event event = events.get(enabled[i]);
-      long due = world.timeNode == World.ABSENT ? 0 : dueTime(states, at, event);
+      long due = isTimed ? dueTime(states, at, event) : 0;
       if (due > 0 && due > now(states, at)) {
         nextDue = Math.min(nextDue, due);
       } else if (event.kind != Event.Kind.CRASH || !stored(states, at, event.receiver).isDown()) {
@@ -236,7 +238,7 @@ public final class Semantics implements StateSpace {
    */
   public Local local(int[] states, int at, int node) {
     Local local = stored(states, at, node);
-    return world.timeNode == World.ABSENT || world.isHidden(node)
+    return !isTimed || world.isHidden(node)
         ? local
         : table.withClock(local, local.extras.readingAt(now(states, at)));
   }
@@ -244,6 +246,19 @@ public final class Semantics implements StateSpace {
   /** Notes, for the result's coverage, a move that a reachable state can make. */
   public void tally(Move move) {
     clerk.note(move);
+  }
+
+  /** Notes each move of a step that a reachable state can make. */
+  public void tallyStep(int[] states, int at, Move first) {
+    boolean isWhole = true;
+    for (Move move = first; move != null; move = move.sibling) {
+      if (canAfford(states, at, move)) {
+        clerk.note(move);
+      } else {
+        isWhole = false;
+      }
+    }
+    first.isTallied = isWhole;
   }
 
   /** Notes a message that a reachable state could deliver. */
@@ -302,11 +317,13 @@ public final class Semantics implements StateSpace {
     int to = at + states[at];
 
     Move first = step(states, at, event);
+    if (!first.isTallied) {
+      tallyStep(states, at, first);
+    }
     for (Move move = first; move != null; move = move.sibling) {
       if (!move.plain && !canAfford(states, at, move)) {
         continue;
       }
-      clerk.note(move);
       if (move.thrown != null) {
         out.hasThrow = true;
         out.add(move, fingerprint, at);
@@ -356,23 +373,14 @@ public final class Semantics implements StateSpace {
 
   @Override
   public int apply(int[] states, int at, Move move, int[] out, int outAt) {
-    return move.unusual
-        ? applyUnusual(states, at, move, out, outAt)
-        : applyUsual(states, at, move, out, outAt);
-  }
-
-  private int applyUnusual(int[] states, int at, Move move, int[] out, int outAt) {
-    if (move.reports.isEmpty()) {
+    if (move.unusual && move.reports.isEmpty()) {
       System.arraycopy(states, at, out, outAt, states[at]);
       return states[at];
     }
-    int length = applyUsual(states, at, move, out, outAt);
-    out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
-    return length;
-  }
-
-  private int applyUsual(int[] states, int at, Move move, int[] out, int outAt) {
     System.arraycopy(states, at, out, outAt, layout.messages);
+    if (move.unusual) {
+      out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
+    }
     out[outAt + Layout.LOCALS + move.next.node] = move.next.id();
     for (int counter : move.spends) {
       out[outAt + counter]++;
@@ -460,7 +468,11 @@ public final class Semantics implements StateSpace {
 
   /** Returns the first move of the step that {@code event} makes in a state. */
   public Move step(int[] states, int at, Event event) {
-    return step(local(states, at, event.receiver), event);
+    return step(
+        isTimed
+            ? local(states, at, event.receiver)
+            : locals.get(states[at + Layout.LOCALS + event.receiver]),
+        event);
   }
 
   /** Returns the first move of a step, running the handler if the table does not have it yet. */
