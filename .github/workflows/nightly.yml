@@ -17,6 +17,23 @@ jobs:
       - uses: actions/upload-artifact@v4
         if: always()
         with: {name: testlab-out, path: testlab-out}
+  benchmarks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with: {fetch-depth: 0}
+      - uses: actions/setup-java@v4
+        with: {distribution: temurin, java-version: 17, cache: maven}
+      - uses: actions/cache@v4
+        with:
+          path: benchmarks/history.json
+          key: benchmarks-${{ github.run_id }}
+          restore-keys: benchmarks-
+      - run: benchmarks/track
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with: {name: trend, path: benchmarks/target/trend.html}
   long-tests:
     runs-on: ubuntu-latest
     timeout-minutes: 120

@@ -10,12 +10,15 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
 
-/** Standard output and error, in UTF-8 whatever the locale. */
+/** Standard output and error, in UTF-8 whatever the locale; and the environment's variables. */
 final class Console {
   final PrintWriter out;
   final PrintWriter err;
 
-  Console(OutputStream out, OutputStream err) {
+  final Map<String, String> environment;
+
+  Console(OutputStream out, OutputStream err, Map<String, String> environment) {
+    this.environment = environment;
     this.out = new PrintWriter(new OutputStreamWriter(out, UTF_8));
     this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8));
   }

@@ -27,15 +27,15 @@ import picocli.CommandLine.ScopeType;
     })
 public final class Main {
   private static final List<String> COMMANDS =
-      List.of("list", "explore", "replay", "init", "run", "promote");
+      List.of("list", "explore", "replay", "show", "diff", "init", "run", "promote");
 
   private Main() {}
 
   public static void main(String[] arguments) {
-    Console console = new Console(System.out, System.err);
+    Console console = new Console(System.out, System.err, System.getenv());
     Interrupts interrupts = new Interrupts(Thread.currentThread());
-    // What a model prints must not end up inside the JSON.
-    if (List.of(arguments).contains("--json")) {
+    // What a model prints must not end up inside the JSON, or a trace's other forms.
+    if (List.of(arguments).contains("--json") || List.of(arguments).indexOf("show") == 0) {
       System.setOut(System.err);
     }
     interrupts.exit(run(console, arguments));
@@ -83,6 +83,8 @@ public final class Main {
       case "list" -> new ListCommand(console);
       case "explore" -> new ExploreCommand(console);
       case "replay" -> new ReplayCommand(console);
+      case "show" -> new ShowCommand(console);
+      case "diff" -> new DiffCommand(console);
       case "init" -> new InitCommand(console);
       case "run" -> new RunCommand(console);
       case "promote" -> new PromoteCommand(console);

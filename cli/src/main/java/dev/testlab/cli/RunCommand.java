@@ -1,6 +1,7 @@
 package dev.testlab.cli;
 
 import dev.testlab.internal.config.Config;
+import dev.testlab.internal.pipeline.GitHubActions;
 import dev.testlab.internal.pipeline.ProfileRun;
 import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.reports.Text;
@@ -84,19 +85,28 @@ final class RunCommand implements Callable<Integer> {
     RunReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
       request.listener = progress;
-      report =
+      ProfileRun run =
           new ProfileRun(
-                  Config.read(config),
-                  profile,
-                  request,
-                  seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
-                  Clock.systemUTC(),
-                  check ->
-                      progress.finish(
-                          check.verdict() + ": " + Text.printable(check.scenario().show())))
-              .run();
+              Config.read(config),
+              profile,
+              request,
+              seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
+              Clock.systemUTC(),
+              check ->
+                  progress.finish(
+                      check.verdict() + ": " + Text.printable(check.scenario().show())));
+      report = run.run();
+      progress.finish("report: " + Text.printable(run.page().toString()));
     }
-    console.out.print(json ? report.json() : report.text());
+    GitHubActions actions = new GitHubActions(console.environment);
+    console.out.print(
+        json
+            ? report.json()
+            : actions.isPresent() ? GitHubActions.asPlainText(report.text()) : report.text());
+    if (actions.isPresent()) {
+      // The runner reads commands on both streams.
+      (json ? console.err : console.out).print(actions.publish(report));
+    }
     return ExitCodes.of(report.outcome());
   }
 }

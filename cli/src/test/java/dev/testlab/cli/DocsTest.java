@@ -21,7 +21,10 @@ class DocsTest {
 
   private static List<Path> pages() throws IOException {
     try (Stream<Path> manual = Files.list(Run.ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(Run.ROOT.resolve("README.md")), manual).toList();
+      return Stream.concat(
+              Stream.of(Run.ROOT.resolve("README.md")),
+              manual.filter(page -> page.toString().endsWith(".md")))
+          .toList();
     }
   }
 

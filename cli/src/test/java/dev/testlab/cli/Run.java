@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** One run of the command line, in this JVM or through the launcher. */
@@ -18,15 +19,24 @@ record Run(int exit, String out, String err) {
   static final String FAILOVER =
       ROOT.resolve("cli/src/test/resources/models/Failover.java").toString();
 
+  static final String SHOWCASE =
+      ROOT.resolve("cli/src/test/resources/models/Showcase.java").toString();
+
   /** The words of {@code line} are split at spaces; {@code more} are passed as they are. */
   static Run testlab(String line, Object... more) {
+    return testlab(Map.of(), line, more);
+  }
+
+  static Run testlab(Map<String, String> environment, String line, Object... more) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     String[] arguments =
         Stream.concat(Stream.of(line.split(" ", -1)), Stream.of(more).map(Object::toString))
             .toArray(String[]::new);
     return new Run(
-        Main.run(new Console(out, err), arguments), out.toString(UTF_8), err.toString(UTF_8));
+        Main.run(new Console(out, err, environment), arguments),
+        out.toString(UTF_8),
+        err.toString(UTF_8));
   }
 
   /** Starts a shell script in {@code folder}, with the launcher on its PATH. */
@@ -38,6 +48,8 @@ record Run(int exit, String out, String err) {
     builder
         .environment()
         .merge("PATH", ROOT.toString(), (path, root) -> root + File.pathSeparator + path);
+    // The failures that tests provoke are not those of the build.
+    builder.environment().remove("GITHUB_ACTIONS");
     return builder.start();
   }
 

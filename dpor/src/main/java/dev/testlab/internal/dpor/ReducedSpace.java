@@ -8,6 +8,7 @@ import dev.testlab.internal.semantics.MoveList;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,14 @@ final class ReducedSpace implements StateSpace {
   private final @Nullable Canonizer canonizer;
   private final boolean skipsIdle;
   private final boolean isFifo;
+  private final int[] identity;
+
+  // What the reductions have saved so far.
+  private long idleSkipped;
+  private long skipped;
+  private long forgotten;
+  private long renamed;
+
   private Move[] steps = new Move[16];
   private int[] scratch = new int[32];
 
@@ -42,6 +51,7 @@ final class ReducedSpace implements StateSpace {
             : null;
     this.canonizer =
         round.permutations() == null ? null : new Canonizer(round.permutations(), semantics);
+    this.identity = round.permutations() == null ? new int[0] : round.permutations().identity();
     this.skipsIdle = plan.uses(Reduction.IDLE);
     this.isFifo = table.definition.network().fifo();
   }
@@ -73,6 +83,8 @@ final class ReducedSpace implements StateSpace {
           !(first.idle && skipsIdle) && (chosen == null || chosen.hasChosen(first.event));
       note(first, runs);
       out.transitions += runs ? 1 : 0;
+      idleSkipped += first.idle && skipsIdle ? 1 : 0;
+      skipped += runs ? 0 : 1;
       for (Move move = first; move != null; move = move.sibling) {
         if ((move.thrown == null && !runs)
             || isNeedless(move, chosen != null)
@@ -84,11 +96,26 @@ final class ReducedSpace implements StateSpace {
           scratch = new int[2 * (states[at] + move.sends.length)];
         }
         if (!semantics.changesNothing(states, at, move)) {
-          apply(states, at, move, scratch, 0);
+          forgotten += semantics.apply(states, at, move, scratch, 0);
+          if (move.thrown == null) {
+            dropStale(scratch, 0, null);
+            int[] permutation = canonize(scratch, 0);
+            renamed += permutation == null || Arrays.equals(permutation, identity) ? 0 : 1;
+          }
+          forgotten -= scratch[0];
           out.add(move, semantics.fingerprint(scratch, 0), at);
         }
       }
     }
+  }
+
+  long savedBy(Reduction reduction) {
+    return switch (reduction) {
+      case IDLE -> idleSkipped;
+      case STALE -> forgotten;
+      case DPOR -> skipped - idleSkipped;
+      case SYMMETRY -> renamed;
+    };
   }
 
   private int readSteps(int[] states, int at) {

@@ -10,6 +10,7 @@ import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,13 +141,21 @@ final class Rounds {
       return coverage;
     }
     Round round = newRound(facts);
-    Coverage coverage =
-        new LevelSearch(
-                () -> new ReducedSpace(new Semantics(table, control::isStopped), round),
-                settings,
-                control,
-                abandonment())
-            .run();
+    List<ReducedSpace> spaces = new ArrayList<>();
+    Supplier<StateSpace> newSpace =
+        () -> {
+          spaces.add(new ReducedSpace(new Semantics(table, control::isStopped), round));
+          return spaces.get(spaces.size() - 1);
+        };
+    Coverage coverage = new LevelSearch(newSpace, settings, control, abandonment()).run();
+    for (Reduction reduction : Reduction.values()) {
+      for (int i = 0; i < spaces.size() && plan.uses(reduction); i++) {
+        control
+            .frequencies()
+            .saved
+            .merge(reduction.word(), spaces.get(i).savedBy(reduction), Long::sum);
+      }
+    }
     for (Counterexample path : coverage.counterexamples()) {
       Counterexample run =
           Unfolder.unfold(

@@ -7,19 +7,26 @@ import dev.testlab.internal.semantics.StepTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * How much of a model a search put to use.
  *
  * @param sometimes for each {@code sometimes}, the states or runs in which it held
  * @param isEstimate whether those counts come from a sample of the states
+ * @param statesByDepth the states of each level that was begun
+ * @param saved by reduction: the events that it did not run, the messages that it forgot, or the
+ *     successors that it renamed
  */
 public record Usage(
     List<String> neverDelivered,
     List<String> faultsNeverTaken,
     Map<String, Long> sometimes,
-    boolean isEstimate) {
-  static final Usage UNKNOWN = new Usage(List.of(), List.of(), Map.of(), false);
+    boolean isEstimate,
+    List<Long> statesByDepth,
+    Map<String, Long> saved) {
+  static final Usage UNKNOWN =
+      new Usage(List.of(), List.of(), Map.of(), false, List.of(), Map.of());
 
   static Usage of(StepTable table, Coverage coverage, Frequencies frequencies) {
     Map<String, Long> sometimes = new LinkedHashMap<>();
@@ -37,6 +44,8 @@ public record Usage(
         table.tally.neverDelivered(table),
         table.tally.faultsNeverTaken(table),
         sometimes,
-        frequencies.isEstimate());
+        frequencies.isEstimate(),
+        List.copyOf(frequencies.statesByDepth),
+        new TreeMap<>(frequencies.saved));
   }
 }

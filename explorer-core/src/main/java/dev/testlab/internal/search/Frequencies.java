@@ -1,14 +1,22 @@
 package dev.testlab.internal.search;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * How often each {@code sometimes} held in one search: in how many states, or in how many runs.
- * Threads share it.
+ * The counts that one search keeps for its report; above all in how many states or runs each {@code
+ * sometimes} held. Threads share it.
  */
 public final class Frequencies {
+  /** Added to between levels. */
+  public final List<Long> statesByDepth = new ArrayList<>();
+
+  /** By reduction; filled when the search is over. */
+  public final Map<String, Long> saved = new ConcurrentHashMap<>();
+
   private final Map<Integer, AtomicLong> counts = new ConcurrentHashMap<>();
   private volatile boolean isEstimate;
 

@@ -135,6 +135,7 @@ public final class LevelSearch {
     Stop run(InitialStates initial) {
       Level level = new Level(-1, new ArrayDeque<>());
       Stop stop = seed(initial, level);
+      long shallower = 0;
       while (stop == null) {
         for (Worker worker : workers) {
           worker.flush(level);
@@ -147,6 +148,8 @@ public final class LevelSearch {
             level.depth
                 - (space.semantics().table.definition.has(PropertySpec.Kind.AT_END) ? 1 : 0);
         control.depth = level.depth;
+        control.frequencies().statesByDepth.add(control.states() - shallower);
+        shallower = control.states();
         if (!settings.keepGoing() && !findings.isEmpty()) {
           return Stop.VIOLATION;
         }

@@ -53,6 +53,7 @@ public final class Handlers {
 
   /** Runs the handler of {@code event} once. */
   public Execution run(Local from, Event event, Chooser chooser) {
+    table.handlerCalls.increment();
     post.enter(() -> new Narrator(table).step(event));
     try {
       Local next = withoutHandler(from, event);

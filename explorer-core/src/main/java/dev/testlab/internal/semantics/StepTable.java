@@ -16,7 +16,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,10 @@ public final class StepTable {
   public final Layout layout;
   public final Watch watch;
   public final Tally tally;
+
+  /** For the benchmarks, which fail on any rise. */
+  public final LongAdder handlerCalls = new LongAdder();
+
   final Cuts cuts;
 
   final Interner<Local> locals = new Interner<>(Local[]::new, 4);
@@ -132,6 +138,17 @@ public final class StepTable {
     return nodes;
   }
 
+  /** Returns the nodes that one property, by index, reads. */
+  public int[] nodesReadBy(int property) {
+    return Stream.of(readings.ofProperty.get(property))
+        .mapToInt(Readings.Projection::node)
+        .toArray();
+  }
+
+  public Class<?> classOf(int node) {
+    return nodeClasses[node].declaredType();
+  }
+
   public int eventCount() {
     return events.size();
   }
@@ -165,7 +182,7 @@ public final class StepTable {
 
   /** Returns the simple name of a node's class, or nothing for a lambda or an anonymous class. */
   public String classNameOf(int node) {
-    Class<?> type = nodeClasses[node].declaredType();
+    Class<?> type = classOf(node);
     return type.isHidden() || definition.world().isHidden(node) ? "" : type.getSimpleName();
   }
 

@@ -12,11 +12,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a replayed step differs from the recorded one. */
-final class Divergence {
+public final class Divergence {
   private Divergence() {}
 
   /** {@code before} is the node's state before the step, which both runs still agree on. */
-  static String describe(TraceStep recorded, TraceStep actual, Map<String, Value> before) {
+  public static String describe(TraceStep recorded, TraceStep actual, Map<String, Value> before) {
     List<String> differences = new ArrayList<>();
     TraceStep.Effect then = recorded.effect();
     TraceStep.Effect now = actual.effect();

@@ -8,10 +8,10 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns a counterexample into a trace by running its handlers again. That is also its confirmation:
@@ -43,15 +43,30 @@ public final class TraceBuilder {
     return this;
   }
 
+  /** Tells a run that need not violate anything. */
+  Trace tell(Counterexample run, Trace.Origin origin) {
+    return Trace.of(
+        origin,
+        semantics.table.definition,
+        run.invariant(),
+        retell(run),
+        Trace.NO_LOOP,
+        recorder.narrator.secrets);
+  }
+
+  private List<TraceStep> retell(Counterexample run) {
+    return Stream.concat(run.starts().stream(), run.steps().stream()).map(this::retell).toList();
+  }
+
   public Violation build(Counterexample found, Trace.Origin origin) {
-    List<TraceStep> told = new ArrayList<>(found.starts().stream().map(this::retell).toList());
+    List<TraceStep> told = retell(found);
     Run<Move> run = new Run<>(semantics.initial(found.starts()));
     for (Move move : found.steps()) {
       if (!semantics.canTake(run.state, move)) {
         throw new IllegalStateException(
             "step " + (run.steps().size() + 1) + " of a counterexample is not enabled");
       }
-      told.add(retell(move));
+
       run = run.then(move, semantics.successor(run.state, move));
     }
     Judge judge = new Judge(semantics, found.invariant());

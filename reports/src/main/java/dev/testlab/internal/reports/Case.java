@@ -3,6 +3,7 @@ package dev.testlab.internal.reports;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.Why;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,6 +67,10 @@ public record Case(
     if (trace != null) {
       lines.add(history());
     }
+    Why why = evidence.explanation().why();
+    if (why != null) {
+      lines.add("why: " + why.sentence());
+    }
     if (known != null) {
       lines.add(
           (category == Category.KNOWN
@@ -81,6 +86,24 @@ public record Case(
       lines.add("artifact: " + artifact);
     }
     return lines.stream().map(Text::printable).collect(joining("\n")) + "\nrerun: " + rerun + "\n";
+  }
+
+  public Exhibit exhibit(String profile) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("category", category.title);
+    facts.put("owner", Objects.requireNonNullElse(owner, "nobody"));
+    facts.put("model", evidence.scenario().show());
+    facts.put("profile", profile);
+    if (evidence.trace() != null) {
+      facts.put("history", history());
+    }
+    if (known != null) {
+      facts.put("issue", known.issue() + ", until " + known.expires());
+    }
+    facts.put("signature", evidence.signature());
+    facts.put("next", category.nextAction);
+    return new Exhibit(
+        title(), evidence.message(), facts, evidence.trace(), evidence.explanation(), rerun);
   }
 
   private String history() {
@@ -116,6 +139,8 @@ public record Case(
     tree.put("signature", evidence.signature());
     tree.put("invariant", evidence.invariant());
     tree.put("message", evidence.message());
+    Why why = evidence.explanation().why();
+    tree.put("why", why == null ? null : why.sentence());
     tree.put("category", category.word());
     tree.put("categoryByRule", evidence.category().word());
     tree.put("blocks", blocks);

@@ -23,6 +23,7 @@ public record Evidence(
     List<Stage> stages,
     @Nullable Trace full,
     @Nullable Trace minimal,
+    Explanation explanation,
     String rerun) {
   /** Returns the shortest trace that there is. */
   public @Nullable Trace trace() {

@@ -110,6 +110,9 @@ public record ExplorationReport(
         text.append(TraceTable.render(violation.trace())).append('\n');
       }
       text.append(Text.printable(headline(finding))).append('\n');
+      if (finding.why() != null) {
+        text.append("why: ").append(Text.printable(finding.why().sentence())).append('\n');
+      }
       if (violation.seed().isPresent()) {
         text.append(
             "found by seed "
@@ -235,6 +238,8 @@ public record ExplorationReport(
     root.put("failureRateBound", failureRateBound());
     root.put("unreached", new Json.Inline(exploration.unreached()));
     root.put("coverage", usageTree());
+    root.put("statesByDepth", new Json.Inline(exploration.usage().statesByDepth()));
+    root.put("saved", exploration.usage().saved());
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());
     root.put("notes", notes);
     return root;
@@ -248,6 +253,7 @@ public record ExplorationReport(
     OptionalLong seed = finding.violation().seed();
     failure.put("seed", seed.isPresent() ? seed.getAsLong() : null);
     failure.put("stepsFound", finding.stepsFound());
+    failure.put("why", finding.why() == null ? null : finding.why().sentence());
     failure.put("trace", finding.traceFile() == null ? null : finding.traceFile().toString());
     failure.put("rerun", finding.rerun());
     return failure;

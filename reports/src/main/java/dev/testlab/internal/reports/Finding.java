@@ -1,6 +1,7 @@
 package dev.testlab.internal.reports;
 
 import dev.testlab.internal.trace.Violation;
+import dev.testlab.internal.trace.Why;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stepsFound the length of the run before it was shrunk
  */
-public record Finding(Violation violation, int stepsFound, @Nullable Path traceFile, String rerun) {
+public record Finding(
+    Violation violation,
+    int stepsFound,
+    @Nullable Why why,
+    @Nullable Path traceFile,
+    String rerun) {
   public int steps() {
     return violation.steps();
   }

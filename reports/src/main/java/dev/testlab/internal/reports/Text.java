@@ -48,7 +48,10 @@ public final class Text {
   private static boolean isObeyed(int point) {
     boolean setsDirection =
         (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
-    return Character.isISOControl(point)
+    // Two more line breaks, and two characters that XML forbids.
+    boolean isSpecial = point == 0x2028 || point == 0x2029 || point == 0xFFFE || point == 0xFFFF;
+    return isSpecial
+        || Character.isISOControl(point)
         || setsDirection
         || Character.getType(point) == Character.SURROGATE;
   }

@@ -1,17 +1,14 @@
 package dev.testlab.internal.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.files.Resources;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.RegressionFolder;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -30,7 +27,7 @@ public final class Starter {
         Files.exists(folder.resolve("build.gradle"))
             || Files.exists(folder.resolve("build.gradle.kts"));
     String config =
-        template(Config.FILE_NAME)
+        Resources.text(Starter.class, Config.FILE_NAME)
             .replace(
                 "CLASSPATH",
                 isGradle
@@ -42,13 +39,16 @@ public final class Starter {
                     .map(model -> "      - model: " + Json.write(model))
                     .collect(joining()));
     try {
-      AtomicFiles.write(folder.resolve(SCHEMA), template(SCHEMA));
+      AtomicFiles.write(folder.resolve(SCHEMA), Resources.text(Starter.class, SCHEMA));
       List<String> lines = new ArrayList<>(List.of("wrote " + folder.resolve(SCHEMA)));
       if (Files.notExists(folder.resolve(Config.FILE_NAME))) {
         // Git keeps no empty folder.
         lines.add(writeIfNew(folder.resolve(RegressionFolder.DEFAULT).resolve(".gitkeep"), ""));
       }
-      lines.add(writeIfNew(folder.resolve(Config.KNOWN_FAILURES), template(Config.KNOWN_FAILURES)));
+      lines.add(
+          writeIfNew(
+              folder.resolve(Config.KNOWN_FAILURES),
+              Resources.text(Starter.class, Config.KNOWN_FAILURES)));
       lines.add(writeIfNew(folder.resolve(Config.FILE_NAME), config));
       return lines;
     } catch (IOException e) {
@@ -63,13 +63,5 @@ public final class Starter {
     }
     AtomicFiles.write(file, text);
     return "wrote " + file;
-  }
-
-  static String template(String name) {
-    try (InputStream in = requireNonNull(Starter.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

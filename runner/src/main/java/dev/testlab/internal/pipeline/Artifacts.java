@@ -7,11 +7,13 @@ import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.reports.Case;
+import dev.testlab.internal.reports.Markdown;
 import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceWriter;
+import dev.testlab.internal.trace.Why;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +40,7 @@ final class Artifacts {
   static final String MINIMAL = "minimal.json";
   static final String FULL = "full.json";
 
+  private static final String PASSING = "passing.json";
   private static final Pattern NAME = Pattern.compile("\\d{8}-\\d{6}-\\d{3}-.*-[0-9a-f]{12}");
 
   final Path folder;
@@ -82,10 +85,15 @@ final class Artifacts {
       if (minimal != null) {
         files.put(MINIMAL, TraceWriter.write(minimal.with(origin)));
       }
+      Why why = failure.evidence().explanation().why();
+      if (why != null) {
+        files.put(PASSING, TraceWriter.write(why.passing().with(origin)));
+      }
       Path trace = target.resolve(minimal != null ? MINIMAL : FULL);
       filed = failure.filed(target, trace, Commands.replay(model, trace));
     }
     files.put("report.txt", filed.text(profile.name()));
+    files.put("brief.md", Markdown.brief(filed.exhibit(profile.name())));
     files.put(MANIFEST, manifest(filed));
     fit(files, signature, notes);
     Uninterrupted.run(() -> AtomicFiles.writeFolder(target, files));
@@ -110,9 +118,10 @@ final class Artifacts {
 
   /** Leaves out what can be made again, until the rest fits the budget. */
   private void fit(Map<String, String> files, String signature, Consumer<String> notes) {
-    for (String name :
-        files.containsKey(MINIMAL) ? List.of(FULL, "report.txt") : List.of("report.txt")) {
-      if (isTooLarge(files)) {
+    for (String name : List.of(FULL, PASSING, "brief.md", "report.txt")) {
+      if (files.containsKey(name)
+          && (!name.equals(FULL) || files.containsKey(MINIMAL))
+          && isTooLarge(files)) {
         files.remove(name);
         notes.accept(
             "the artifact of " + signature + " has no " + name + ", to stay within artifact_size");

@@ -116,6 +116,13 @@ final class Pipeline {
         && suspect.minimal != null
         && !casebook.has(suspect.signature(scenario.model()))) {
       suspect.hearAgain(FreshJvm.confirm(model, List.of(suspect.minimal.trace()), deadline).get(0));
+      if (suspect.category == Category.PRODUCT && !deadline.hasPassed()) {
+        suspect.explanation =
+            replays.explain(
+                suspect.minimal.trace(),
+                model.model(),
+                Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()));
+      }
     }
     casebook.add(suspect.evidence(scenario, rerun.apply(suspect.violation)), model);
   }

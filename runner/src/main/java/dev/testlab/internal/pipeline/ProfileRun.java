@@ -8,6 +8,8 @@ import dev.testlab.internal.config.Profile;
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.reports.Check;
 import dev.testlab.internal.reports.ExplorationReport;
+import dev.testlab.internal.reports.HtmlPage;
+import dev.testlab.internal.reports.JUnitXml;
 import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Strategies;
@@ -86,16 +88,22 @@ public final class ProfileRun {
     checks.addAll(searchAll());
     LastRun.collapses(folder.resolve(RESULT), checks).forEach(casebook::note);
     try {
-      String json = report(checks, start).json();
+      RunReport report = report(checks, start);
       Uninterrupted.run(
           () -> {
             AtomicFiles.sweep(folder);
-            AtomicFiles.write(folder.resolve(RESULT), json);
+            AtomicFiles.write(folder.resolve(RESULT), report.json());
+            AtomicFiles.write(folder.resolve("junit.xml"), JUnitXml.render(report));
+            AtomicFiles.write(page(), HtmlPage.of(report));
           });
     } catch (IOException e) {
       casebook.cannotWrite(e);
     }
     return report(checks, start);
+  }
+
+  public Path page() {
+    return folder.resolve("report.html");
   }
 
   private List<Check> searchAll() {

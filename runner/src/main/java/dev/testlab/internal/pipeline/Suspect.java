@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.Evidence;
+import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.reports.Text;
@@ -24,6 +25,8 @@ final class Suspect {
 
   /** It stays a product bug until a stage says otherwise. */
   Category category = Category.PRODUCT;
+
+  Explanation explanation = Explanation.NONE;
 
   private String message;
 
@@ -94,6 +97,7 @@ final class Suspect {
         List.copyOf(stages),
         full,
         minimal == null ? null : minimal.trace(),
+        explanation,
         rerun);
   }
 }

@@ -4,6 +4,7 @@ import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.Evidence;
+import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.runner.ModelLoader;
@@ -54,6 +55,7 @@ final class Triage {
         List.of(new Stage(Stage.Name.DISCOVERY, Stage.Outcome.DONE, message)),
         null,
         null,
+        Explanation.NONE,
         rerun);
   }
 }

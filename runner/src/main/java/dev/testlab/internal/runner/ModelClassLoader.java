@@ -2,6 +2,7 @@ package dev.testlab.internal.runner;
 
 import dev.testlab.Model;
 import dev.testlab.internal.model.InputException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.MalformedURLException;
@@ -10,6 +11,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Loads a user's classes with assertions on, and with {@link SetOrderRewriter} applied. */
 final class ModelClassLoader extends URLClassLoader {
@@ -62,6 +64,13 @@ final class ModelClassLoader extends URLClassLoader {
       return super.findClass(name);
     }
     return defineClass(name, rewritten, 0, rewritten.length);
+  }
+
+  /** Has the classes compiled in memory too, whose line numbers a report reads. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String path) {
+    byte[] bytes = compiled.get(path.replaceFirst("\\.class$", "").replace('/', '.'));
+    return bytes != null ? new ByteArrayInputStream(bytes) : super.getResourceAsStream(path);
   }
 
   private byte[] read(String name) throws ClassNotFoundException {

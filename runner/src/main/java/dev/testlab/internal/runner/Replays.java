@@ -6,12 +6,16 @@ import dev.testlab.Model;
 import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Supervisor;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
@@ -22,18 +26,24 @@ import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceBuilder;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.Violation;
+import dev.testlab.internal.trace.Why;
+import dev.testlab.internal.trace.WhySearch;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs traces against their models, under a supervisor. It loads each model once. */
 public final class Replays {
   public static final Duration SHRINK_TIME = Duration.ofMinutes(1);
+  public static final Duration EXPLAIN_TIME = Duration.ofSeconds(3);
   public static final long SHRINK_ATTEMPTS = 100_000;
 
   /**
@@ -150,6 +160,38 @@ public final class Replays {
               shrunk.attempts(),
               shrunk.isMinimal());
         });
+  }
+
+  /**
+   * Returns what the model can tell of a trace. That is only ever an addition, so a failure here
+   * gives less and no error.
+   */
+  public Explanation explain(Trace trace, Model model, Duration maxTime) {
+    try {
+      return supervise(trace, model, maxTime, (semantics, control) -> explain(semantics, trace));
+    } catch (ModelError | Cancelled | OutOfMemoryError e) {
+      return Explanation.NONE;
+    }
+  }
+
+  private static Explanation explain(Semantics semantics, Trace trace) {
+    Why why = WhySearch.find(semantics, trace);
+    StepTable table = semantics.table;
+    Map<String, Explanation.Handler> handlers = new HashMap<>();
+    for (NodeSpec<?> node : table.definition.nodes()) {
+      if (!table.definition.world().isHidden(node.index())) {
+        SourceLines.of(table.classOf(node.index()))
+            .ifPresent(handler -> handlers.put(node.name(), handler));
+      }
+    }
+    int property = table.definition.indexOfProperty(trace.invariant());
+    Set<String> watched =
+        property < 0
+            ? Set.of()
+            : IntStream.of(table.nodesReadBy(property))
+                .mapToObj(table::nameOf)
+                .collect(Collectors.toSet());
+    return new Explanation(why, handlers, watched, table.definition.network().keepsAll());
   }
 
   private <T> T supervise(

@@ -16,6 +16,7 @@ import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
+import dev.testlab.internal.trace.Why;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,10 +26,14 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one search under a supervisor. */
 public final class Runner {
-  /** What shrinking may take, at the least, once the search has used the time up. */
+  /**
+   * What shrinking and explaining may each take, at the least, once the search has used the time
+   * up.
+   */
   private static final Duration MIN_SHRINK_TIME = Duration.ofSeconds(1);
 
   private final Request request;
@@ -49,9 +54,17 @@ public final class Runner {
     for (Violation found : exploration.violations()) {
       Violation violation =
           found.seed().isPresent() ? shrunk(found, model, exploration.elapsed(), notes) : found;
+      Trace trace = violation.trace();
+      Why why =
+          trace == null
+              ? null
+              : new Replays(request)
+                  .explain(
+                      trace, model.model(), timeLeft(exploration.elapsed(), Replays.EXPLAIN_TIME))
+                  .why();
       // On a thread of its own, because an interrupt of this one would close the file being
       // written.
-      findings.add(Threads.call(() -> file(violation, found.steps(), model, notes)));
+      findings.add(Threads.call(() -> file(violation, found.steps(), why, model, notes)));
     }
     findings.sort(
         Comparator.comparingInt(
@@ -84,15 +97,19 @@ public final class Runner {
     }
   }
 
+  private Duration timeLeft(Duration spent, Duration most) {
+    return Collections.min(
+        List.of(most, Collections.max(List.of(MIN_SHRINK_TIME, request.maxTime.minus(spent)))));
+  }
+
   private Violation shrunk(Violation found, LoadedModel model, Duration spent, List<String> notes) {
-    Duration left = Collections.max(List.of(MIN_SHRINK_TIME, request.maxTime.minus(spent)));
     try {
       Replays.Minimal minimal =
           new Replays(request)
               .shrink(
                   requireNonNull(found.trace()),
                   model.model(),
-                  Collections.min(List.of(left, Replays.SHRINK_TIME)),
+                  timeLeft(spent, Replays.SHRINK_TIME),
                   Replays.SHRINK_ATTEMPTS);
       if (!minimal.isMinimal()) {
         notes.add(
@@ -107,7 +124,12 @@ public final class Runner {
     }
   }
 
-  private Finding file(Violation violation, int stepsFound, LoadedModel model, List<String> notes) {
+  private Finding file(
+      Violation violation,
+      int stepsFound,
+      @Nullable Why why,
+      LoadedModel model,
+      List<String> notes) {
     Path file = null;
     try {
       file = violation.trace() == null ? null : TraceFiles.write(violation.trace(), request.out);
@@ -122,6 +144,7 @@ public final class Runner {
     return new Finding(
         violation,
         stepsFound,
+        why,
         file,
         file == null ? Commands.explore(model, request) : Commands.replay(model, file));
   }

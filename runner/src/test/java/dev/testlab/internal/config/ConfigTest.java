@@ -8,6 +8,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.testlab.internal.files.Resources;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.model.InputException;
@@ -211,7 +212,7 @@ class ConfigTest {
 
   @Test
   void theSchemaTakesWhatTheReaderTakes() throws IOException {
-    String text = Starter.template(Starter.SCHEMA);
+    String text = Resources.text(Starter.class, Starter.SCHEMA);
     Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(text);
     Starter.write(folder, List.of("checkout"));
     for (Path file :

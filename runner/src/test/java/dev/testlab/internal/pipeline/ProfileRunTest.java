@@ -103,7 +103,7 @@ class ProfileRunTest {
     assertThat(UserFiles.list(failure.artifact()))
         .allSatisfy(file -> assertThat(file).content().doesNotContain("4000-1234"))
         .extracting(file -> file.getFileName().toString())
-        .containsExactly("failure.json", "full.json", "minimal.json", "report.txt");
+        .containsExactly("brief.md", "failure.json", "full.json", "minimal.json", "report.txt");
     assertThat(
             new Mapping(
                     Json.read(Files.readAllBytes(failure.artifact().resolve("failure.json"))), "it")

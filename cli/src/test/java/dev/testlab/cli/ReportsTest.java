@@ -1,0 +1,166 @@
+package dev.testlab.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.internal.files.UserFiles;
+import dev.testlab.internal.json.Json;
+import dev.testlab.internal.json.Mapping;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
+
+class ReportsTest {
+  @TempDir Path folder;
+
+  private Mapping failure(String options) {
+    return Run.testlab("explore --json " + options + " --out", folder).assertExit(1).failure();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          checkout-failover                | passes if b gets Replicate before Pay
+          checkout-failover --strategy pct | passes if [ab] gets Replicate before Pay
+          replica-lag                      | passes if replica gets REPLICATE before LOOK_UP
+          cancel-before-try                | passes if branch\\d gets TRY before CANCEL
+          dedup-loss                       | passes if step \\d \\(gateway: .* chooses FAILS\\) chooses otherwise
+          write-ahead-log                  | passes if step 1 .*crash after send 1\\) has no fault
+          """)
+  void whyNamesTheSmallestDifference(String options, String sentence) {
+    assertThat(failure(options).text("why")).matches(sentence);
+  }
+
+  @Test
+  void whereEveryRunFailsThereIsNoWhy() {
+    assertThat(Run.testlab("explore --json", Run.SHOWCASE, "--out", folder).failure().has("why"))
+        .isFalse();
+  }
+
+  private Run run(Map<String, String> environment, String models) throws IOException {
+    Path config =
+        Files.writeString(
+            folder.resolve("testlab.yaml"),
+            "profiles: {p: {budgets: {states: 500}, models: [" + models + "]}}");
+    return Run.testlab(environment, "run --profile p --config", config, "--out", folder)
+        .assertExit(1);
+  }
+
+  @Test
+  void anArtifactHasABriefAndAPassingRunThatDiffShowsBesideTheFailingOne() throws IOException {
+    assertThat(run(Map.of(), "checkout-failover").out())
+        .contains("why: passes if b gets Replicate before Pay");
+    Path artifact = UserFiles.list(folder.resolve("p")).get(0);
+    assertThat(artifact.resolve("brief.md"))
+        .content()
+        .contains(
+            "## at_most_one_provider_capture_per_key",
+            "**Why:** it passes if b",
+            "### The nearest passing run",
+            "```sh\ntestlab replay ")
+        .containsPattern("b: Replica \\(CheckoutFailover.java:\\d+\\)");
+    assertThat(
+            Run.testlab("diff", artifact.resolve("minimal.json"), artifact.resolve("passing.json"))
+                .assertExit(1)
+                .out())
+        .containsPattern("\\+ +3  b: Replicate\\[m1/k1] from a\n~ +3 +4  b: Pay.*now sends nothing")
+        .containsPattern("- +5 +provider: Capture\\[m1/k1, b]");
+    Run.testlab("diff", artifact.resolve("minimal.json"), artifact.resolve("minimal.json"))
+        .assertExit(0);
+  }
+
+  @Test
+  void aTraceIsShownWithoutItsModel() throws IOException {
+    Path trace = Path.of(failure("checkout-failover").text("trace"));
+    Files.writeString(trace, Files.readString(trace).replace("checkout-failover", "gone"));
+    Run shown = Run.testlab("show", trace).assertExit(0);
+    assertThat(shown.out()).contains("timer Retry").doesNotContain("why");
+    assertThat(shown.err()).contains("showing the trace alone");
+    assertThat(Run.testlab("show --format mermaide", trace).assertExit(2).err())
+        .contains("Did you mean mermaid?");
+  }
+
+  @Test
+  void awkwardNamesStayTextInWhatARunWrites() throws Exception {
+    Path summary = Files.writeString(folder.resolve("summary.md"), "earlier\n\n");
+    Run run =
+        run(
+            Map.of(
+                "GITHUB_ACTIONS",
+                "true",
+                "GITHUB_STEP_SUMMARY",
+                summary.toString(),
+                "GITHUB_WORKSPACE",
+                Run.ROOT.resolve("cli/src/test/resources").toString()),
+            "{model: "
+                + Json.write(Run.SHOWCASE).strip()
+                + ", parameters: {awkward: true}}, checkout, checkout");
+
+    List<String> lines = run.out().lines().toList();
+    String token = lines.get(0).replace("::stop-commands::", "");
+    assertThat(lines.get(lines.size() - 2)).isEqualTo("::" + token + "::");
+    assertThat(lines.get(lines.size() - 1))
+        .matches(
+            "::error"
+                + " file=models/Showcase.java,line=\\d+,title=[^:,]*%250A%3A%3Aerror[^:,]*::.*%0Arerun:"
+                + " testlab replay .*");
+    assertThat(run.out()).doesNotContain("\u001b", "\0");
+
+    String page =
+        HtmlRenderer.builder()
+            .build()
+            .render(Parser.builder().build().parse(Files.readString(summary)));
+    assertThat(page)
+        .startsWith("<p>earlier")
+        .contains(
+            "<h2>&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;enda;b#1%0A::error",
+            "😀 ``` | &lt;!--", "<h3>Rerun</h3>")
+        .doesNotContain("<img", "<!--");
+
+    Element suite =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(folder.resolve("p/junit.xml").toFile())
+            .getDocumentElement();
+    Element failure = (Element) suite.getElementsByTagName("failure").item(0);
+    assertThat(List.of(failure.getAttribute("message"), failure.getTextContent()))
+        .allSatisfy(
+            text -> assertThat(text).contains("</script><img", "😀", "rerun: testlab replay"));
+    NodeList cases = suite.getElementsByTagName("testcase");
+    assertThat(
+            IntStream.range(0, cases.getLength())
+                .mapToObj(index -> ((Element) cases.item(index)).getAttribute("name")))
+        .hasSize(4)
+        .doesNotHaveDuplicates();
+    assertThat(suite.getAttribute("failures")).isEqualTo("1");
+  }
+
+  @Test
+  void aStepSummaryStaysWithinGitHubsLimit() throws IOException {
+    Path summary = Files.writeString(folder.resolve("summary.md"), "x".repeat((1 << 20) - 500));
+    run(
+        Map.of(
+            "GITHUB_ACTIONS",
+            "true",
+            "GITHUB_STEP_SUMMARY",
+            summary.toString(),
+            "GITHUB_WORKSPACE",
+            folder.toString()),
+        "checkout-failover");
+    assertThat(Files.size(summary)).isLessThanOrEqualTo(1 << 20);
+    assertThat(summary).content().contains("# failed", "too long for this page");
+  }
+}

@@ -1,0 +1,70 @@
+package dev.testlab.internal.reports;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/** A run's failures as workflow commands of GitHub Actions. */
+public final class Annotations {
+  /** GitHub shows no more in one step. */
+  private static final int MAX_ERRORS = 10;
+
+  private Annotations() {}
+
+  /** {@code locate} gives the path in the repository of a source file, if it finds one. */
+  public static String render(RunReport report, Function<String, Optional<String>> locate) {
+    return report.cases().stream()
+        .limit(MAX_ERRORS)
+        .map(failure -> line(failure, locate))
+        .collect(joining());
+  }
+
+  private static String line(Case failure, Function<String, Optional<String>> locate) {
+    StringJoiner properties = new StringJoiner(",");
+    Trace trace = failure.evidence().trace();
+    Explanation explanation = failure.evidence().explanation();
+    if (trace != null && !trace.steps().isEmpty()) {
+      // The step that could have gone otherwise says more than the one that was caught.
+      TraceStep step =
+          trace
+              .steps()
+              .get(
+                  explanation.why() != null
+                      ? Math.min(explanation.why().step(), trace.steps().size() - 1)
+                      : trace.steps().size() - 1);
+      Explanation.Handler handler = explanation.handlers().get(step.cause().node());
+      if (handler != null) {
+        locate
+            .apply(handler.source())
+            .ifPresent(
+                file ->
+                    properties
+                        .add("file=" + property(file))
+                        .add("line=" + Math.max(1, handler.lineOf(step))));
+      }
+    }
+    properties.add("title=" + property(failure.title() + " (" + failure.category().title + ")"));
+    String why = explanation.why() == null ? "" : "%0Awhy: " + data(explanation.why().sentence());
+    return (failure.blocks() ? "::error " : "::warning ")
+        + properties
+        + "::"
+        + data(failure.evidence().message())
+        + why
+        + "%0Arerun: "
+        + data(failure.rerun())
+        + "\n";
+  }
+
+  /** After {@link Text#printable} there is no line break left to escape. */
+  private static String data(String text) {
+    return Text.printable(text).replace("%", "%25");
+  }
+
+  private static String property(String text) {
+    return data(text).replace(":", "%3A").replace(",", "%2C");
+  }
+}

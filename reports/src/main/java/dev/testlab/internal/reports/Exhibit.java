@@ -1,0 +1,53 @@
+package dev.testlab.internal.reports;
+
+import dev.testlab.internal.trace.Trace;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One failure, as a page or a brief shows it.
+ *
+ * @param facts what else is known of it, by name
+ */
+public record Exhibit(
+    String title,
+    String message,
+    Map<String, String> facts,
+    @Nullable Trace trace,
+    Explanation explanation,
+    String rerun) {
+  /** For a trace on its own. */
+  public static Exhibit of(Trace trace, Explanation explanation, String rerun) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put(
+        "model", new Scenario(trace.origin().model(), trace.parameters(), Scenario.REPLAY).show());
+    if (trace.origin().link() != null) {
+      facts.put("link", trace.origin().link());
+    }
+    return new Exhibit(
+        trace.invariant(),
+        "A run of "
+            + Text.count(trace.steps().size(), "step")
+            + ", recorded for "
+            + trace.invariant()
+            + ".",
+        facts,
+        trace,
+        explanation,
+        rerun);
+  }
+
+  String text() {
+    StringBuilder text = new StringBuilder(Text.printable(title)).append("\n\n");
+    if (trace != null) {
+      text.append(TraceTable.render(trace)).append('\n');
+    }
+    facts.forEach(
+        (name, value) -> text.append(name).append(": ").append(Text.printable(value)).append('\n'));
+    if (explanation.why() != null) {
+      text.append("why: ").append(Text.printable(explanation.why().sentence())).append('\n');
+    }
+    return text + "rerun: " + rerun + "\n";
+  }
+}

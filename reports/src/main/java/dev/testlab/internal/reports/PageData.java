@@ -1,0 +1,135 @@
+package dev.testlab.internal.reports;
+
+import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.trace.TraceStep;
+import dev.testlab.internal.trace.Why;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the script of the page reads. */
+final class PageData {
+  private static final int MAX_VALUE_CHARS = 2_000;
+
+  private PageData() {}
+
+  static Map<String, Object> overview(RunReport report) {
+    Map<String, Object> overview = new LinkedHashMap<>();
+    overview.put("verdict", report.verdict());
+    overview.put("seconds", BigDecimal.valueOf(report.elapsed().toMillis(), 3));
+    overview.put("budgets", report.budgets());
+    overview.put("notes", texts(report.notes()));
+    overview.put("checks", report.checks().stream().map(PageData::check).toList());
+    return overview;
+  }
+
+  private static Map<String, Object> check(Check check) {
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("name", text(check.scenario().show()));
+    tree.put("strategy", check.scenario().strategy());
+    tree.put("verdict", check.verdict());
+    tree.put("message", text(check.message()));
+    tree.put("seconds", BigDecimal.valueOf(check.elapsed().toMillis(), 3));
+    ExplorationReport search = check.search();
+    if (search != null) {
+      Exploration exploration = search.exploration();
+      boolean countsRuns = exploration.coverage().means().executions() > 0;
+      long limit =
+          countsRuns ? exploration.settings().maxRuns() : exploration.settings().maxStates();
+      tree.put(
+          "used", search.covered() + (limit == Long.MAX_VALUE ? "" : " of " + Text.number(limit)));
+      tree.put("statesByDepth", exploration.usage().statesByDepth());
+      tree.put("saved", exploration.usage().saved());
+      tree.put("coverage", text(search.usage()));
+      tree.put("notes", texts(search.notes()));
+    }
+    return tree;
+  }
+
+  static Map<String, Object> failure(Exhibit exhibit) {
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("title", text(exhibit.title()));
+    tree.put("message", text(exhibit.message()));
+    Map<String, String> facts = new LinkedHashMap<>(exhibit.facts());
+    facts.replaceAll((name, value) -> text(value));
+    tree.put("facts", facts);
+    tree.put("rerun", exhibit.rerun());
+    if (exhibit.trace() != null) {
+      tree.put("failing", story(new Story(exhibit.trace(), exhibit.explanation())));
+    }
+    Why why = exhibit.explanation().why();
+    if (why != null) {
+      tree.put("why", Map.of("sentence", text(why.sentence())));
+      tree.put("forkAt", why.step() + 1);
+      tree.put("passing", story(new Story(why.passing(), exhibit.explanation())));
+    }
+    return tree;
+  }
+
+  /** Step 0 stands for all the starts. */
+  private static Map<String, Object> story(Story story) {
+    BitSet past = story.causalPast();
+    List<Object> rows = new ArrayList<>();
+    for (int row = 0; row < story.rows.size(); row++) {
+      TraceStep step = story.rows.get(row);
+      if (story.nodes.contains(step.cause().node())) {
+        rows.add(row(story, row, past.get(row)));
+      }
+    }
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("nodes", texts(story.nodes));
+    tree.put("rows", rows);
+    tree.put(
+        "flights",
+        story.flights.stream()
+            .map(
+                flight ->
+                    List.of(
+                        story.numberOf(flight.sentAt),
+                        flight.goneAt == Story.NEVER ? -1 : story.numberOf(flight.goneAt),
+                        text(flight.from + " → " + flight.send.to()),
+                        text(flight.send.message().show())))
+            .toList());
+    tree.put("loopAt", story.trace.loop() + 1);
+    return tree;
+  }
+
+  private static Map<String, Object> row(Story story, int row, boolean isInThePast) {
+    TraceStep step = story.rows.get(row);
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("step", story.numberOf(row));
+    tree.put("node", story.nodes.indexOf(step.cause().node()));
+    tree.put("action", step.cause().action().word);
+    tree.put("text", text(step.show()));
+    tree.put("struck", step.cause().restart() != null);
+    tree.put("past", isInThePast);
+    tree.put("handler", text(story.explanation.handlerOf(step)));
+    tree.put(
+        "changes",
+        step.effect().changes().entrySet().stream()
+            .map(field -> List.of(text(field.getKey()), text(field.getValue().show())))
+            .toList());
+    tree.put("sends", texts(step.effect().sends().stream().map(TraceStep.Send::show).toList()));
+    if (story.causes[row] != Story.NEVER) {
+      tree.put(
+          "from",
+          List.of(story.nodes.indexOf(step.cause().sender()), story.numberOf(story.causes[row])));
+    }
+    if (step.effect().thrown() != null) {
+      tree.put("thrown", text(step.effect().thrown()));
+    }
+    return tree;
+  }
+
+  private static List<String> texts(List<String> texts) {
+    return texts.stream().map(PageData::text).toList();
+  }
+
+  private static String text(String text) {
+    return Text.printable(
+        text.length() <= MAX_VALUE_CHARS ? text : text.substring(0, MAX_VALUE_CHARS) + "…");
+  }
+}
