@@ -103,4 +103,27 @@ class RedactionTest extends ExplorerTestBase {
                     .contains("(redacted)", "order", "declined")
                     .doesNotContain("4000", "sk_live"));
   }
+
+  static final class Login implements Node<Object> {
+    @Redacted String password = "";
+
+    @Override
+    public void onStart(Context<Object> context) {
+      context.setTimer("log in");
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      password = "s3cret";
+      throw new IllegalStateException("rejected " + password);
+    }
+  }
+
+  @Test
+  void aSecretSetByTheStepThatThrowsIsHidden() {
+    Model model = setup -> setup.always("fine", setup.node(A, Login::new), login -> true);
+    Result result = assertViolated(model, "no_exception_in_handler", 1);
+    assertThat(result.toString()).contains("rejected (redacted)").doesNotContain("s3cret");
+    assertThat(result.failures().get(0).trace().orElseThrow()).content().doesNotContain("s3cret");
+  }
 }

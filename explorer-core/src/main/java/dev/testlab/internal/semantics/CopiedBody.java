@@ -41,6 +41,10 @@ final class CopiedBody implements Body {
     return starts ? call(node, null) : null;
   }
 
+  @Nullable Object node() {
+    return node;
+  }
+
   private @Nullable Throwable call(Object target, @Nullable Object message) {
     List<@Nullable Object> before = nodeClass.beforeHandler(target, codec);
     Throwable thrown = context.call(target, message);

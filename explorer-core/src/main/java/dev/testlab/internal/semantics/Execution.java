@@ -7,14 +7,16 @@ import org.jspecify.annotations.Nullable;
  * One run of a handler.
  *
  * @param sendsInOrder the sends as the handler made them, even if it then threw; then its reports
+ * @param abandoned the node as its handler left it, if that threw
  */
 public record Execution(
     Outcome outcome,
     List<Event> sendsInOrder,
     @Nullable RestartPoint restart,
-    @Nullable Throwable thrown) {
+    @Nullable Throwable thrown,
+    @Nullable Object abandoned) {
   /** Returns a step that leads to {@code next} and does nothing else. */
   public static Execution quiet(Local next) {
-    return new Execution(new Outcome(next, List.of(), false, null), List.of(), null, null);
+    return new Execution(new Outcome(next, List.of(), false, null), List.of(), null, null, null);
   }
 }

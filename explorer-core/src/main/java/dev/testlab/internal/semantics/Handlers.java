@@ -115,7 +115,12 @@ public final class Handlers {
         context.reports.isEmpty()
             ? context.sends
             : Stream.concat(context.sends.stream(), context.reports.stream()).toList();
-    return new Execution(outcome(from, body, context, thrown), outputs, context.restart, thrown);
+    return new Execution(
+        outcome(from, body, context, thrown),
+        outputs,
+        context.restart,
+        thrown,
+        thrown != null && body instanceof CopiedBody copied ? copied.node() : null);
   }
 
   /** A restart or a crash. */

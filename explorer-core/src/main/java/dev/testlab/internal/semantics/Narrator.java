@@ -112,6 +112,17 @@ public final class Narrator {
     return state;
   }
 
+  /** Notes the secrets of a node whose step threw, since no state will show them. */
+  public void learnSecretsOf(int node, Object abandoned) {
+    NodeClass nodeClass = table.nodeClasses[node];
+    try {
+      var unused =
+          codec.describeFields(nodeClass.stateOf(abandoned, nodeClass.state, codec), secrets);
+    } catch (RuntimeException e) {
+      // A half-changed node may hold what cannot be described. Its exception matters more.
+    }
+  }
+
   /** Each is told only where it is in use, so that the traces of other models keep their hashes. */
   private void addExtras(Local local, Map<String, Value> state) {
     Extras extras = local.extras;

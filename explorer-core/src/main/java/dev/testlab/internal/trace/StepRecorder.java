@@ -70,6 +70,9 @@ final class StepRecorder {
   }
 
   private TraceStep.Effect effect(Local from, Execution execution) {
+    if (execution.abandoned() != null) {
+      narrator.learnSecretsOf(from.node, execution.abandoned());
+    }
     Map<String, Value> before = narrator.state(from);
     Map<String, Value> after = narrator.state(execution.outcome().next());
     Map<String, Value> changes = new LinkedHashMap<>(after);
