@@ -10,6 +10,7 @@ import dev.testlab.Model;
 import dev.testlab.Node;
 import dev.testlab.NodeRef;
 import dev.testlab.Setup;
+import dev.testlab.View;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -157,5 +158,38 @@ class OpaqueTest extends ExplorerTestBase {
         Script.alone(
             (self, context) -> self.held = new CompletableFuture<>(), Script.IGNORE, node -> true),
         "setup.opaque(...)");
+  }
+
+  private static final class Loader implements Node<Object> {
+    int loaded;
+
+    Loader(Environment<Object> environment) {
+      loaded = environment.disk().<Integer>read("value").orElse(0);
+    }
+
+    @Override
+    public void onStart(Context<Object> context) {
+      context.setTimer("store");
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      context.disk().write("value", 1);
+      loaded = 2;
+    }
+  }
+
+  @Test
+  void viewsTellApartTheDisksOfANodeThatIsDown() {
+    assertViolated(
+        setup -> {
+          var loader = setup.opaque(Script.A, Loader::new);
+          var other = Script.node(setup, Script.B, Script.QUIET, Script.IGNORE);
+          setup.crashes(1, List.of(loader));
+          setup.always(
+              "never_one", View.of(loader, other, (a, b) -> a.loaded + b.count), sum -> sum != 1);
+        },
+        "never_one",
+        2);
   }
 }

@@ -200,19 +200,26 @@ public final class PropertyChecker {
             codec.encodeWithViews(valueOf(part.view(), node -> local)), false);
       } catch (RuntimeException | AssertionError | StackOverflowError e) {
         // The whole node then stands for the view. That tells more apart, so nothing is missed.
-        if (local.extras != Extras.NONE) {
-          return table.readings.idOf(
-              ByteBuffer.allocate(local.fields.length + Long.BYTES)
-                  .put(local.fields)
-                  .putLong(local.extras.hash())
-                  .array(),
-              true);
-        }
+        return idOfWhole(local);
       } finally {
         post.leave();
       }
     }
-    return table.readings.idOf(local.fields, true);
+    // An opaque node is built from its disk as well as from its past.
+    return table.nodeClasses[local.node].isOpaque
+        ? idOfWhole(local)
+        : table.readings.idOf(local.fields, true);
+  }
+
+  private int idOfWhole(Local local) {
+    return table.readings.idOf(
+        local.extras == Extras.NONE
+            ? local.fields
+            : ByteBuffer.allocate(local.fields.length + Long.BYTES)
+                .put(local.fields)
+                .putLong(local.extras.hash())
+                .array(),
+        true);
   }
 
   private Truth evaluate(PropertySpec property, IntFunction<Local> locals) {
