@@ -168,4 +168,44 @@ class TimeTest extends ExplorerTestBase {
         Script.alone((self, context) -> self.held = context.now(), Script.IGNORE, node -> true),
         "add setup.time()");
   }
+
+  private enum Heartbeat {
+    GO
+  }
+
+  private enum Election {
+    GO
+  }
+
+  @Test
+  void timersThatReadAlikeHaveALimitEach() {
+    for (List<?> timers :
+        List.<List<?>>of(List.of("t1", "t2"), List.of(Heartbeat.GO, Election.GO))) {
+      Model both =
+          Script.alone(
+              (self, context) -> timers.forEach(context::setTimer),
+              Script.COUNT,
+              self -> self.count < 2);
+      assertViolated(
+          setup -> {
+            setup.limitTimers(1);
+            both.define(setup);
+          },
+          "fine",
+          2);
+    }
+  }
+
+  @Test
+  void aResultSaysThatTimersWereLimited() {
+    Model one = Script.alone(Script.arms("tick"), Script.COUNT, self -> true);
+    assertThat(
+            assertVerified(
+                    setup -> {
+                      setup.limitTimers(1);
+                      one.define(setup);
+                    })
+                .toString())
+        .contains("limitTimers(1) leaves out");
+  }
 }

@@ -124,6 +124,14 @@ public final class Explorer {
               + (time.pauses == 0 ? "" : ", or in a pause, of which each node has " + time.pauses)
               + ". A seeded search runs on virtual time");
     }
+    int timerLimit = table.definition.world().timerLimit;
+    if (isClean && timerLimit > 0) {
+      notes.add(
+          "limitTimers("
+              + timerLimit
+              + ") leaves out every run in which a sort of timer fires more often at one node, and"
+              + " so every livelock that needs a timer. Lambdas count as one sort");
+    }
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean

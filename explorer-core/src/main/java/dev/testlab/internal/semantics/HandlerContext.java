@@ -120,7 +120,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
       edit().clock = event.number;
     }
     if (event.kind == Event.Kind.TIMER && table.definition.world().timerLimit > 0) {
-      edit().firings.merge(Narrator.sortOf(message), 1, Integer::sum);
+      edit().firings.merge(budgetOf(message), 1, Integer::sum);
     }
   }
 
@@ -133,10 +133,22 @@ final class HandlerContext implements Context<Object>, History.Copier {
       timers.removeIf(
           timer ->
               timer.kind == Event.Kind.TIMER
-                  && extras.firings.getOrDefault(Narrator.sortOf(load(timer)), 0) == limit);
+                  && extras.firings.getOrDefault(budgetOf(load(timer)), 0) == limit);
     }
     timers.sort(Event.BY_CONTENT);
     return timers.toArray(Event.NONE);
+  }
+
+  /** Timers that merely read alike must not use up each other's firings. */
+  private static String budgetOf(Object timer) {
+    if (timer instanceof Enum<?> constant) {
+      return constant.getDeclaringClass().getName() + "." + constant.name();
+    } else if (timer instanceof StepExecutor.Task task) {
+      return task.name();
+    }
+    return timer instanceof String text
+        ? '"' + text
+        : timer.getClass().isHidden() ? "lambda" : timer.getClass().getName();
   }
 
   void losePower() {
