@@ -23,6 +23,10 @@ public interface NodeRef<N> extends View<N> {
    * means nothing.
    */
   default <E> View<List<E>> effects(Class<E> type) {
+    if (type.isPrimitive()) {
+      throw new IllegalArgumentException(
+          "no effect is of the primitive type " + type + "; name its wrapper class");
+    }
     return new Outside(this)
         .map(seen -> seen.effects().stream().filter(type::isInstance).map(type::cast).toList());
   }

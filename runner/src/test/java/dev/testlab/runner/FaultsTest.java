@@ -287,4 +287,15 @@ class FaultsTest extends ExplorerTestBase {
                 },
                 message));
   }
+
+  @Test
+  void effectsOfAPrimitiveTypeAreRefused() {
+    assertRefused(
+        setup ->
+            setup.always(
+                "none",
+                Script.node(setup, A, Script.QUIET, Script.IGNORE).effects(int.class),
+                List::isEmpty),
+        "wrapper class");
+  }
 }
