@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Address;
 import dev.testlab.Model;
+import dev.testlab.Network;
 import dev.testlab.runner.ReplayResult.Status;
 import java.nio.file.Path;
 import java.util.List;
@@ -197,5 +198,57 @@ class RegressionTest extends ExplorerTestBase {
             Stream.of(ending(9, 9), ending(9, 2), ending(Integer.MAX_VALUE, 2))
                 .map(model -> replay(model).status()))
         .containsExactly(Status.REPRODUCED, Status.FIXED, Status.STALE);
+  }
+
+  private static Model retriesForEver(int countsBy) {
+    return setup ->
+        setup.eventually(
+            "done",
+            Script.node(
+                setup,
+                A,
+                Script.arms("retry"),
+                (self, message, context) -> {
+                  self.count += countsBy;
+                  context.setTimer(message);
+                }),
+            self -> self.disk > 0);
+  }
+
+  @Test
+  void aLivelockThatNowCountsItsRoundsIsNotFixed() {
+    trace = explore(retriesForEver(0)).failures().get(0).trace().orElseThrow();
+    ReplayResult result = replay(retriesForEver(1));
+    assertThat(result.status()).isEqualTo(Status.STALE);
+    assertThat(result.message()).contains("none satisfies done");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anOrderThatOnlyPutsTheFailureOffIsNoWhy(boolean throwsAtLast) {
+    Model model =
+        setup -> {
+          Script.node(
+              setup, A, Script.sends(B, "x", "y"), (self, ping, context) -> context.send(B, ping));
+          var doomed =
+              Script.node(
+                  setup,
+                  B,
+                  Script.QUIET,
+                  (self, message, context) -> {
+                    if (message.equals("y") || message.equals("ping")) {
+                      self.disk = 1;
+                      context.send(A, "ping");
+                    } else if (message.equals("x") && self.disk == 1) {
+                      context.setTimer("later");
+                    } else {
+                      assert !throwsAtLast;
+                      self.count++;
+                    }
+                  });
+          setup.network(Network.unordered());
+          setup.always("fine", doomed, self -> self.count == 0);
+        };
+    assertThat(explore(model).toString()).contains("violated").doesNotContain("passes if");
   }
 }

@@ -10,6 +10,7 @@ import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -68,6 +69,9 @@ final class Neighbourhood {
 
   int steps;
   boolean reachedAnEnd;
+
+  /** Whether some run owed no response once the trace was over. */
+  boolean reachedAResponse;
 
   /** A step on the trace's own way that throws, so that the run cannot come to the violation. */
   @Nullable Move throwing;
@@ -164,6 +168,10 @@ final class Neighbourhood {
     reachedAnEnd = reachedAnEnd || (goal.needsAnEnd() && semantics.isEnd(state, 0));
     if (goal.isLiveness()) {
       graph.add(state);
+      reachedAResponse =
+          reachedAResponse
+              || (place.position() >= length
+                  && semantics.properties.truth(goal.property, state, 0) == Truth.TRUE);
     }
     tasks.get(NEAR).add(new Task(place, NEAR));
     tasks.get(FAR).add(new Task(place, FAR));

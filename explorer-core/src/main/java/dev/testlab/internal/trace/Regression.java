@@ -58,13 +58,24 @@ public final class Regression {
           Replay.Status.STALE,
           "no run near the trace reaches an end, so " + trace.invariant() + " was never checked");
     }
+    // A livelock that counts its rounds has no cycle to find.
+    if (!around.reachedAResponse
+        && !around.isExhausted()
+        && new Goal(semantics, trace.invariant()).isLiveness()) {
+      return exact.with(
+          Replay.Status.STALE,
+          "no run near the trace repeats, but none satisfies " + trace.invariant());
+    }
     return exact.with(
         Replay.Status.FIXED,
-        trace.invariant() + " holds " + extent(around) + (gone == 0 ? "" : "; " + lost));
+        trace.invariant() + " holds " + extent(around, semantics) + (gone == 0 ? "" : "; " + lost));
   }
 
-  private static String extent(Neighbourhood around) {
-    return around.isExhausted() && !around.leftAThrowOut
+  private static String extent(Neighbourhood around, Semantics semantics) {
+    // On virtual time only the recorded waits and the timers' deadlines are tried.
+    return around.isExhausted()
+            && !semantics.table.definition.hasVirtualTime()
+            && !around.leftAThrowOut
         ? "in every run that starts like the trace"
         : "along the trace, and in " + around.steps + " steps near it";
   }

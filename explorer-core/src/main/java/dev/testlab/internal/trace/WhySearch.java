@@ -12,8 +12,10 @@ import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -198,10 +200,10 @@ public final class WhySearch {
   /** Returns the changed run to its end, or null if it fails on the way. */
   private @Nullable Run<Move> settle(Change change) {
     Run<Move> run = change.run();
+    Set<Event> waiting = new LinkedHashSet<>();
     int length = failing.steps().size();
     for (int at = change.resumesAt(); at < length + SETTLING_STEPS && !goal.isMet(run); at++) {
-      Move move =
-          at < length ? like(at, run.state) : semantics.firstProgress(run.state, event -> true);
+      Move move = at < length ? like(at, run.state) : longestWaiting(run.state, waiting);
       if (move != null && move.thrown != null) {
         return null;
       } else if (move == null && at >= length) {
@@ -228,6 +230,28 @@ public final class WhySearch {
     }
     Move move = guide.wayOf(trace.steps().get(step).cause(), semantics.step(state, 0, event));
     return semantics.canAfford(state, 0, move) ? move : null;
+  }
+
+  /** Takes the events in turn, even one that throws, so that no failure is merely put off. */
+  private @Nullable Move longestWaiting(int[] state, Set<Event> waiting) {
+    Map<Event, Move> enabled = new LinkedHashMap<>();
+    for (Move move : semantics.moves(state, event -> true)) {
+      if (move.faults() == 0
+          && (move.thrown != null || !semantics.changesNothing(state, 0, move))) {
+        enabled.putIfAbsent(move.event, move);
+      }
+    }
+    waiting.retainAll(enabled.keySet());
+    enabled.keySet().stream()
+        .filter(event -> event.kind == Event.Kind.MESSAGE)
+        .forEach(waiting::add);
+    waiting.addAll(enabled.keySet());
+    if (waiting.isEmpty()) {
+      return null;
+    }
+    Event oldest = waiting.iterator().next();
+    waiting.remove(oldest);
+    return enabled.get(oldest);
   }
 
   private Run<Move> then(Run<Move> run, Move move) {
