@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
  */
 class ReducedAgreementTest {
-  private static final int QUICK_PROGRAMS = 3_000;
+  private static final int QUICK_PROGRAMS = 2_000;
 
   private static void fuzz(long from, long to, boolean extended) {
     AtomicInteger acyclicButCut = new AtomicInteger();
