@@ -20,7 +20,7 @@ public record NetworkRules(boolean fifo, int maxDrops, int maxCopies, boolean ke
     }
     if (keepsAll && maxDrops > 0) {
       throw new IllegalArgumentException(
-          "duplicating() may already never deliver a message; remove lossy(n), or use"
+          "for always(), duplicating() may already never deliver a message; remove lossy(n), or use"
               + " duplicating(n)");
     }
     if (keepsAll && maxCopies > 0) {

@@ -72,8 +72,8 @@ final class ModelSetup implements Setup {
     if (world.partitions > 0) {
       require(
           network == null || !network.keepsAll(),
-          "duplicating() may already never deliver a message; remove the partitions, or use"
-              + " duplicating(n)");
+          "for always(), duplicating() may already never deliver a message; remove the partitions,"
+              + " or use duplicating(n)");
       world.networkNode = add(Address.of(World.NETWORK), Placeholder::new, null).index();
     }
     if (virtualTime && world.time != null) {
