@@ -117,9 +117,9 @@ public interface Setup {
   }
 
   /**
-   * Lets the listed nodes crash, {@code budget} times in all, wherever a restart could strike. A
-   * crashed node loses what a restart loses, and stays down; a message delivered to it is lost. A
-   * node is in at most one list of restarts or crashes.
+   * Lets the listed nodes crash, {@code budget} times in all, wherever a restart could strike and
+   * inside a recovery. A crashed node loses what a restart loses, and stays down; a message
+   * delivered to it is lost. A node is in at most one list of restarts or crashes.
    */
   default Crashes crashes(int budget, List<? extends NodeRef<?>> nodes) {
     throw new UnsupportedOperationException("crashes");

@@ -157,9 +157,15 @@ final class FeatureGenerator {
       Duration delay = Duration.ofSeconds(random.nextInt(1, 3) * 4L);
       additions.add(
           chance(50)
-              ? (actor, message, context) ->
-                  actor.value =
-                      context.now().isAfter(Features.ORIGIN.plusSeconds(5)) ? 3 : actor.value
+              ? (actor, message, context) -> {
+                actor.value =
+                    context.now().isAfter(Features.ORIGIN.plusSeconds(5)) ? 3 : actor.value;
+                if (message != null
+                    && message.kind() == 1
+                    && context.now().isAfter(Features.ORIGIN.plus(delay))) {
+                  actor.disk = 1;
+                }
+              }
               : (actor, message, context) -> {
                 if (!timer.equals(message)) {
                   context.setTimer(timer, delay);
@@ -168,6 +174,16 @@ final class FeatureGenerator {
     }
     if (features.history() && chance(45)) {
       additions.add(chance(40) ? invoke() : FeatureGenerator::complete);
+    }
+    if (base.mayCycle() && base.seed() % 3 == 0) {
+      Msg watchdog = new Msg(RuleGenerator.KINDS - 1, true, null);
+      additions.add(
+          (actor, message, context) -> {
+            if (message.kind() == 0) {
+              context.cancelTimer(watchdog);
+              context.setTimer(watchdog);
+            }
+          });
     }
     Rule extended = rule;
     for (Rule addition : additions) {

@@ -142,7 +142,7 @@ final class NaiveExplorer {
       }
       if (memory.isDown() && budget(node).downtime() == Program.Downtime.A_WHILE) {
         isEnd = false;
-        take(state, node, node, nodes.get(node).recover(memory));
+        take(state, node, node, nodes.get(node).recover(memory, downtimeInside(state, node)));
       }
       for (Map.Entry<Msg, Long> timer : memory.timers().entrySet()) {
         isEnd = false;
@@ -260,10 +260,11 @@ final class NaiveExplorer {
 
   private List<Ending> handle(State state, Packet packet) {
     int node = packet.to();
-    boolean mayStrike = canStrike(state, node) && budget(node).insideHandlers();
-    return nodes
-        .get(node)
-        .handle(state.nodes().get(node), packet, mayStrike ? budget(node).downtime() : null);
+    return nodes.get(node).handle(state.nodes().get(node), packet, downtimeInside(state, node));
+  }
+
+  private Program.Downtime downtimeInside(State state, int node) {
+    return canStrike(state, node) && budget(node).insideHandlers() ? budget(node).downtime() : null;
   }
 
   private State step(State state, int node, Object event, Ending ending) {
@@ -286,6 +287,17 @@ final class NaiveExplorer {
             new Faults(used.drops(), used.copies(), restarts, used.partitions(), used.cut()),
             NaiveNode.concat(state.history(), ending.reports()));
     visit(next, event);
+    // For fairness, resetting a timer is as good as firing it.
+    state
+        .nodes()
+        .get(node)
+        .timers()
+        .forEach(
+            (timer, due) -> {
+              if (ending.reset().contains(timer)) {
+                visit(next, List.of(node, timer, due));
+              }
+            });
     return next;
   }
 

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,7 +68,15 @@ final class NaiveNode {
 
   /** How a handler ended: with a new memory, or, if that is null, by throwing. */
   record Ending(
-      Memory memory, List<Packet> sends, List<NaiveHistory.Entry> reports, boolean struck) {}
+      Memory memory,
+      List<Packet> sends,
+      List<NaiveHistory.Entry> reports,
+      boolean struck,
+      Set<Msg> reset) {
+    Ending(Memory memory, List<Packet> sends, List<NaiveHistory.Entry> reports, boolean struck) {
+      this(memory, sends, reports, struck, Set.of());
+    }
+  }
 
   private final Program program;
   private final Features features;
@@ -94,10 +103,9 @@ final class NaiveNode {
         .toList();
   }
 
-  List<Ending> recover(Memory memory) {
-    return runs(Memory.blank(false, memory.lasting()), null, false).stream()
-        .map(run -> run.ending)
-        .toList();
+  /** {@code downtime} is null unless a crash can strike inside the recovery. */
+  List<Ending> recover(Memory memory, Program.Downtime downtime) {
+    return endings(Memory.blank(false, memory.lasting()), null, downtime);
   }
 
   /** Restarts or crashes the node, which has done what {@code before} says. */
@@ -109,7 +117,7 @@ final class NaiveNode {
             new Ending(Memory.blank(true, lasting), before.sends(), before.reports(), true));
         continue;
       }
-      for (Ending boot : recover(Memory.blank(false, lasting))) {
+      for (Ending boot : recover(Memory.blank(false, lasting), null)) {
         endings.add(
             new Ending(
                 boot.memory(),
@@ -169,6 +177,10 @@ final class NaiveNode {
     if (memory.isDown()) {
       return List.of(new Ending(memory, List.of(), List.of(), false));
     }
+    return endings(memory, packet, downtime);
+  }
+
+  private List<Ending> endings(Memory memory, Packet packet, Program.Downtime downtime) {
     List<Ending> endings = new ArrayList<>();
     for (Run run : runs(memory, packet, false)) {
       endings.add(run.ending);
@@ -207,7 +219,8 @@ final class NaiveNode {
     private int pauses;
     private int corruptions;
     private int firings;
-    private boolean mayPause;
+    private final boolean mayPause;
+    private final Set<Msg> reset = new HashSet<>();
     private final List<Integer> script;
     private final List<List<Integer>> otherScripts;
     private final List<Integer> picks = new ArrayList<>();
@@ -264,7 +277,8 @@ final class NaiveNode {
               false, actor.value, actor.last, Set.copyOf(actor.heard), timers, lasting(), past),
           sends,
           reports,
-          false);
+          false,
+          reset);
     }
 
     private Lasting lasting() {
@@ -317,11 +331,13 @@ final class NaiveNode {
 
     @Override
     public void setTimer(Msg message, Duration delay) {
+      reset.add(message);
       timers.put(message, clock + delay.toMillis());
     }
 
     @Override
     public void cancelTimer(Msg message) {
+      reset.add(message);
       timers.remove(message);
     }
 
@@ -331,7 +347,7 @@ final class NaiveNode {
         pauses++;
         clock += Features.PAUSE.toMillis();
       }
-      mayPause = false;
+
       return Features.ORIGIN.plusMillis(clock);
     }
 
@@ -342,12 +358,12 @@ final class NaiveNode {
 
     @Override
     public void complete(Object result) {
-      reports.add(new NaiveHistory.Entry(node, false, result));
+      between(() -> reports.add(new NaiveHistory.Entry(node, false, result)));
     }
 
     @Override
     public void abort() {
-      complete(NaiveHistory.ABORTED);
+      reports.add(new NaiveHistory.Entry(node, false, NaiveHistory.ABORTED));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.NodeRef;
 import dev.testlab.Partitions;
+import dev.testlab.Register;
 import dev.testlab.Setup;
 import dev.testlab.View;
 import java.util.List;
@@ -90,6 +91,79 @@ class FaultsTest extends ExplorerTestBase {
               setup.sometimes(
                   "starts_thrice", node, self -> self.disk == 3 && self.log.contains("m"));
             }));
+  }
+
+  /** Its recovery moves a record from one place to another, and has it in neither for a moment. */
+  private static Model migrating(int crashes) {
+    return setup -> {
+      var node =
+          Script.node(
+              setup,
+              A,
+              (self, context) -> {
+                int record = self.disk;
+                if (record > 0) {
+                  self.disk = -1;
+                  context.effect("moved");
+                }
+                self.disk = record == 0 ? 1 : record;
+              },
+              Script.IGNORE);
+      setup.crashes(crashes, List.of(node)).recovering();
+      setup.always("keeps_its_record", node, self -> self.disk == 1);
+    };
+  }
+
+  @Test
+  void aSecondCrashCanStrikeInsideTheRecovery() {
+    assertVerified(migrating(1));
+    assertThat(assertViolatedEverywhere(migrating(2), "keeps_its_record", 2).toString())
+        .contains("effect 1");
+  }
+
+  @Test
+  void aCrashCanStrikeBetweenACompletionAndItsRecord() {
+    Model model =
+        setup -> {
+          var node =
+              Script.node(
+                  setup,
+                  A,
+                  (self, context) -> context.setTimer(self.disk++ == 0 ? "write" : "read"),
+                  (self, message, context) -> {
+                    if (message.equals("read")) {
+                      context.invoke(new Register.Read());
+                      context.complete(self.disk > 10 ? 1 : 0);
+                    } else {
+                      context.invoke(new Register.Write(1));
+                      context.complete(null);
+                      self.disk = 10;
+                    }
+                  });
+          setup.restarts(1, List.of(node));
+          setup.linearizable("is_a_register", () -> new Register(0));
+        };
+    assertThat(assertViolatedEverywhere(model, "is_a_register", 2).toString())
+        .contains("restart after complete 1");
+  }
+
+  @Test
+  void aResultSaysThatADuplicatingNetworkLosesNothing() {
+    assertThat(
+            assertVerified(
+                    setup -> {
+                      setup.network(Network.unordered().duplicating());
+                      var node =
+                          Script.node(
+                              setup,
+                              A,
+                              Script.sends(A, "m"),
+                              (self, message, context) -> self.count = 1);
+                      setup.crashes(1, List.of(node)).recovering();
+                      setup.atEnd("got_it", node, self -> self.count == 1);
+                    })
+                .toString())
+        .contains("count on its arrival");
   }
 
   private static Model pingPong(boolean oneWay) {

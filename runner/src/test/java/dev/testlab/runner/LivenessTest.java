@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
 import dev.testlab.Network;
+import dev.testlab.Register;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,100 @@ class LivenessTest extends ExplorerTestBase {
               Script.node(setup, A, Script.sends(A, "m"), Script.COUNT),
               node -> node.count == 1);
         });
+  }
+
+  private static Model watchdog(boolean isReset) {
+    return setup -> {
+      var node =
+          Script.node(
+              setup,
+              A,
+              (self, context) -> {
+                context.setTimer("timeout");
+                context.send(A, "ping");
+              },
+              (self, message, context) -> {
+                if (message.equals("timeout")) {
+                  self.count = 1;
+                } else if (self.count == 0) {
+                  if (isReset) {
+                    context.cancelTimer("timeout");
+                  }
+                  context.setTimer("timeout");
+                  context.send(A, "ping");
+                }
+              });
+      setup.eventually("times_out", node, self -> self.count == 1);
+    };
+  }
+
+  @Test
+  void aTimerThatIsAlwaysResetNeedNeverFire() {
+    assertVerified(watchdog(false));
+    assertViolatedEverywhere(watchdog(true), "times_out", 1);
+  }
+
+  @Test
+  void aLeadsToThatIsNeverTriggeredGetsANote() {
+    IntFunction<Model> model =
+        trigger ->
+            setup ->
+                setup.leadsTo(
+                    "answers",
+                    Script.node(setup, A, Script.sends(A, "m"), Script.COUNT),
+                    node -> node.count == trigger,
+                    node -> node.count == 1);
+    assertThat(assertVerified(model.apply(7)).toString()).contains("answers may be vacuous");
+    assertThat(assertVerified(model.apply(0)).toString()).doesNotContain("vacuous");
+  }
+
+  @Test
+  void aHistoryWithoutACompletionGetsANote() {
+    Function<Boolean, Model> model =
+        completes ->
+            setup -> {
+              Script.node(
+                  setup,
+                  A,
+                  Script.arms("read"),
+                  (self, message, context) -> {
+                    context.invoke(new Register.Read());
+                    if (completes) {
+                      context.complete(0);
+                    }
+                  });
+              setup.linearizable("is_a_register", () -> new Register(0));
+            };
+    assertThat(assertVerified(model.apply(false)).toString())
+        .contains("linearizability is vacuous");
+    assertThat(assertVerified(model.apply(true)).toString()).doesNotContain("vacuous");
+  }
+
+  /** The client may decide not to ask. If it asks, the retries go on for ever. */
+  @Test
+  void aLivelockThatNowCountsItsRoundsIsNotFixedByARunThatNeverAsks() {
+    IntFunction<Model> model =
+        increment ->
+            setup -> {
+              var node =
+                  Script.node(
+                      setup,
+                      A,
+                      Script.arms("decide"),
+                      (self, message, context) -> {
+                        if (message.equals("retry") || context.choose(List.of(true, false))) {
+                          self.held = "asked";
+                          self.count += increment;
+                          context.setTimer("retry");
+                        }
+                      });
+              setup.leadsTo(
+                  "is_answered", node, self -> self.held != null, self -> self.held == null);
+            };
+    Path trace =
+        assertViolated(model.apply(0), "is_answered", 2).failures().get(0).trace().orElseThrow();
+    assertThat(Testlab.replay(trace, model.apply(1), options()).status())
+        .isEqualTo(ReplayResult.Status.STALE);
   }
 
   private static Model retrying(boolean mayRefuse) {

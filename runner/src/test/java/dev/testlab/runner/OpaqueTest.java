@@ -115,6 +115,39 @@ class OpaqueTest extends ExplorerTestBase {
         .contains("00:00:01Z, 2000-01-01T00:00:03Z, 2000-01-01T00:00:05Z");
   }
 
+  private static void later(Environment<Object> environment, Runnable task) {
+    var unused = environment.executor().schedule(task, 1, TimeUnit.SECONDS);
+  }
+
+  @Test
+  void eachLambdaHasItsOwnLimitOfFirings() {
+    Model model =
+        opaque(
+            environment -> {
+              later(environment, () -> environment.effect("one"));
+              later(environment, () -> environment.effect("two"));
+              var unused =
+                  environment
+                      .executor()
+                      .schedule(() -> environment.effect("three"), 1, TimeUnit.SECONDS);
+            },
+            setup -> setup.limitTimers(1));
+    assertViolated(model, "at_most_two", 3);
+  }
+
+  @Test
+  void aFactoryThatThrowsForTheViewOfADownNodeIsNamed() {
+    assertError(
+        setup -> {
+          var loader = setup.opaque(A, Loader::new);
+          setup.crashes(1, List.of(loader));
+          setup.diskFaults(1, 0, List.of(loader));
+          setup.always("fine", loader, node -> node.loaded < 3);
+        },
+        "while it is down needs its factory",
+        "Damaged");
+  }
+
   @Test
   void aScheduledTaskThatThrowsIsAViolation() {
     Runnable failing =

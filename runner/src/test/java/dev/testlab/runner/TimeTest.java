@@ -120,6 +120,45 @@ class TimeTest extends ExplorerTestBase {
   }
 
   @Test
+  void aPauseCanComeBetweenTwoReadingsInOneHandler() {
+    assertViolated(
+        setup -> {
+          setup.time();
+          Script.alone(
+                  Script.arms("go"),
+                  (self, message, context) -> self.count = context.now().compareTo(context.now()),
+                  self -> self.count == 0)
+              .define(setup);
+        },
+        "fine",
+        1);
+  }
+
+  @Test
+  void aTimeoutThatHasMerelyGrownIsNoFix() {
+    IntFunction<Model> model =
+        millis ->
+            setup -> {
+              setup.time();
+              Script.alone(
+                      (self, context) -> {
+                        self.held = context.now().plusMillis(millis);
+                        context.send(A, "reply");
+                      },
+                      (self, message, context) ->
+                          self.count = context.now().isAfter((Instant) self.held) ? 1 : 0,
+                      self -> self.count == 0)
+                  .define(setup);
+            };
+    Path trace =
+        Testlab.explore(model.apply(5), seeded("random")).failures().get(0).trace().orElseThrow();
+    for (int millis : List.of(6, 500, 600_000)) {
+      assertThat(Testlab.replay(trace, model.apply(millis), options()).status())
+          .isEqualTo(ReplayResult.Status.REPRODUCED);
+    }
+  }
+
+  @Test
   void aTimerWithADurationReplacesItsEqualAndMovesTheClock() {
     assertVerified(
         setup -> {
@@ -180,7 +219,10 @@ class TimeTest extends ExplorerTestBase {
   @Test
   void timersThatReadAlikeHaveALimitEach() {
     for (List<?> timers :
-        List.<List<?>>of(List.of("t1", "t2"), List.of(Heartbeat.GO, Election.GO))) {
+        List.<List<?>>of(
+            List.of("t1", "t2"),
+            List.of(Heartbeat.GO, Election.GO),
+            List.<Runnable>of(() -> {}, () -> {}))) {
       Model both =
           Script.alone(
               (self, context) -> timers.forEach(context::setTimer),

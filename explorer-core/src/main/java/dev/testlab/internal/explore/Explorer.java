@@ -6,7 +6,6 @@ import dev.testlab.Model;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
@@ -78,7 +77,7 @@ public final class Explorer {
     for (Counterexample counterexample : coverage.counterexamples()) {
       violations.add(builder.build(counterexample, origin));
     }
-    boolean isFinished = coverage.stop() == Stop.COMPLETE || coverage.stop() == Stop.SAMPLED;
+    boolean isFinished = coverage.stop().isFinished();
     if (isFinished || !violations.isEmpty()) {
       LateRecheck.run(semantics);
     }
@@ -116,22 +115,7 @@ public final class Explorer {
   }
 
   private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
-    List<String> notes = new ArrayList<>();
-    TimeRules time = table.definition.world().time;
-    if (time != null && !table.definition.hasVirtualTime()) {
-      notes.add(
-          "this search has no true time: a clock moves only when a timer of its node fires"
-              + (time.pauses == 0 ? "" : ", or in a pause, of which each node has " + time.pauses)
-              + ". A seeded search runs on virtual time");
-    }
-    int timerLimit = table.definition.world().timerLimit;
-    if (isClean && timerLimit > 0) {
-      notes.add(
-          "limitTimers("
-              + timerLimit
-              + ") leaves out every run in which a sort of timer fires more often at one node, and"
-              + " so every livelock that needs a timer. Lambdas count as one sort");
-    }
+    List<String> notes = Caveats.of(table, isClean, isClean && coverage.stop().isFinished());
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean

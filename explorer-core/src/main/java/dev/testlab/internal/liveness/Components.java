@@ -102,7 +102,7 @@ final class Components {
       starved.retainAll(pending(state));
       for (int edge = 0; edge < graph.degree(state); edge++) {
         if (areTogether(state, graph.target(state, edge))) {
-          starved.remove(graph.event(state, edge));
+          starved.removeAll(graph.served(state, edge));
         }
       }
     }

@@ -10,6 +10,7 @@ import dev.testlab.internal.shrink.Shrinker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -115,12 +116,12 @@ public final class LassoFinder {
               (state, edge) ->
                   starved.isEmpty()
                       ? graph.target(state, edge) == start
-                      : starved.contains(graph.event(state, edge))
+                      : !Collections.disjoint(starved, graph.served(state, edge))
                           || !components.pending(graph.target(state, edge)).containsAll(starved));
       for (int[] step : way) {
         cycle.add(graph.moves(step[0]).get(step[1]));
         at = graph.target(step[0], step[1]);
-        starved.remove(graph.event(step[0], step[1]));
+        starved.removeAll(graph.served(step[0], step[1]));
         starved.retainAll(components.pending(at));
       }
     }

@@ -1,12 +1,16 @@
 package dev.testlab.internal.liveness;
 
 import dev.testlab.internal.hashing.VectorMap;
+import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Whole states of the unreduced system, with the edges among them. It may be only a part of the
@@ -28,6 +32,10 @@ public final class StateGraph {
 
   private final List<int[]> states = new ArrayList<>();
   private final List<int[]> edges = new ArrayList<>();
+
+  /** By state and edge, for the few edges that have any. */
+  private final Map<List<Integer>, List<Event>> renewed = new HashMap<>();
+
   private final VectorMap numbers = new VectorMap();
   private boolean isPartial;
 
@@ -77,6 +85,10 @@ public final class StateGraph {
               ? OUTSIDE
               : numberOf(semantics.successor(state(number), move), maxStates);
       pairs[2 * i + 1] = move.event.kind.isFault() ? FAULT : move.event.id();
+      List<Event> timers = semantics.renewals.of(move);
+      if (!timers.isEmpty()) {
+        renewed.put(List.of(number, i), timers);
+      }
       isPartial |= pairs[2 * i] == OUTSIDE && move.thrown == null;
     }
     edges.set(number, pairs);
@@ -96,6 +108,13 @@ public final class StateGraph {
 
   int target(int number, int edge) {
     return edges.get(number)[2 * edge];
+  }
+
+  /** Returns the events that an edge is fair to: its own, and each timer that it sets anew. */
+  Set<Integer> served(int number, int edge) {
+    Set<Integer> events = new HashSet<>(List.of(event(number, edge)));
+    renewed.getOrDefault(List.of(number, edge), List.of()).forEach(timer -> events.add(timer.id()));
+    return events;
   }
 
   int event(int number, int edge) {

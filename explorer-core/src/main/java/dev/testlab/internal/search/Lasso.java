@@ -21,31 +21,34 @@ public final class Lasso {
 
   private Lasso() {}
 
+  /** Tells whether a run has yet to give a response that it owes. */
+  public static boolean isOwed(Semantics semantics, int property, Run<Move> run) {
+    for (Run<Move> at = run; at != null; at = at.before) {
+      Truth truth = semantics.properties.truth(property, at.state, 0);
+      if (truth == Truth.TRUE || truth == Truth.TRIGGERED) {
+        return truth == Truth.TRIGGERED;
+      }
+    }
+    return semantics.table.definition.properties().get(property).kind()
+        == PropertySpec.Kind.EVENTUALLY;
+  }
+
   /**
    * Returns one of the constants, or the index of the first step of a fair cycle that the run has
    * just closed.
    */
   public static int find(Semantics semantics, int property, Run<Move> run) {
-    boolean isOwed = false;
-    Run<Move> repeated = null;
-    Run<Move> at = run;
-    for (; at != null; at = at.before) {
-      Truth truth = semantics.properties.truth(property, at.state, 0);
-      if (truth == Truth.TRUE) {
-        break;
-      }
-      isOwed |= truth == Truth.TRIGGERED;
-      // The longest cycle is the fairest.
-      repeated = at != run && Arrays.equals(at.state, run.state) ? at : repeated;
-    }
-    isOwed |=
-        at == null
-            && semantics.table.definition.properties().get(property).kind()
-                == PropertySpec.Kind.EVENTUALLY;
-    if (!isOwed) {
+    if (!isOwed(semantics, property, run)) {
       return NONE;
     } else if (semantics.isEnd(run.state, 0)) {
       return ENDING;
+    }
+    Run<Move> repeated = null;
+    for (Run<Move> at = run.before;
+        at != null && semantics.properties.truth(property, at.state, 0) != Truth.TRUE;
+        at = at.before) {
+      // The longest cycle is the fairest.
+      repeated = Arrays.equals(at.state, run.state) ? at : repeated;
     }
     return repeated != null && isFair(semantics, repeated, run) ? repeated.steps().size() : NONE;
   }
@@ -55,6 +58,7 @@ public final class Lasso {
     starved.removeIf(event -> event.kind.isFault());
     for (Run<Move> at = to; at != from && !starved.isEmpty(); at = requireNonNull(at.before)) {
       starved.remove(requireNonNull(at.last).event);
+      starved.removeAll(semantics.renewals.of(at.last));
       starved.retainAll(semantics.enabled(at.state));
     }
     return starved.isEmpty();

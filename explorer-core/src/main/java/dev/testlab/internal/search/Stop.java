@@ -16,5 +16,10 @@ public enum Stop {
   /** A search that keeps no states met a run that does not end. */
   ENDLESS,
   /** A thread failed, or the search is to be run again; its result counts for nothing. */
-  ABANDONED
+  ABANDONED;
+
+  /** Tells whether the search did all that it set out to do. */
+  public boolean isFinished() {
+    return this == COMPLETE || this == SAMPLED;
+  }
 }

@@ -7,16 +7,19 @@ import org.jspecify.annotations.Nullable;
  * One run of a handler.
  *
  * @param sendsInOrder the sends as the handler made them, even if it then threw; then its reports
+ * @param disarmed the timers that it cancelled or replaced
  * @param abandoned the node as its handler left it, if that threw
  */
 public record Execution(
     Outcome outcome,
     List<Event> sendsInOrder,
+    List<Event> disarmed,
     @Nullable RestartPoint restart,
     @Nullable Throwable thrown,
     @Nullable Object abandoned) {
   /** Returns a step that leads to {@code next} and does nothing else. */
   public static Execution quiet(Local next) {
-    return new Execution(new Outcome(next, List.of(), false, null), List.of(), null, null, null);
+    return new Execution(
+        new Outcome(next, List.of(), false, null), List.of(), List.of(), null, null, null);
   }
 }

@@ -41,7 +41,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   final List<Event> sends = new ArrayList<>();
-  final List<Event> timers = new ArrayList<>();
+  final ArmedTimers timers = new ArmedTimers();
   List<Event> reports = List.of();
 
   /** Set when a restart has struck, with the durable fields as they were then. */
@@ -60,18 +60,21 @@ final class HandlerContext implements Context<Object>, History.Copier {
   private final Chooser chooser;
   private final Thread owner = Thread.currentThread();
 
-  /** The node while its {@code onMessage} runs. */
-  private @Nullable Object receiving;
+  /** The node, while a call runs that a restart can cut short. */
+  private @Nullable Object interruptible;
+
+  private boolean isStarting;
 
   private boolean open;
   private int calls;
   private int effects;
+  private int completions;
   private Extras extras;
   private boolean ownsExtras;
   private @Nullable NodeDisk disk;
 
   // Of the call at hand.
-  private boolean hasReadClock;
+
   private int[] picks = {};
   private long outputs;
 
@@ -111,44 +114,17 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   /** Takes the node's armed timers over, but for the one that fires, if any does. */
   void consume(Event[] armed, Object message) {
-    for (Event timer : armed) {
-      if (timer != event) {
-        timers.add(timer);
-      }
-    }
+    timers.inherit(armed, event);
     if (event.number > extras.clock) {
       edit().clock = event.number;
     }
     if (event.kind == Event.Kind.TIMER && table.definition.world().timerLimit > 0) {
-      edit().firings.merge(budgetOf(message), 1, Integer::sum);
+      edit().firings.merge(ArmedTimers.sortOf(event, message), 1, Integer::sum);
     }
   }
 
-  /**
-   * Returns the timers as a local keeps them, without those that have fired as often as they may.
-   */
   Event[] armedTimers() {
-    int limit = table.definition.world().timerLimit;
-    if (limit > 0 && extras.firings.containsValue(limit)) {
-      timers.removeIf(
-          timer ->
-              timer.kind == Event.Kind.TIMER
-                  && extras.firings.getOrDefault(budgetOf(load(timer)), 0) == limit);
-    }
-    timers.sort(Event.BY_CONTENT);
-    return timers.toArray(Event.NONE);
-  }
-
-  /** Timers that merely read alike must not use up each other's firings. */
-  private static String budgetOf(Object timer) {
-    if (timer instanceof Enum<?> constant) {
-      return constant.getDeclaringClass().getName() + "." + constant.name();
-    } else if (timer instanceof StepExecutor.Task task) {
-      return task.name();
-    }
-    return timer instanceof String text
-        ? '"' + text
-        : timer.getClass().isHidden() ? "lambda" : timer.getClass().getName();
+    return timers.toLocal(table.definition.world().timerLimit, extras, codec);
   }
 
   void losePower() {
@@ -173,7 +149,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
    * Runs {@code onMessage}, or {@code onStart} if there is no message, and returns what it threw.
    */
   @Nullable Throwable call(Object node, @Nullable Object message) {
-    hasReadClock = false;
+
     picks = picks.length == 0 ? picks : new int[0];
     outputs = 0;
     Throwable thrown = dispatch(node, message);
@@ -186,7 +162,8 @@ final class HandlerContext implements Context<Object>, History.Copier {
   @SuppressWarnings(
       "unchecked") // A message of the wrong type makes the handler throw, as it should.
   private @Nullable Throwable dispatch(Object node, @Nullable Object message) {
-    receiving = message == null ? null : node;
+    isStarting = message == null;
+    interruptible = isStarting && event.kind != Event.Kind.RECOVER ? null : node;
     open = true;
     try {
       if (message == null) {
@@ -220,7 +197,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public <T> Address<T> sender() {
-    if (receiving == null) {
+    if (isStarting) {
       throw new IllegalStateException("onStart has no sender");
     }
     return addressOf(event.sender);
@@ -295,10 +272,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (rules == null) {
       throw fail("it reads the clock, and the model has none; add setup.time()");
     }
-    if (!hasReadClock && !table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
+    if (!table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
       NodeClock.mayPause(this, rules);
     }
-    hasReadClock = true;
+
     return NodeClock.read(extras);
   }
 
@@ -314,7 +291,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
           "it completes an operation in its first onStart, which has no place in time; do that on a"
               + " timer");
     }
+    enter();
+    mayRestart(true, RestartPoint.Call.COMPLETE, ++completions);
     report(new History.Return(result));
+    mayRestart(false, RestartPoint.Call.COMPLETE, completions);
   }
 
   @Override
@@ -347,14 +327,15 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   void mayRestart(boolean before, RestartPoint.Call call, int number) {
-    if (receiving == null || !table.layout.isInterruptible(event.receiver)) {
+    if (interruptible == null || !table.layout.isInterruptible(event.receiver)) {
       return;
     }
     RestartPoint point = new RestartPoint(before, call, number);
     if (chooser.restartsAt(point)) {
       try {
         NodeClass nodeClass = table.nodeClasses[event.receiver];
-        durableAtRestart = nodeClass.isOpaque ? null : nodeClass.encodeDurable(receiving, codec);
+        durableAtRestart =
+            nodeClass.isOpaque ? null : nodeClass.encodeDurable(interruptible, codec);
       } catch (ModelError e) {
         throw fail(String.valueOf(e.getMessage()));
       }
@@ -366,10 +347,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public void setTimer(Object message) {
-    Event timer = timer(message, Event.NO_NUMBER);
-    if (indexOfTimer(timer.value) < 0) {
-      timers.add(timer);
-    }
+    timers.arm(timer(message, Event.NO_NUMBER));
   }
 
   @Override
@@ -379,29 +357,18 @@ final class HandlerContext implements Context<Object>, History.Copier {
         timer(
             message,
             table.definition.world().time == null ? Event.NO_NUMBER : extras.clock + millis);
-    disarm(timer.value);
-    timers.add(timer);
+    timers.disarm(timer.value);
+    timers.arm(timer);
   }
 
   @Override
   public void cancelTimer(Object message) {
     enter();
-    disarm(encode(message));
+    timers.disarm(encode(message));
   }
 
-  private void disarm(byte[] value) {
-    int index = indexOfTimer(value);
-    if (index >= 0) {
-      timers.remove(index);
-    }
-  }
-
-  private int indexOfTimer(byte[] value) {
-    int index = timers.size() - 1;
-    while (index >= 0 && !Arrays.equals(timers.get(index).value, value)) {
-      index--;
-    }
-    return index;
+  boolean limitsTimers() {
+    return table.definition.world().timerLimit > 0;
   }
 
   private Event timer(Object message, long due) {

@@ -107,9 +107,9 @@ public final class Handlers {
       Object message = requireNonNull(codec.decode(event.value, null));
       context.consume(from.timers, message);
       thrown = body.receive(message);
-      if (context.restart != null) {
-        thrown = strike(from.node, body, context.durableAtRestart, context);
-      }
+    }
+    if (context.restart != null) {
+      thrown = strike(from.node, body, context.durableAtRestart, context);
     }
     List<Event> outputs =
         context.reports.isEmpty()
@@ -118,6 +118,7 @@ public final class Handlers {
     return new Execution(
         outcome(from, body, context, thrown),
         outputs,
+        context.timers.disarmed(),
         context.restart,
         thrown,
         thrown != null && body instanceof CopiedBody copied ? copied.node() : null);
@@ -132,7 +133,7 @@ public final class Handlers {
       context.edit().isDown = true;
     }
     if (downtime == RestartGroup.Downtime.A_WHILE) {
-      context.timers.add(table.recovery(node));
+      context.timers.arm(table.recovery(node));
     }
     return body.boot(durable, downtime == RestartGroup.Downtime.NONE);
   }

@@ -10,6 +10,7 @@ import dev.testlab.Node;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.model.Throwables;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,18 +49,27 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
   /** Builds the user's node without starting it. */
   Object build(HandlerContext context) {
     current = context;
-    context.call(
-        new Node<Object>() {
-          @Override
-          public void onStart(Context<Object> unused) {
-            construct();
-          }
+    Throwable thrown =
+        context.call(
+            new Node<Object>() {
+              @Override
+              public void onStart(Context<Object> unused) {
+                construct();
+              }
 
-          @Override
-          public void onMessage(Object message, Context<Object> unused) {}
-        },
-        null);
+              @Override
+              public void onMessage(Object message, Context<Object> unused) {}
+            },
+            null);
     current = null;
+    if (thrown != null) {
+      throw new InputException(
+          "the view of "
+              + spec.name()
+              + " while it is down needs its factory, which threw "
+              + Throwables.summary(thrown)
+              + "; read the disk in onStart instead");
+    }
     return user();
   }
 

@@ -224,6 +224,9 @@ public final class PropertyChecker {
 
   private Truth evaluate(PropertySpec property, IntFunction<Local> locals) {
     Truth truth = evaluateOnce(property, locals);
+    if (truth == Truth.TRIGGERED) {
+      table.tally.noteTrigger(property);
+    }
     if (evaluations < DOUBLE_CHECKED) {
       evaluations++;
       UnspecifiedOrder.reverse(true);

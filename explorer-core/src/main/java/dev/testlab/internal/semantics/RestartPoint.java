@@ -11,7 +11,8 @@ public record RestartPoint(boolean before, Call call, int number) {
   public enum Call {
     SEND("Send"),
     EFFECT("Effect"),
-    SYNC("Sync");
+    SYNC("Sync"),
+    COMPLETE("Complete");
 
     private final String word;
 

@@ -30,6 +30,7 @@ public final class Semantics implements StateSpace {
   public final StepTable table;
   public final Handlers handlers;
   public final PropertyChecker properties;
+  public final Renewals renewals;
 
   private final Layout layout;
   private final Wire wire;
@@ -55,6 +56,7 @@ public final class Semantics implements StateSpace {
     Codec codec = new Codec(table.shapes);
     this.post = table.watch.newPost();
     this.handlers = new Handlers(table, codec, post, cancelled);
+    this.renewals = new Renewals(handlers);
     this.properties = new PropertyChecker(table, codec, post);
   }
 

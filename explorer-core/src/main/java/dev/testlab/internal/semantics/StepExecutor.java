@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.search.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   private final OpaqueNode node;
   private final Queue<Runnable> due = new ArrayDeque<>();
   private final Map<Task, Scheduled<?>> scheduled = new HashMap<>();
+  private final Map<String, List<Class<?>>> namelessByPlace = new HashMap<>();
   private boolean isShutDown;
 
   StepExecutor(OpaqueNode node) {
@@ -84,6 +86,32 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
 
   private static Duration durationOf(long amount, TimeUnit unit) {
     return Duration.ofNanos(unit.toNanos(Math.max(0, amount)));
+  }
+
+  /**
+   * Under a limit on timers, lambdas must not use up each other's firings. Their classes have no
+   * lasting names, so the place that schedules one stands for it.
+   */
+  private String nameFor(Class<?> nameless) {
+    if (!node.context().limitsTimers()) {
+      return "task";
+    }
+    String place =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .filter(
+                            frame -> !frame.getClassName().startsWith(StepExecutor.class.getName()))
+                        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                        .findFirst()
+                        .orElseThrow());
+    List<Class<?>> types = namelessByPlace.computeIfAbsent(place, unused -> new ArrayList<>());
+    if (!types.contains(nameless)) {
+      types.add(nameless);
+    }
+    int index = types.indexOf(nameless);
+    return "task of " + place + (index == 0 ? "" : " #" + (index + 1));
   }
 
   private void requireRunning() {
@@ -140,7 +168,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       this.name =
           text.matches("\\p{L}+")
               ? text
-              : type.isHidden() || type.isAnonymousClass() ? "task" : type.getSimpleName();
+              : type.isHidden() || type.isAnonymousClass() ? nameFor(type) : type.getSimpleName();
       this.hasResult = work == given;
       this.period = period;
     }

@@ -1,6 +1,8 @@
 package dev.testlab.internal.semantics;
 
 import dev.testlab.Node;
+import dev.testlab.internal.model.History;
+import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -21,6 +23,8 @@ public final class Tally {
   private final Set<String> sent = ConcurrentHashMap.newKeySet();
   private final Set<String> delivered = ConcurrentHashMap.newKeySet();
   private final Set<String> faults = ConcurrentHashMap.newKeySet();
+  private final Set<String> triggered = ConcurrentHashMap.newKeySet();
+  private volatile boolean hasCompletion;
 
   /** One thread's way to add to the tally. Hot, for a move that is no news. */
   final class Clerk {
@@ -53,6 +57,11 @@ public final class Tally {
           faults.add(table.layout.counterName(counter));
         }
       }
+      for (int i = 0; i < move.reports.size() && !hasCompletion; i++) {
+        if (narrator.labelOf(move.reports.get(i)).equals(History.Return.class.getSimpleName())) {
+          hasCompletion = true;
+        }
+      }
       if (hasDiskFaults) {
         noteDisk(move.from.extras, move.next.extras);
       }
@@ -76,6 +85,20 @@ public final class Tally {
         }
       }
     }
+  }
+
+  void noteTrigger(PropertySpec property) {
+    triggered.add(property.name());
+  }
+
+  /** Tells whether a {@code leadsTo} ever had to wait for its response. */
+  public boolean wasTriggered(PropertySpec property) {
+    return triggered.contains(property.name());
+  }
+
+  /** Tells whether any client completed an operation. */
+  public boolean hasCompletion() {
+    return hasCompletion;
   }
 
   /**

@@ -6,11 +6,11 @@ import dev.testlab.internal.liveness.StateGraph;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.InitialStates;
+import dev.testlab.internal.search.Lasso;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,6 +42,8 @@ final class Neighbourhood {
   /** How far a run goes on for free after the trace, beyond the trace's own length. */
   private static final int TAIL_STEPS = 20;
 
+  private static final long DAY_MILLIS = 86_400_000;
+
   private static final int NEAR = 1;
   private static final int FAR = 3;
 
@@ -53,7 +55,7 @@ final class Neighbourhood {
 
   private final Semantics semantics;
   private final Trace trace;
-  private final Goal goal;
+  final Goal goal;
   private final Guide guide;
   private final int budget;
   private final Set<Long> seen = new HashSet<>();
@@ -70,8 +72,9 @@ final class Neighbourhood {
   int steps;
   boolean reachedAnEnd;
 
-  /** Whether some run owed no response once the trace was over. */
-  boolean reachedAResponse;
+  // Once the trace was over: whether some run owed a response, and whether one then gave it.
+  private boolean owedAResponse;
+  private boolean gaveAResponse;
 
   /** A step on the trace's own way that throws, so that the run cannot come to the violation. */
   @Nullable Move throwing;
@@ -168,10 +171,9 @@ final class Neighbourhood {
     reachedAnEnd = reachedAnEnd || (goal.needsAnEnd() && semantics.isEnd(state, 0));
     if (goal.isLiveness()) {
       graph.add(state);
-      reachedAResponse =
-          reachedAResponse
-              || (place.position() >= length
-                  && semantics.properties.truth(goal.property, state, 0) == Truth.TRUE);
+      if (place.position() >= length && !gaveAResponse) {
+        noteResponse(place.run());
+      }
     }
     tasks.get(NEAR).add(new Task(place, NEAR));
     tasks.get(FAR).add(new Task(place, FAR));
@@ -185,6 +187,19 @@ final class Neighbourhood {
         add(0, place, onward, place.position() + 1);
       }
     }
+  }
+
+  private void noteResponse(Run<Move> run) {
+    if (Lasso.isOwed(semantics, goal.property, run)) {
+      owedAResponse = true;
+    } else {
+      gaveAResponse = run.before != null && Lasso.isOwed(semantics, goal.property, run.before);
+    }
+  }
+
+  /** Tells whether runs came to wait for a response, and none of them got it. */
+  boolean waitedInVain() {
+    return owedAResponse && !gaveAResponse;
   }
 
   private void follow(Place place) {
@@ -208,9 +223,25 @@ final class Neighbourhood {
         }
       }
     }
+    if (semantics.table.definition.hasVirtualTime() && cause.millis() > 0) {
+      waitLonger(place, cause.millis());
+    }
     tasks
         .get(isTaken ? NEAR : 0)
         .add(new Task(new Place(place.run(), place.position() + 1, place.starts()), 0));
+  }
+
+  /** Any event may be late, so a timeout that has merely grown is no fix. */
+  private void waitLonger(Place place, long recorded) {
+    int[] state = place.run().state;
+    long until = Math.max(recorded, semantics.now(state, 0));
+    for (long later : new long[] {2 * until, 10 * until, until + DAY_MILLIS}) {
+      add(
+          NEAR,
+          place,
+          semantics.step(state, 0, semantics.table.waitUntil(later)),
+          place.position() + 1);
+    }
   }
 
   private void fork(Place place, int cost) {

@@ -3,7 +3,6 @@ package dev.testlab.internal.trace;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
@@ -53,15 +52,13 @@ public final class Regression {
     if (2 * gone > trace.steps().size()) {
       return exact.with(Replay.Status.STALE, lost + (obstacle == null ? "" : "; " + obstacle));
     }
-    if (!around.reachedAnEnd && new Goal(semantics, trace.invariant()).needsAnEnd()) {
+    if (!around.reachedAnEnd && around.goal.needsAnEnd()) {
       return exact.with(
           Replay.Status.STALE,
           "no run near the trace reaches an end, so " + trace.invariant() + " was never checked");
     }
     // A livelock that counts its rounds has no cycle to find.
-    if (!around.reachedAResponse
-        && !around.isExhausted()
-        && new Goal(semantics, trace.invariant()).isLiveness()) {
+    if (around.waitedInVain() && !around.isExhausted()) {
       return exact.with(
           Replay.Status.STALE,
           "no run near the trace repeats, but none satisfies " + trace.invariant());
@@ -72,7 +69,7 @@ public final class Regression {
   }
 
   private static String extent(Neighbourhood around, Semantics semantics) {
-    // On virtual time only the recorded waits and the timers' deadlines are tried.
+    // On virtual time only some of the possible waits are tried.
     return around.isExhausted()
             && !semantics.table.definition.hasVirtualTime()
             && !around.leftAThrowOut
