@@ -3,6 +3,11 @@ on:
   schedule:
     - cron: "17 3 * * *"
   workflow_dispatch:
+    inputs:
+      accept:
+        description: Accept a slowdown, and make this run the benchmarks' baseline
+        type: boolean
+        default: false
 permissions:
   contents: read
 jobs:
@@ -20,20 +25,33 @@ jobs:
   benchmarks:
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    # Of two runs at once, one would be lost from the history.
+    concurrency: benchmarks-history
     steps:
       - uses: actions/checkout@v4
         with: {fetch-depth: 0}
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 17, cache: maven}
-      - uses: actions/cache@v4
+      # A cache cannot be replaced, so each run saves its own and restores the newest.
+      - uses: actions/cache/restore@v4
+        id: history
         with:
           path: benchmarks/history.json
-          key: benchmarks-${{ github.run_id }}
+          key: benchmarks-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: benchmarks-
-      - run: benchmarks/track
+      - run: benchmarks/track ${{ inputs.accept && '--accept' || '' }}
+      - uses: actions/cache/save@v4
+        if: always() && hashFiles('benchmarks/history.json') != ''
+        with:
+          path: benchmarks/history.json
+          key: ${{ steps.history.outputs.cache-primary-key }}
       - uses: actions/upload-artifact@v4
         if: always()
-        with: {name: trend, path: benchmarks/target/trend.html}
+        with:
+          name: trend
+          path: |
+            benchmarks/target/trend.html
+            benchmarks/history.json
   long-tests:
     runs-on: ubuntu-latest
     timeout-minutes: 120

@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * Compares two builds in interleaved forks, so that a drift of the machine falls on both. A first
- * round only picks suspects; they are judged on fresh forks, until each is cleared or found slower.
+ * round only picks suspects; they are judged on fresh forks, until each is cleared or found slower,
+ * or the rounds run out.
  */
 final class Duel {
   private static final double SUSPECT_RATIO = 1.07;
@@ -31,25 +32,21 @@ final class Duel {
     this.after = after;
   }
 
-  /** Returns the regressions. */
-  List<String> run(String pattern, int firstRounds) throws IOException, InterruptedException {
+  Judgement run(String pattern, int firstRounds) throws IOException, InterruptedException {
     round("--counts", firstBefore, firstAfter);
     for (int i = 0; i < firstRounds; i++) {
       round(pattern, firstBefore, firstAfter);
     }
-    List<String> regressions = new ArrayList<>(Verdicts.risenCounts(firstBefore, firstAfter));
-    List<String> suspects = new ArrayList<>(firstAfter.nanos.keySet());
-    suspects.removeIf(
-        name ->
-            !firstBefore.nanos.containsKey(name)
-                || Verdicts.ratio(firstBefore, firstAfter, name) < SUSPECT_RATIO);
+    Judgement judgement = new Judgement(firstBefore, firstAfter);
+    List<String> suspects = new ArrayList<>(judgement.timed);
+    suspects.removeIf(name -> Verdicts.ratio(firstBefore, firstAfter, name) < SUSPECT_RATIO);
     Samples then = new Samples();
     Samples now = new Samples();
     for (int round = 1; round <= MAX_ROUNDS && !suspects.isEmpty(); round++) {
       round("\\.(" + String.join("|", suspects) + ")$", then, now);
       for (String name : List.copyOf(suspects)) {
         if (round >= MIN_ROUNDS_TO_CONVICT && Verdicts.isSlower(then, now, name, true)) {
-          regressions.add(Verdicts.slower(then, now, name));
+          judgement.regressions.add(Verdicts.slower(then, now, name));
           suspects.remove(name);
         } else if (round >= MIN_ROUNDS_TO_CLEAR
             && Verdicts.ratio(then, now, name) < SUSPECT_RATIO) {
@@ -57,7 +54,8 @@ final class Duel {
         }
       }
     }
-    return regressions;
+    suspects.forEach(name -> judgement.undecided.add(Verdicts.slower(then, now, name)));
+    return judgement;
   }
 
   /** The two take turns to go first. */

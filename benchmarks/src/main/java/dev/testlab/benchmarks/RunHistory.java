@@ -15,11 +15,22 @@ import java.util.TreeMap;
 /** The file of past runs of the benchmarks. */
 final class RunHistory {
   private static final String FORMAT = "testlab-benchmarks";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MAX_MEGABYTES = 64;
 
-  /** One run, the oldest first in the file. */
-  record Entry(String commit, String machine, String date, Samples samples) {}
+  /**
+   * One run, the oldest first in the file.
+   *
+   * @param regressed whether it had a regression that nobody accepted
+   * @param gone what its baseline had, and it no longer has
+   */
+  record Entry(
+      String commit,
+      String machine,
+      String date,
+      Samples samples,
+      boolean regressed,
+      List<String> gone) {}
 
   private RunHistory() {}
 
@@ -49,10 +60,21 @@ final class RunHistory {
     }
     run.texts("bytes").forEach((name, bytes) -> samples.bytes.put(name, Double.valueOf(bytes)));
     run.texts("counts").forEach((name, count) -> samples.counts.put(name, Long.valueOf(count)));
-    return new Entry(run.text("commit"), run.text("machine"), run.text("date"), samples);
+    if (run.has("regressed") && !(run.get("regressed") instanceof Boolean)) {
+      throw run.wrong("regressed", "true or false");
+    }
+    return new Entry(
+        run.text("commit"),
+        run.text("machine"),
+        run.text("date"),
+        samples,
+        run.has("regressed") && Boolean.TRUE.equals(run.get("regressed")),
+        run.optionalList("gone").stream().map(String::valueOf).toList());
   }
 
   static void write(Path file, List<Entry> entries) throws IOException {
+    // The first version that can tell it, so that the trackers of older commits read all they can.
+    boolean isLater = entries.stream().anyMatch(run -> run.regressed() || !run.gone().isEmpty());
     AtomicFiles.write(
         file,
         Json.write(
@@ -61,14 +83,14 @@ final class RunHistory {
                     "format",
                     FORMAT,
                     "version",
-                    VERSION,
+                    isLater ? VERSION : 1,
                     "runs",
                     entries.stream().map(RunHistory::tree).toList()))));
   }
 
   private static Json.Inline tree(Entry entry) {
     Samples samples = entry.samples();
-    return new Json.Inline(
+    Map<String, Object> tree =
         new TreeMap<>(
             Map.of(
                 "commit",
@@ -82,6 +104,13 @@ final class RunHistory {
                 "bytes",
                 samples.bytes,
                 "counts",
-                samples.counts)));
+                samples.counts));
+    if (entry.regressed()) {
+      tree.put("regressed", true);
+    }
+    if (!entry.gone().isEmpty()) {
+      tree.put("gone", entry.gone());
+    }
+    return new Json.Inline(tree);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.model.InputException;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -14,119 +15,145 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /**
  * The program behind {@code benchmarks/track}. It exits with 1 on a regression, and with 2 if it
- * could not measure.
+ * could not measure, or the two sides have no benchmark in common.
  */
 public final class Tracker {
   private static final String USAGE =
-      "usage: benchmarks/track [--history FILE] [--baseline COMMIT] [--forks N] [--only PATTERN]\n"
+      "usage: benchmarks/track [--history FILE] [--baseline COMMIT] [--forks N] [--only PATTERN]"
+          + " [--accept]\n"
           + "       benchmarks/track --before COMMIT --after COMMIT [--forks N] [--only PATTERN]";
   private static final List<String> OPTIONS =
       List.of("--history", "--baseline", "--forks", "--only", "--before", "--after");
   private static final Path PAGE = Path.of("benchmarks/target/trend.html");
+  private static final int DEFAULT_FORKS = 6;
+
+  /** Where measurements come from. */
+  interface Builds {
+    /** The empty revision is the working tree. */
+    Duel.Side of(String revision) throws IOException, InterruptedException;
+  }
 
   private final Map<String, String> options = new HashMap<>();
+  private final Builds builds;
+  private final Path page;
+  private final PrintStream out;
+  private final Pattern only;
+  private boolean accepts;
 
-  private Tracker(String[] arguments) {
-    for (int i = 0; i < arguments.length; i += 2) {
-      if (!OPTIONS.contains(arguments[i]) || i + 1 == arguments.length) {
-        throw new InputException("cannot use " + arguments[i] + "\n" + USAGE);
+  Tracker(List<String> arguments, Builds builds, Path page, PrintStream out) {
+    this.builds = builds;
+    this.page = page;
+    this.out = out;
+    for (int i = 0; i < arguments.size(); i++) {
+      String option = arguments.get(i);
+      if (option.equals("--accept")) {
+        accepts = true;
+      } else if (OPTIONS.contains(option) && i + 1 < arguments.size()) {
+        options.put(option, arguments.get(++i));
+      } else {
+        throw new InputException("cannot use " + option + "\n" + USAGE);
       }
-      options.put(arguments[i], arguments[i + 1]);
     }
-    if (options.containsKey("--before") != options.containsKey("--after")
+    boolean isDuel = options.containsKey("--before");
+    if (isDuel != options.containsKey("--after")
+        || (isDuel && accepts)
         || !options.getOrDefault("--forks", "1").matches("[1-9]\\d?")) {
       throw new InputException(USAGE);
+    }
+    // A duel judges its suspects on further forks.
+    if (!isDuel && forks(DEFAULT_FORKS) < Verdicts.MIN_FORKS) {
+      throw new InputException(
+          "--forks must be at least " + Verdicts.MIN_FORKS + ", to tell a slowdown from noise");
+    }
+    try {
+      only = Pattern.compile(options.getOrDefault("--only", "."));
+    } catch (PatternSyntaxException e) {
+      throw new InputException("--only must be a regular expression: " + e.getDescription(), e);
     }
   }
 
   public static void main(String[] arguments) throws InterruptedException {
     try {
-      Tracker tracker = new Tracker(arguments);
-      List<String> regressions =
-          tracker.options.containsKey("--before") ? tracker.duel() : tracker.track();
-      regressions.forEach(regression -> System.out.println("REGRESSION " + regression));
-      System.out.println(
-          (regressions.isEmpty() ? "no regression; " : "") + "the trend is in " + PAGE);
-      System.exit(regressions.isEmpty() ? 0 : 1);
+      Builds builds =
+          revision ->
+              (revision.isEmpty() ? new Build(Path.of("").toAbsolutePath()) : Build.of(revision))
+                  ::fork;
+      String commit = Build.git("describe", "--always", "--dirty", "--abbrev=40", "--exclude=*");
+      System.exit(new Tracker(List.of(arguments), builds, PAGE, System.out).run(commit));
     } catch (IOException | InputException e) {
       System.err.println("track: " + e.getMessage());
       System.exit(2);
     }
   }
 
-  private List<String> duel() throws IOException, InterruptedException {
+  /** Returns the exit code. {@code commit} is that of the working tree. */
+  int run(String commit) throws IOException, InterruptedException {
+    Judgement judgement = options.containsKey("--before") ? duel() : track(commit);
+    judgement.lines().forEach(out::println);
+    if (!judgement.regressions.isEmpty() && !options.containsKey("--before")) {
+      out.println(
+          accepts
+              ? "accepted: this run is the baseline from now on"
+              : "the baseline stays; if the change is meant, run again with --accept");
+    }
+    out.println("the trend is in " + page);
+    return judgement.exitCode(accepts);
+  }
+
+  private Judgement duel() throws IOException, InterruptedException {
     String before = requireNonNull(options.get("--before"));
     String after = requireNonNull(options.get("--after"));
-    Duel duel = new Duel(Build.of(before)::fork, Build.of(after)::fork);
-    List<String> regressions = duel.run(pattern(), forks(1));
+    Duel duel = new Duel(builds.of(before), builds.of(after));
+    Judgement judgement = duel.run(only.pattern(), forks(1));
     print(duel.firstAfter, duel.firstBefore);
-    AtomicFiles.write(
-        PAGE,
-        TrendPage.render(
-            List.of(entry(before, duel.firstBefore), entry(after, duel.firstAfter)), regressions));
-    return regressions;
+    List<RunHistory.Entry> sides =
+        List.of(
+            entry(before, duel.firstBefore, false, List.of()),
+            entry(after, duel.firstAfter, false, List.of()));
+    AtomicFiles.write(page, TrendPage.render(sides, judgement.regressions));
+    return judgement;
   }
 
-  private List<String> track() throws IOException, InterruptedException {
+  private Judgement track(String commit) throws IOException, InterruptedException {
     Path file = Path.of(options.getOrDefault("--history", "benchmarks/history.json"));
     List<RunHistory.Entry> history = new ArrayList<>(RunHistory.read(file));
-    Samples baseline = baseline(history);
-    Build build = new Build(Path.of("").toAbsolutePath());
+    List<RunHistory.Entry> earlier =
+        Baseline.runsOf(history, options.getOrDefault("--baseline", ""));
+    Duel.Side build = builds.of("");
     Samples now = new Samples();
     now.add(build.fork("--counts"));
-    for (int fork = forks(6); fork > 0; fork--) {
-      now.add(build.fork(pattern()));
+    for (int fork = forks(DEFAULT_FORKS); fork > 0; fork--) {
+      now.add(build.fork(only.pattern()));
     }
-    List<String> regressions = new ArrayList<>(Verdicts.risenCounts(baseline, now));
-    now.nanos.keySet().stream()
-        .filter(
-            name ->
-                baseline.nanos.containsKey(name) && Verdicts.isSlower(baseline, now, name, false))
-        .forEach(name -> regressions.add(Verdicts.slower(baseline, now, name)));
+    Samples baseline = Baseline.of(earlier, machine(), only, now);
+    Judgement judgement = Verdicts.between(baseline, now);
     print(now, baseline);
     history.add(
-        entry(Build.git("describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"), now));
+        entry(
+            commit,
+            now,
+            !judgement.regressions.isEmpty() && !accepts,
+            List.copyOf(judgement.gone)));
     RunHistory.write(file, history);
     history.removeIf(entry -> !entry.machine().equals(machine()));
-    AtomicFiles.write(PAGE, TrendPage.render(history, regressions));
-    return regressions;
-  }
-
-  /**
-   * The last run of the commit named, or the last of all. Times count only from this machine, and
-   * counts from any.
-   */
-  private Samples baseline(List<RunHistory.Entry> history) {
-    String commit = options.getOrDefault("--baseline", "");
-    Samples baseline = new Samples();
-    for (RunHistory.Entry entry : history) {
-      if (entry.commit().startsWith(commit)) {
-        baseline.counts.putAll(entry.samples().counts);
-        baseline.nanos.putAll(entry.machine().equals(machine()) ? entry.samples().nanos : Map.of());
-      }
-    }
-    if (!commit.isEmpty() && baseline.counts.isEmpty()) {
-      throw new InputException(
-          "the history has no run of a commit whose hash begins with " + commit);
-    }
-    return baseline;
-  }
-
-  private String pattern() {
-    return options.getOrDefault("--only", ".");
+    AtomicFiles.write(page, TrendPage.render(history, judgement.regressions));
+    return judgement;
   }
 
   private int forks(int fallback) {
     return Integer.parseInt(options.getOrDefault("--forks", String.valueOf(fallback)));
   }
 
-  private static RunHistory.Entry entry(String commit, Samples samples) {
+  private static RunHistory.Entry entry(
+      String commit, Samples samples, boolean regressed, List<String> gone) {
     return new RunHistory.Entry(
-        commit, machine(), LocalDate.now(ZoneOffset.UTC).toString(), samples);
+        commit, machine(), LocalDate.now(ZoneOffset.UTC).toString(), samples, regressed, gone);
   }
 
   /** By its kind, not its name. */
@@ -151,15 +178,14 @@ public final class Tracker {
         + Runtime.version().feature();
   }
 
-  private static void print(Samples now, Samples baseline) {
-    System.out.println(
-        "| benchmark | µs | bytes allocated | against the baseline |\n|---|--:|--:|--:|");
+  private void print(Samples now, Samples baseline) {
+    out.println("| benchmark | µs | bytes allocated | against the baseline |\n|---|--:|--:|--:|");
     for (String name : now.nanos.keySet()) {
       String ratio =
           baseline.nanos.containsKey(name)
               ? String.format(Locale.ROOT, "%.2f", Verdicts.ratio(baseline, now, name))
               : "";
-      System.out.printf(
+      out.printf(
           Locale.ROOT,
           "| `%s` | %,.1f | %,.0f | %s |%n",
           name,

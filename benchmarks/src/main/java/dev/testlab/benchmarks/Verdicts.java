@@ -15,7 +15,23 @@ final class Verdicts {
    */
   private static final double SIGNIFICANCE = 0.002;
 
+  /** With fewer, the test of significance is impossible or next to blind. */
+  static final int MIN_FORKS = 3;
+
   private Verdicts() {}
+
+  /** Compares two runs that were measured apart. */
+  static Judgement between(Samples before, Samples after) {
+    Judgement judgement = new Judgement(before, after);
+    for (String name : judgement.timed) {
+      if (isSlower(before, after, name, false)) {
+        judgement.regressions.add(slower(before, after, name));
+      } else if (ratio(before, after, name) > MIN_RATIO) {
+        judgement.undecided.add(slower(before, after, name));
+      }
+    }
+    return judgement;
+  }
 
   /** With {@code paired}, each fork of one build ran beside the same fork of the other. */
   static boolean isSlower(Samples before, Samples after, String benchmark, boolean paired) {

@@ -67,7 +67,9 @@ class TrackingTest {
                                   + " 0")
                       .toList();
             };
-    return new Duel(side.apply(1.0, 10), side.apply(slowdown, 10 + moreStates)).run(".", 3);
+    return new Duel(side.apply(1.0, 10), side.apply(slowdown, 10 + moreStates))
+        .run(".", 3)
+        .regressions;
   }
 
   @Test
@@ -77,6 +79,16 @@ class TrackingTest {
       assertThat(duel(seed, 1.25, 0)).singleElement().asString().startsWith("b0 takes 1.");
     }
     assertThat(duel(0, 1, 1)).containsExactly("a.states rose from 10 to 11");
+  }
+
+  @Test
+  void theSampleOfVersion2OpensAndIsWrittenBackWhole() throws IOException {
+    Path sample = Path.of("src/test/resources/history-2.json");
+    List<RunHistory.Entry> entries = RunHistory.read(sample);
+    RunHistory.write(folder.resolve("copy.json"), entries);
+    assertThat(folder.resolve("copy.json")).hasSameTextualContentAs(sample);
+    assertThat(entries).extracting(RunHistory.Entry::regressed).containsExactly(false, true);
+    assertThat(entries.get(0).gone()).containsExactly("replay");
   }
 
   @Test
@@ -97,7 +109,7 @@ class TrackingTest {
     Path later =
         Files.writeString(
             folder.resolve("later.json"),
-            Files.readString(sample).replace("\"version\": 1", "\"version\": 2"));
+            Files.readString(sample).replace("\"version\": 1", "\"version\": 3"));
     assertThatThrownBy(() -> RunHistory.read(later)).hasMessageContaining("upgrade Testlab");
   }
 }
