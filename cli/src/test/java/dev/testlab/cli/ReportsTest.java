@@ -59,6 +59,16 @@ class ReportsTest {
         .assertExit(1);
   }
 
+  private Map<String, String> onGitHub(Path workspace) {
+    return Map.of(
+        "GITHUB_ACTIONS",
+        "true",
+        "GITHUB_STEP_SUMMARY",
+        folder.resolve("summary.md").toString(),
+        "GITHUB_WORKSPACE",
+        workspace.toString());
+  }
+
   @Test
   void anArtifactHasABriefAndAPassingRunThatDiffShowsBesideTheFailingOne() throws IOException {
     assertThat(run(Map.of(), "checkout-failover").out())
@@ -98,13 +108,7 @@ class ReportsTest {
     Path summary = Files.writeString(folder.resolve("summary.md"), "earlier\n\n");
     Run run =
         run(
-            Map.of(
-                "GITHUB_ACTIONS",
-                "true",
-                "GITHUB_STEP_SUMMARY",
-                summary.toString(),
-                "GITHUB_WORKSPACE",
-                Run.ROOT.resolve("cli/src/test/resources").toString()),
+            onGitHub(Run.ROOT.resolve("cli/src/test/resources")),
             "{model: "
                 + Json.write(Run.SHOWCASE).strip()
                 + ", parameters: {awkward: true}}, checkout, checkout");
@@ -151,15 +155,7 @@ class ReportsTest {
   @Test
   void aStepSummaryStaysWithinGitHubsLimit() throws IOException {
     Path summary = Files.writeString(folder.resolve("summary.md"), "x".repeat((1 << 20) - 500));
-    run(
-        Map.of(
-            "GITHUB_ACTIONS",
-            "true",
-            "GITHUB_STEP_SUMMARY",
-            summary.toString(),
-            "GITHUB_WORKSPACE",
-            folder.toString()),
-        "checkout-failover");
+    run(onGitHub(folder), "checkout-failover");
     assertThat(Files.size(summary)).isLessThanOrEqualTo(1 << 20);
     assertThat(summary).content().contains("# failed", "too long for this page");
   }
