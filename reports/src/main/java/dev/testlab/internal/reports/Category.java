@@ -24,6 +24,11 @@ public enum Category {
     this.nextAction = nextAction;
   }
 
+  /** Tells whether one that blocks makes the run a failure, rather than an error. */
+  boolean failsTheRun() {
+    return this == PRODUCT || this == KNOWN;
+  }
+
   /** As files spell it. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);

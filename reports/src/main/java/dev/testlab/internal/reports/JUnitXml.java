@@ -39,9 +39,7 @@ public final class JUnitXml {
     }
     for (Case failure : report.cases()) {
       String problem =
-          !failure.blocks()
-              ? "skipped"
-              : failure.evidence().category() == Category.PRODUCT ? "failure" : "error";
+          !failure.blocks() ? "skipped" : failure.category().failsTheRun() ? "failure" : "error";
       entries.add(
           new Entry(
               "failures",

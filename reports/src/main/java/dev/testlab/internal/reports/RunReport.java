@@ -40,9 +40,7 @@ public record RunReport(
   public Outcome outcome() {
     List<Category> blocking = cases.stream().filter(Case::blocks).map(Case::category).toList();
     if (!blocking.isEmpty()) {
-      return blocking.contains(Category.PRODUCT) || blocking.contains(Category.KNOWN)
-          ? Outcome.FAILED
-          : Outcome.ERROR;
+      return blocking.stream().anyMatch(Category::failsTheRun) ? Outcome.FAILED : Outcome.ERROR;
     }
     return failsIfIncomplete && !checks.stream().allMatch(Check::isComplete)
         ? Outcome.INCOMPLETE

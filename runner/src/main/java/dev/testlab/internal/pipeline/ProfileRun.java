@@ -16,7 +16,9 @@ import dev.testlab.internal.runner.Strategies;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.search.Stop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +40,11 @@ import java.util.stream.Stream;
  */
 public final class ProfileRun {
   private static final String RESULT = "run.json";
+  private static final String JUNIT = "junit.xml";
+  private static final String PAGE = "report.html";
+
+  /** The last result while a run is under way, by a name that no CI server takes for a report. */
+  private static final String LAST_RESULT = ".last-run";
 
   /**
    * Seeds from the clock are this far apart from one second to the next, so that no two nights
@@ -63,6 +70,7 @@ public final class ProfileRun {
       OptionalLong seed,
       Clock clock,
       Consumer<Check> listener) {
+    withdrawReports(given.out, name);
     Instant now = clock.instant();
     this.profile = config.profile(name);
     this.deadline = Deadline.in(profile.budgets().time());
@@ -81,20 +89,42 @@ public final class ProfileRun {
     this.listener = listener;
   }
 
+  /**
+   * Takes away the last run's reports, so that a run which never ends leaves no pass to publish.
+   * Call it before reading the configuration, which may be what stops the run.
+   */
+  public static void withdrawReports(Path out, String name) {
+    Path folder = out.resolve(TraceFiles.namePart(name));
+    if (!Files.isDirectory(folder)) {
+      return;
+    }
+    try {
+      Files.deleteIfExists(folder.resolve(JUNIT));
+      Files.deleteIfExists(folder.resolve(PAGE));
+      if (Files.exists(folder.resolve(RESULT))) {
+        Files.move(
+            folder.resolve(RESULT), folder.resolve(LAST_RESULT), StandardCopyOption.ATOMIC_MOVE);
+      }
+    } catch (IOException unwritable) {
+      // The run is still worth making, and fails when it cannot write its own reports here.
+    }
+  }
+
   public RunReport run() {
     long start = System.nanoTime();
     List<Check> checks =
         new ArrayList<>(profile.replays() ? discovery.replayFolder(profile.budgets()) : List.of());
     checks.addAll(searchAll());
-    LastRun.collapses(folder.resolve(RESULT), checks).forEach(casebook::note);
+    LastRun.collapses(folder.resolve(LAST_RESULT), checks).forEach(casebook::note);
     try {
       RunReport report = report(checks, start);
       Uninterrupted.run(
           () -> {
             AtomicFiles.sweep(folder);
             AtomicFiles.write(folder.resolve(RESULT), report.json());
-            AtomicFiles.write(folder.resolve("junit.xml"), JUnitXml.render(report));
+            AtomicFiles.write(folder.resolve(JUNIT), JUnitXml.render(report));
             AtomicFiles.write(page(), HtmlPage.of(report));
+            Files.deleteIfExists(folder.resolve(LAST_RESULT));
           });
     } catch (IOException e) {
       casebook.cannotWrite(e);
@@ -103,7 +133,7 @@ public final class ProfileRun {
   }
 
   public Path page() {
-    return folder.resolve("report.html");
+    return folder.resolve(PAGE);
   }
 
   private List<Check> searchAll() {

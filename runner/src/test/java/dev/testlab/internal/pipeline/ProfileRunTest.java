@@ -292,6 +292,44 @@ class ProfileRunTest {
   }
 
   @Test
+  void anEarlierPassIsGoneBeforeAnythingCanStopTheRun() throws IOException {
+    Path out = folder.resolve("out/p");
+    run("", shop("flaw: none"));
+    Request request = new Request();
+    request.out = folder.resolve("out");
+    Config config = Config.read(folder.resolve("testlab.yaml"));
+    Files.writeString(folder.resolve("known-failures.yaml"), "[{");
+    assertThatThrownBy(
+            () ->
+                new ProfileRun(
+                    config, "p", request, OptionalLong.empty(), Clock.systemUTC(), check -> {}))
+        .hasMessageContaining("known-failures.yaml");
+    assertThat(UserFiles.list(out)).containsExactly(out.resolve(".last-run"));
+
+    // The run that did not end has not cost the comparison with the one before.
+    Files.delete(folder.resolve("known-failures.yaml"));
+    Path last = out.resolve(".last-run");
+    Files.writeString(
+        last, Files.readString(last).replaceAll("\"states\": \\d+", "\"states\": 5000"));
+    assertThat(run("", shop("flaw: none")).notes())
+        .singleElement()
+        .asString()
+        .contains("collapsed");
+    assertThat(last).doesNotExist();
+  }
+
+  @Test
+  void aKnownFailureThatBlocksIsAFailureInJUnitXml() throws IOException {
+    String signature = run("", "com.shop.Gone").cases().get(0).evidence().signature();
+    Files.writeString(
+        folder.resolve("known-failures.yaml"),
+        "- {signature: " + signature + ", issue: PAY-1, owner: tills, expires: 2027-01-31}");
+    assertThat(run("block: [known], incomplete: pass", "com.shop.Gone").outcome())
+        .isEqualTo(RunReport.Outcome.FAILED);
+    assertThat(folder.resolve("out/p/junit.xml")).content().contains("failures=\"1\" errors=\"0\"");
+  }
+
+  @Test
   void theSamplesOfVersion1StillOpen() {
     Check shrunken =
         new Check(
