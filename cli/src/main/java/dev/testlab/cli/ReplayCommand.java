@@ -1,9 +1,12 @@
 package dev.testlab.cli;
 
+import dev.testlab.Model;
+import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -20,8 +23,8 @@ import picocli.CommandLine.Parameters;
             + " the failure is still there.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:fixed",
-      "1:reproduced",
+      "0:fixed; or an artifact's passing run still passes",
+      "1:reproduced; or that run now fails",
       "2:bad usage, or an unreadable trace",
       "4:stale: the trace no longer fits the model"
     },
@@ -52,11 +55,15 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() {
     Request request = common.request();
     Replays runner = new Replays(request);
-    ReplayReport report =
-        model == null
-            ? runner.replay(trace)
-            : runner.replay(
-                TraceReader.read(trace), ModelLoader.load(model, request.classpath).model());
+    Trace read = TraceReader.read(trace);
+    boolean passes = PassingFile.isOne(trace);
+    ReplayReport report;
+    if (model == null) {
+      report = passes ? runner.replayPassing(read, trace) : runner.replay(read, trace);
+    } else {
+      Model other = ModelLoader.load(model, request.classpath).model();
+      report = passes ? runner.replayPassing(read, other) : runner.replay(read, other);
+    }
     console.out.print(common.json ? report.json() : report.text());
     return ExitCodes.of(report.replay().status());
   }

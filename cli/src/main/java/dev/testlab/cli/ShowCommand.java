@@ -4,6 +4,7 @@ import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.reports.Exhibit;
 import dev.testlab.internal.reports.Explanation;
+import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.reports.TraceFormat;
 import dev.testlab.internal.runner.Commands;
@@ -76,7 +77,8 @@ final class ShowCommand implements Callable<Integer> {
         Exhibit.of(
             trace,
             withoutModel ? Explanation.NONE : explain(trace, request),
-            Commands.replay(file, request.classpath));
+            Commands.replay(file, request.classpath),
+            PassingFile.isOne(file));
     console.out.print(TraceFormat.valueOf(format.toUpperCase(Locale.ROOT)).render(exhibit));
     return ExitCodes.PASSED;
   }

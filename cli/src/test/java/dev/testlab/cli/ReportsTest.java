@@ -35,13 +35,65 @@ class ReportsTest {
           """
           checkout-failover                | passes if b gets Replicate before Pay
           checkout-failover --strategy pct | passes if [ab] gets Replicate before Pay
-          replica-lag                      | passes if replica gets REPLICATE before LOOK_UP
+          replica-lag                      | passes if replica gets REPLICATE before it gets LOOK_UP again
           cancel-before-try                | passes if branch\\d gets TRY before CANCEL
+          retry-loop                       | passes if server fires its timer WARM_UP again before it gets REQUEST
           dedup-loss                       | passes if step \\d \\(gateway: .* chooses FAILS\\) chooses otherwise
           write-ahead-log                  | passes if step 1 .*crash after send 1\\) has no fault
           """)
   void whyNamesTheSmallestDifference(String options, String sentence) {
     assertThat(failure(options).text("why")).matches(sentence);
+  }
+
+  /** Getting y before x keeps {@code x_is_late}. {@code property} is declared after that. */
+  private Path race(String property) throws IOException {
+    return Files.writeString(
+        folder.resolve("Race.java"),
+        """
+        import dev.testlab.*;
+
+        public class Race implements Model {
+          static class Log implements Node<String> {
+            String seen = "";
+
+            public void onStart(Context<String> context) {
+              context.setTimer("x");
+              context.setTimer("y");
+            }
+
+            public void onMessage(String message, Context<String> context) {
+              seen += message;
+            }
+          }
+
+          public void define(Setup setup) {
+            var log = setup.node(Address.<String>of("log"), Log::new);
+            setup.always("x_is_late", log, node -> !node.seen.startsWith("x"));
+            setup.PROPERTY;
+          }
+        }
+        """
+            .replace("PROPERTY", property));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          always("other", log, node -> true)                    | true
+          always("other", log, node -> !node.seen.equals("y"))  | false
+          atEnd("other", log, node -> !node.seen.equals("yx"))  | false
+          always("other", log, node -> false)                   | true
+          """)
+  void aPassingRunBreaksNoOtherPropertyThatStillHeld(String property, boolean hasWhy)
+      throws IOException {
+    Object trace =
+        Run.testlab("explore --json", race("always(\"other\", log, node -> true)"), "--out", folder)
+            .failure()
+            .text("trace");
+    race(property);
+    assertThat(Run.testlab("show", trace).assertExit(0).out().contains("why: ")).isEqualTo(hasWhy);
   }
 
   @Test
@@ -90,6 +142,49 @@ class ReportsTest {
         .containsPattern("- +5 +provider: Capture\\[m1/k1, b]");
     Run.testlab("diff", artifact.resolve("minimal.json"), artifact.resolve("minimal.json"))
         .assertExit(0);
+  }
+
+  @Test
+  void thePassingRunOfAnArtifactReadsAsOne() throws IOException {
+    run(Map.of(), "checkout-failover");
+    Path artifact = UserFiles.list(folder.resolve("p")).get(0);
+    Path passing = Files.copy(artifact.resolve("passing.json"), folder.resolve("copy.json"));
+    assertThat(Run.testlab("show", passing).out())
+        .startsWith("at_most_one_provider_capture_per_key: a passing run");
+    assertThat(Run.testlab("show --no-model --format markdown", passing).out())
+        .contains("### The passing run")
+        .doesNotContain("failing");
+    assertThat(Run.testlab("show --format html", passing).out())
+        .contains("\"passing\":{")
+        .doesNotContain("\"failing\":{");
+    assertThat(Run.testlab("replay", passing).assertExit(0).out())
+        .startsWith("PASSED ")
+        .contains("Replicate");
+    assertThat(Run.testlab("replay --json", passing).json().text("status")).isEqualTo("passed");
+    assertThat(Run.testlab("replay --model checkout", passing).assertExit(4).out())
+        .doesNotContain("promote");
+
+    Path failing = artifact.resolve("minimal.json");
+    Files.writeString(failing, Files.readString(failing).replaceFirst("\\{", "{\"passes\": true,"));
+    assertThat(Run.testlab("replay", failing).assertExit(1).out()).startsWith("FAILED ");
+  }
+
+  @Test
+  void anAnnotationHasALineForALassoAndForAFailureWithoutSteps() throws IOException {
+    assertThat(run(onGitHub(Run.ROOT.resolve("models/src")), "retry-loop").out())
+        .containsPattern("::error file=\\S*RetryLoop.java,line=\\d\\d,");
+    race("always(\"at_once\", log, node -> false)");
+    assertThat(run(onGitHub(folder), "Race.java").out())
+        .contains("::error file=Race.java,line=8,title=at_once");
+  }
+
+  @Test
+  void thePageCountsOneOfAThingInTheSingular() throws IOException {
+    run(Map.of(), "checkout-failover, replica-lag, cancel-before-try, dedup-loss");
+    assertThat(folder.resolve("p/report.html"))
+        .content()
+        .containsPattern(": 1 (event skipped|message forgotten)")
+        .doesNotContainPattern("\\b1 (events|messages|states)");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.semantics.Event;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the smallest change to a counterexample after which the run passes: another order at one
  * node, another outcome of one step, or a fault left out. The changed run takes the remaining steps
  * that it can and then goes on without faults, so that merely putting the failure off is no pass.
+ * Nor is trading it for the violation of another property.
  */
 public final class WhySearch {
   /** An event may need this many steps to be sent, and get ahead of another. */
@@ -113,7 +115,7 @@ public final class WhySearch {
           continue;
         }
         if (move.event.receiver == overtaken.event.receiver) {
-          changes.add(new Change(run, step, step, () -> race(move.event, overtaken.event)));
+          changes.add(new Change(run, step, step, () -> race(move.event, overtaken.event, step)));
         } else {
           longer.putIfAbsent(semantics.fingerprint(run.state, 0), run);
         }
@@ -146,17 +148,36 @@ public final class WhySearch {
     }
   }
 
-  private String race(Event first, Event second) {
+  private String race(Event first, Event second, int step) {
     boolean readAlike = narrator.labelOf(first).equals(narrator.labelOf(second));
     String node = semantics.table.nameOf(first.receiver);
-    boolean bothArrive = first.kind == Event.Kind.MESSAGE && second.kind == Event.Kind.MESSAGE;
+    String secondAgain = again(second, step, readAlike);
+    boolean sharesVerb =
+        first.kind == Event.Kind.MESSAGE
+            && second.kind == Event.Kind.MESSAGE
+            && secondAgain.isEmpty();
     return "passes if "
         + node
         + verb(first)
         + name(first, readAlike)
+        + again(first, step, readAlike)
         + " before"
-        + (bothArrive ? " " : " it" + verb(second))
-        + name(second, readAlike);
+        + (sharesVerb ? " " : " it" + verb(second))
+        + name(second, readAlike)
+        + secondAgain;
+  }
+
+  /** Without it, the sentence would seem to speak of an earlier step that reads the same. */
+  private String again(Event event, int step, boolean inFull) {
+    return failing.steps().subList(0, step).stream()
+            .anyMatch(
+                move ->
+                    !move.fault.loses()
+                        && move.event.receiver == event.receiver
+                        && move.event.kind == event.kind
+                        && name(move.event, inFull).equals(name(event, inFull)))
+        ? " again"
+        : "";
   }
 
   private static String verb(Event event) {
@@ -180,7 +201,7 @@ public final class WhySearch {
 
   private @Nullable Why confirmed(Change change) {
     Run<Move> passing = settle(change);
-    if (passing == null) {
+    if (passing == null || breaksAnother(passing, change.step())) {
       return null;
     }
     Trace told =
@@ -195,6 +216,29 @@ public final class WhySearch {
     return replay.status() == Replay.Status.FIXED && replay.divergence() == null
         ? new Why(again.secrets().scrub(change.sentence().get()), told, change.step())
         : null;
+  }
+
+  /** What was broken before the two runs part at {@code step} is not the change's doing. */
+  private boolean breaksAnother(Run<Move> passing, int step) {
+    List<PropertySpec> properties = semantics.table.definition.properties();
+    for (int property = 0; property < properties.size(); property++) {
+      PropertySpec.Kind kind = properties.get(property).kind();
+      if ((kind == PropertySpec.Kind.ALWAYS || kind == PropertySpec.Kind.AT_END)
+          && breaks(passing, property)
+          && !breaks(prefixes.get(step), property)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean breaks(Run<Move> run, int property) {
+    for (Run<Move> at = run; at != null; at = at.before) {
+      if (semantics.violates(property, at.state)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the changed run to its end, or null if it fails on the way. */

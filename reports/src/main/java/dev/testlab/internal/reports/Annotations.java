@@ -4,7 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
@@ -27,24 +32,15 @@ public final class Annotations {
     StringJoiner properties = new StringJoiner(",");
     Trace trace = failure.evidence().trace();
     Explanation explanation = failure.evidence().explanation();
-    if (trace != null && !trace.steps().isEmpty()) {
-      // The step that could have gone otherwise says more than the one that was caught.
-      TraceStep step =
-          trace
-              .steps()
-              .get(
-                  explanation.why() != null
-                      ? Math.min(explanation.why().step(), trace.steps().size() - 1)
-                      : trace.steps().size() - 1);
+    for (TraceStep step : trace == null ? List.<TraceStep>of() : suspects(trace, explanation)) {
+      // The network and the clock have steps, but no handler.
       Explanation.Handler handler = explanation.handlers().get(step.cause().node());
-      if (handler != null) {
-        locate
-            .apply(handler.source())
-            .ifPresent(
-                file ->
-                    properties
-                        .add("file=" + property(file))
-                        .add("line=" + Math.max(1, handler.lineOf(step))));
+      Optional<String> file = handler == null ? Optional.empty() : locate.apply(handler.source());
+      if (handler != null && file.isPresent()) {
+        properties
+            .add("file=" + property(file.get()))
+            .add("line=" + Math.max(1, handler.lineOf(step)));
+        break;
       }
     }
     properties.add("title=" + property(failure.title() + " (" + failure.category().title + ")"));
@@ -57,6 +53,20 @@ public final class Annotations {
         + "%0Arerun: "
         + data(failure.rerun())
         + "\n";
+  }
+
+  /** Returns one step for each node, the most telling first. */
+  private static List<TraceStep> suspects(Trace trace, Explanation explanation) {
+    List<TraceStep> steps = new ArrayList<>(trace.start());
+    steps.addAll(trace.steps());
+    // The step that could have gone otherwise says more than the one that was caught.
+    if (explanation.why() != null && explanation.why().step() < trace.steps().size()) {
+      steps.add(trace.steps().get(explanation.why().step()));
+    }
+    Collections.reverse(steps);
+    Set<String> nodes = new HashSet<>();
+    steps.removeIf(step -> !nodes.add(step.cause().node()));
+    return steps;
   }
 
   /** After {@link Text#printable} there is no line break left to escape. */

@@ -103,7 +103,7 @@ public record Case(
     facts.put("signature", evidence.signature());
     facts.put("next", category.nextAction);
     return new Exhibit(
-        title(), evidence.message(), facts, evidence.trace(), evidence.explanation(), rerun);
+        title(), evidence.message(), facts, evidence.trace(), evidence.explanation(), rerun, false);
   }
 
   private String history() {

@@ -6,9 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One failure, as a page or a brief shows it.
+ * One failure or passing run, as a page or a brief shows it.
  *
  * @param facts what else is known of it, by name
+ * @param passes whether the trace is the passing run of a why
  */
 public record Exhibit(
     String title,
@@ -16,9 +17,10 @@ public record Exhibit(
     Map<String, String> facts,
     @Nullable Trace trace,
     Explanation explanation,
-    String rerun) {
+    String rerun,
+    boolean passes) {
   /** For a trace on its own. */
-  public static Exhibit of(Trace trace, Explanation explanation, String rerun) {
+  public static Exhibit of(Trace trace, Explanation explanation, String rerun, boolean passes) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "model", new Scenario(trace.origin().model(), trace.parameters(), Scenario.REPLAY).show());
@@ -26,16 +28,17 @@ public record Exhibit(
       facts.put("link", trace.origin().link());
     }
     return new Exhibit(
-        trace.invariant(),
+        trace.invariant() + (passes ? ": a passing run" : ""),
         "A run of "
             + Text.count(trace.steps().size(), "step")
-            + ", recorded for "
+            + (passes ? " that does not violate " : ", recorded for ")
             + trace.invariant()
             + ".",
         facts,
         trace,
         explanation,
-        rerun);
+        rerun,
+        passes);
   }
 
   String text() {

@@ -28,7 +28,7 @@ public final class Markdown {
       text.append("\n**Why:** it ").append(escape(why.sentence())).append(".\n");
     }
     if (trace != null) {
-      text.append("\n### The failing run\n\n")
+      text.append("\n### The " + (exhibit.passes() ? "passing" : "failing") + " run\n\n")
           .append("Each row is one event at one node, with the fields that it changed.\n\n")
           .append(fenced("text", TraceTable.render(trace)));
       List<String> handlers =

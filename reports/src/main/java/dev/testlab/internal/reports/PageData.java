@@ -42,11 +42,25 @@ final class PageData {
       tree.put(
           "used", search.covered() + (limit == Long.MAX_VALUE ? "" : " of " + Text.number(limit)));
       tree.put("statesByDepth", exploration.usage().statesByDepth());
-      tree.put("saved", exploration.usage().saved());
+      tree.put(
+          "saved",
+          exploration.usage().saved().entrySet().stream()
+              .map(saved -> saving(saved.getKey(), saved.getValue()))
+              .toList());
       tree.put("coverage", text(search.usage()));
       tree.put("notes", texts(search.notes()));
     }
     return tree;
+  }
+
+  private static String saving(String reduction, long count) {
+    return reduction
+        + ": "
+        + switch (reduction) {
+          case "stale" -> Text.count(count, "message") + " forgotten";
+          case "symmetry" -> Text.count(count, "state") + " mirrored";
+          default -> Text.count(count, "event") + " skipped";
+        };
   }
 
   static Map<String, Object> failure(Exhibit exhibit) {
@@ -58,7 +72,9 @@ final class PageData {
     tree.put("facts", facts);
     tree.put("rerun", exhibit.rerun());
     if (exhibit.trace() != null) {
-      tree.put("failing", story(new Story(exhibit.trace(), exhibit.explanation())));
+      tree.put(
+          exhibit.passes() ? "passing" : "failing",
+          story(new Story(exhibit.trace(), exhibit.explanation())));
     }
     Why why = exhibit.explanation().why();
     if (why != null) {

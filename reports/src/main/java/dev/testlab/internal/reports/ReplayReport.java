@@ -7,14 +7,25 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The result of a replay, for people and for programs. */
-public record ReplayReport(Replay replay) {
+/**
+ * The result of a replay, for people and for programs.
+ *
+ * @param ofPassingRun whether the trace is the passing run of a why, with no failure to reproduce
+ */
+public record ReplayReport(Replay replay, boolean ofPassingRun) {
   public static final String STALE_ADVICE =
       "The trace no longer fits the model, so it guards against nothing. If something was only"
           + " renamed, rename it in the trace too. Otherwise explore the model again: promote what"
           + " that finds, and delete this trace.";
 
+  public ReplayReport(Replay replay) {
+    this(replay, false);
+  }
+
   public String status() {
+    if (ofPassingRun && replay.status() != Replay.Status.STALE) {
+      return replay.status() == Replay.Status.FIXED ? "passed" : "failed";
+    }
     return replay.status().name().toLowerCase(Locale.ROOT);
   }
 
@@ -27,7 +38,7 @@ public record ReplayReport(Replay replay) {
   public String text() {
     Trace taken = replay.taken();
     StringBuilder text =
-        new StringBuilder(replay.status().name())
+        new StringBuilder(status().toUpperCase(Locale.ROOT))
             .append(' ')
             .append(Text.printable(taken.invariant()))
             .append("\n\n");
@@ -38,7 +49,7 @@ public record ReplayReport(Replay replay) {
       text.append(Text.printable(replay.divergence())).append('\n');
     }
     text.append(status()).append(": ").append(Text.printable(replay.message())).append('\n');
-    if (replay.status() == Replay.Status.STALE) {
+    if (replay.status() == Replay.Status.STALE && !ofPassingRun) {
       text.append(STALE_ADVICE).append('\n');
     }
     return text.toString();

@@ -18,14 +18,14 @@ function rerunBox(command) {
 function failureSection(failure, index) {
   const stage = html("div");
   const tab = (name, label) => html("button", { "data-run": name, click: () => show(name) }, label);
-  const tabs = failure.passing ? [tab("failing", "Failing run"), tab("passing", "Nearest passing run")] : [];
+  const tabs = failure.failing && failure.passing ? [tab("failing", "Failing run"), tab("passing", "Nearest passing run")] : [];
 
   function show(name) {
     const fails = name === "failing";
     const travel = timeTravel(failure[name], { fails, forkAt: failure.forkAt });
     tabs.forEach((button) => button.setAttribute("aria-pressed", button.dataset.run === name));
     stage.replaceChildren(travel.element);
-    travel.select(fails ? Infinity : failure.forkAt);
+    travel.select(fails ? Infinity : (failure.forkAt ?? Infinity));
   }
 
   const element = html("section", { class: "failure", id: `failure-${index}` },
@@ -36,7 +36,7 @@ function failureSection(failure, index) {
     rerunBox(failure.rerun),
     html("div", { class: "tabs" }, tabs),
     stage);
-  return { element, open: () => failure.failing && show("failing") };
+  return { element, open: () => (failure.failing ? show("failing") : failure.passing && show("passing")) };
 }
 
 function switchTheme() {

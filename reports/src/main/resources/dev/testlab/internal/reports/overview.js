@@ -1,17 +1,10 @@
 
-const SAVINGS = {
-  idle: "events skipped",
-  stale: "messages forgotten",
-  dpor: "events skipped",
-  symmetry: "states mirrored",
-};
-
 function depthChart(levels) {
   if (!levels?.length) return null;
   const [width, height] = [180, 36];
   const most = levels.reduce((a, b) => Math.max(a, b));
   const bar = width / levels.length;
-  const label = `States by depth: ${levels.length} levels, the widest with ${count(most)}`;
+  const label = `States by depth: ${count(levels.length)} ${levels.length === 1 ? "level" : "levels"}, the widest with ${count(most)}`;
   return svg("svg", { class: "depths", width, height, role: "img", "aria-label": label },
     levels.map((states, depth) => {
       const tall = Math.max(1, (height * states) / most);
@@ -28,7 +21,7 @@ function checkRow(check) {
     [html("code", {}, check.name), lines([check.strategy, !isPlain && check.message, ...(check.notes ?? [])])],
     [check.used, lines([`${check.seconds.toFixed(2)} s`])],
     depthChart(check.statesByDepth),
-    lines(Object.entries(check.saved ?? {}).map(([name, saved]) => `${name}: ${count(saved)} ${SAVINGS[name]}`)),
+    lines(check.saved ?? []),
     lines((check.coverage ?? "").split(" · ")),
   ];
 }

@@ -8,6 +8,7 @@ import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.reports.Case;
 import dev.testlab.internal.reports.Markdown;
+import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.TraceFiles;
@@ -87,7 +88,7 @@ final class Artifacts {
       }
       Why why = failure.evidence().explanation().why();
       if (why != null) {
-        files.put(PASSING, TraceWriter.write(why.passing().with(origin)));
+        files.put(PASSING, PassingFile.write(why.passing().with(origin)));
       }
       Path trace = target.resolve(minimal != null ? MINIMAL : FULL);
       filed = failure.filed(target, trace, Commands.replay(model, trace));

@@ -82,8 +82,18 @@ public final class Replays {
 
   /** For a trace that has been read from {@code file} already. */
   public ReplayReport replay(Trace trace, Path file) {
+    return withModelOf(trace, file, this::replay);
+  }
+
+  /** Replays the passing run of a why against the model that it names. */
+  public ReplayReport replayPassing(Trace trace, Path file) {
+    return new ReplayReport(withModelOf(trace, file, this::replayPassing).replay(), true);
+  }
+
+  private ReplayReport withModelOf(
+      Trace trace, Path file, BiFunction<Trace, Model, ReplayReport> replay) {
     try {
-      return replay(trace, modelOf(trace, file).model());
+      return replay.apply(trace, modelOf(trace, file).model());
     } catch (ModelLoader.NotFound e) {
       return stale(
           trace,
@@ -112,6 +122,18 @@ public final class Replays {
               (semantics, control) -> Regression.check(semantics, trace)));
     } catch (ModelError e) {
       return stale(trace, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Follows the passing run of a why. The failure is among the runs near it, so those are not
+   * searched.
+   */
+  public ReplayReport replayPassing(Trace trace, Model model) {
+    try {
+      return new ReplayReport(replayExactly(trace, model), true);
+    } catch (ModelError e) {
+      return new ReplayReport(stale(trace, String.valueOf(e.getMessage())).replay(), true);
     }
   }
 
