@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.commonmark.parser.Parser;
@@ -185,6 +187,28 @@ class ReportsTest {
         .content()
         .containsPattern(": 1 (event skipped|message forgotten)")
         .doesNotContainPattern("\\b1 (events|messages|states)");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"checkout-failover", "webhook-race", "write-ahead-log"})
+  void aLabelStaysInTheColumnOfItsNode(String model) {
+    List<String> table =
+        Run.testlab("explore " + model + " --out", folder)
+            .out()
+            .lines()
+            .skip(2)
+            .takeWhile(line -> !line.isEmpty())
+            .toList();
+    List<Integer> columns =
+        Pattern.compile("\\S+").matcher(table.get(0)).results().map(MatchResult::start).toList();
+    for (String line : table) {
+      for (int column : columns) {
+        assertThat((line + " ".repeat(column)).substring(column - 3, column)).as(line).isBlank();
+      }
+      // A label is a run of words with single spaces, and so is a change, which has = or an arrow.
+      assertThat(line.split(" {3,}", -1))
+          .allMatch(cell -> cell.length() <= 48 || cell.matches(".* [=→] .*"));
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Map;
 /** Lays a trace out with a column per node, and beside each step the fields that it changed. */
 public final class TraceTable {
   private static final int MIN_COLUMN_WIDTH = 14;
+  private static final int WRAP_CHARS = 48;
   private static final int MAX_VALUE_CHARS = 120;
   private static final int GAP = 3;
 
@@ -37,22 +39,22 @@ public final class TraceTable {
     int startRows = rows.size();
     rows.addAll(trace.steps());
     int numberWidth = Math.max(3, String.valueOf(trace.steps().size()).length());
+    List<List<String>> labels = rows.stream().map(row -> wrapped(brief(row.show()))).toList();
+    Map<String, Integer> widths = new LinkedHashMap<>();
+    for (int i = 0; i < rows.size(); i++) {
+      for (String line : labels.get(i)) {
+        widths.merge(rows.get(i).cause().node(), line.length() + GAP, Math::max);
+      }
+    }
     StringBuilder header = new StringBuilder(" ".repeat(numberWidth + GAP));
     Map<String, Integer> columns = new HashMap<>();
-    List<String> events = new ArrayList<>();
-    for (TraceStep row : rows) {
-      String node = row.cause().node();
-      if (columns.putIfAbsent(node, header.length()) == null) {
-        header.append(padded(Text.printable(node) + " ".repeat(GAP), MIN_COLUMN_WIDTH));
-      }
-      String number = String.valueOf(Math.max(0, events.size() - startRows + 1));
-      events.add(
-          padded(
-                  " ".repeat(numberWidth - number.length()) + number,
-                  requireNonNull(columns.get(node)))
-              + brief(row.show()));
-    }
-    int changesColumn = events.stream().mapToInt(String::length).max().orElse(0) + GAP;
+    widths.forEach(
+        (node, width) -> {
+          columns.put(node, header.length());
+          header.append(
+              padded(Text.printable(node) + " ".repeat(GAP), Math.max(MIN_COLUMN_WIDTH, width)));
+        });
+    int changesColumn = header.length();
     Map<List<String>, Value> fields = new HashMap<>();
     if (!trace.steps().isEmpty()) {
       trace.start().forEach(start -> changes(start, fields));
@@ -63,15 +65,32 @@ public final class TraceTable {
         table.append("      ↻ from here on, for ever:\n");
       }
       List<String> changes = changes(rows.get(i), fields);
-      table
-          .append(
-              changes.isEmpty()
-                  ? events.get(i)
-                  : padded(events.get(i), changesColumn)
-                      + String.join("\n" + " ".repeat(changesColumn), changes))
-          .append('\n');
+      List<String> label = labels.get(i);
+      int column = requireNonNull(columns.get(rows.get(i).cause().node()));
+      String number = String.valueOf(Math.max(0, i - startRows + 1));
+      for (int line = 0; line < Math.max(label.size(), changes.size()); line++) {
+        String text = line == 0 ? " ".repeat(numberWidth - number.length()) + number : "";
+        text = line < label.size() ? padded(text, column) + label.get(line) : text;
+        text = line < changes.size() ? padded(text, changesColumn) + changes.get(line) : text;
+        table.append(text).append('\n');
+      }
     }
     return table.toString();
+  }
+
+  /** Breaks only at spaces, so a long word widens its column. */
+  private static List<String> wrapped(String label) {
+    List<String> lines = new ArrayList<>();
+    String line = "";
+    for (String word : label.split(" ", -1)) {
+      if (!line.isBlank() && line.length() + 1 + word.length() > WRAP_CHARS) {
+        lines.add(line);
+        line = " ";
+      }
+      line = line.isEmpty() ? word : line + " " + word;
+    }
+    lines.add(line);
+    return lines;
   }
 
   /** Describes what a step changed, and records that in {@code fields}. */
