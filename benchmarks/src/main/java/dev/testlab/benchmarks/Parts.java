@@ -78,7 +78,7 @@ public class Parts {
   }
 
   private static FingerprintSet fill(int threads) {
-    FingerprintSet set = new FingerprintSet();
+    FingerprintSet set = new FingerprintSet(false);
     while (set.capacity() < FINGERPRINTS) {
       set.grow(Runnable::run);
     }
@@ -87,7 +87,7 @@ public class Parts {
         .forEach(
             thread -> {
               for (long number = thread; number < FINGERPRINTS; number += threads) {
-                set.add(Hashes.of(number, 0));
+                set.add(Hashes.of(number, 0), 0);
               }
             });
     return set;

@@ -1,5 +1,6 @@
 package dev.testlab.cli;
 
+import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Quantities;
@@ -45,7 +46,7 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--out",
       paramLabel = "DIR",
-      description = "Where traces go. Default: testlab-out.")
+      description = "Where traces go, and what does not fit in memory. Default: testlab-out.")
   private @Nullable Path out;
 
   @Option(
@@ -113,8 +114,19 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--max-memory",
       paramLabel = "SIZE",
-      description = "Stop when this much heap is in use, such as 4g. Default: most of it.")
+      description = "Go on on disk when this much heap is in use, such as 4g. Default: most of it.")
   private @Nullable String maxMemory;
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "DIR",
+      description = "Save the search there, and resume from there.")
+  private @Nullable Path checkpoint;
+
+  @Option(names = "--checkpoint-every", paramLabel = "TIME", description = "Default: 5m.")
+  private @Nullable String checkpointEvery;
+
+  @Mixin private ScaleOptions scale = new ScaleOptions();
 
   @Option(
       names = "--max-runs",
@@ -129,6 +141,7 @@ final class ExploreCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Request request = request();
+    Interrupts.allowForSaving(checkpoint != null);
     ExplorationReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
       request.listener = progress;
@@ -155,6 +168,14 @@ final class ExploreCommand implements Callable<Integer> {
     request.maxDepth = Objects.requireNonNullElse(maxDepth, request.maxDepth);
     request.maxMemoryBytes =
         maxMemory == null ? request.maxMemoryBytes : Quantities.bytes(maxMemory);
+    request.checkpoint = checkpoint;
+    if (checkpointEvery != null) {
+      if (checkpoint == null) {
+        throw new InputException("--checkpoint-every needs a folder; add --checkpoint DIR");
+      }
+      request.checkpointEvery = Quantities.duration(checkpointEvery);
+    }
+    scale.applyTo(request);
     return request;
   }
 }

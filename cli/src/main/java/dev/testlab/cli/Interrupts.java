@@ -11,6 +11,11 @@ import java.util.concurrent.TimeUnit;
 final class Interrupts {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
+  /** The last checkpoint of a large search can take minutes to write. */
+  private static final Duration PATIENCE_FOR_SAVING = Duration.ofMinutes(15);
+
+  private static volatile Duration patience = PATIENCE;
+
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile int exitCode = ExitCodes.INCOMPLETE;
 
@@ -27,9 +32,13 @@ final class Interrupts {
                 }));
   }
 
+  static void allowForSaving(boolean maySave) {
+    patience = maySave ? PATIENCE_FOR_SAVING : PATIENCE;
+  }
+
   private void awaitFinish() {
     try {
-      if (!finished.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!finished.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
         System.err.println("testlab: interrupted, and gave up waiting for a result");
       }
     } catch (InterruptedException e) {

@@ -14,6 +14,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -72,6 +73,8 @@ final class RunCommand implements Callable<Integer> {
       description = "Print one JSON object, and nothing else, on standard output.")
   private boolean json;
 
+  @Mixin private ScaleOptions scale = new ScaleOptions();
+
   RunCommand(Console console) {
     this.console = console;
   }
@@ -82,6 +85,9 @@ final class RunCommand implements Callable<Integer> {
     request.out = Objects.requireNonNullElse(out, request.out);
     request.threads = Objects.requireNonNullElse(threads, request.threads);
     request.classpath = ModelLoader.splitClasspath(classpath);
+    scale.applyTo(request);
+    Interrupts.allowForSaving(true);
+    ProfileRun.withdrawReports(request.out, profile);
     RunReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
       request.listener = progress;

@@ -32,7 +32,7 @@ class ArchitectureTest {
         .layer("api")
         .definedBy("dev.testlab", "dev.testlab.internal.api")
         .layer("state-hashing")
-        .definedBy(internal("codec", "hashing"))
+        .definedBy(internal("codec", "hashing", "packing"))
         .layer("explorer-core")
         .definedBy(
             internal(
@@ -45,7 +45,8 @@ class ArchitectureTest {
                 "files",
                 "sampling",
                 "shrink",
-                "liveness"))
+                "liveness",
+                "disk"))
         .layer("dpor")
         .definedBy(internal("dpor", "stateless"))
         .layer("reports")

@@ -18,7 +18,7 @@ public final class Options {
     this.request = request;
   }
 
-  /** Returns options for an exhaustive search on every core, with no budget but the heap. */
+  /** Returns options for an exhaustive search on every core, with no budget. */
   public static Options defaults() {
     return new Options(new Request());
   }
@@ -76,6 +76,14 @@ public final class Options {
     return with(changed -> changed.exact = exact);
   }
 
+  /**
+   * Sets the width of a fingerprint: 64, the default, or 128, for a search so large that two states
+   * might share one.
+   */
+  public Options fingerprintBits(int bits) {
+    return with(changed -> changed.fingerprintBits = bits);
+  }
+
   /** Goes on past a violation, to find one of each property. */
   public Options keepGoing(boolean keepGoing) {
     return with(changed -> changed.keepGoing = keepGoing);
@@ -96,7 +104,10 @@ public final class Options {
     return with(changed -> changed.maxDepth = steps);
   }
 
-  /** Ends the search when this much of the JVM's heap is in use. The default is most of it. */
+  /**
+   * Sets how much of the JVM's heap may be in use. Past that a search goes on on disk, within
+   * {@link #out}, or ends if it cannot. The default is most of the heap.
+   */
   public Options maxMemoryBytes(long bytes) {
     return with(changed -> changed.maxMemoryBytes = bytes);
   }

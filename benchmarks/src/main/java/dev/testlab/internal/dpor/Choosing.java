@@ -43,8 +43,7 @@ public class Choosing {
     new LevelSearch(
             () -> new ReducedSpace(semantics, learning),
             Searches.settings(1),
-            new Control(Long.MAX_VALUE),
-            () -> false)
+            new Control(Long.MAX_VALUE))
         .run();
     Prober prober = new Prober(semantics, plan.tuning, failures, null);
     chooser = new SetChooser(automaton.freeze(plan, prober), plan, prober);

@@ -32,6 +32,7 @@ public final class Audit implements Strategy {
         new Settings(
             settings.threads(),
             settings.exact(),
+            settings.wide(),
             true,
             settings.maxStates(),
             settings.maxDepth(),

@@ -2,6 +2,8 @@ package dev.testlab.internal.dpor;
 
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.PartWriter;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
@@ -59,7 +61,28 @@ final class Automaton {
         node.closeUnderSwaps(prober, plan.tuning);
       }
     }
+    return facts(plan);
+  }
+
+  /** Returns the facts of the automaton as it was last frozen. */
+  Facts facts(Plan plan) {
     return new Facts(table, starts, nodes, plan);
+  }
+
+  void save(PartWriter parts) {
+    nodes.forEach(node -> node.save(parts));
+  }
+
+  void restore(PartReader parts) {
+    nodes.forEach(node -> node.restore(parts));
+  }
+
+  void saveLessons(PartWriter parts) {
+    parts.out.each(lessons, first -> parts.step(first.from, first.event));
+  }
+
+  void absorbLessons(PartReader parts) {
+    parts.in.times(() -> note(parts.step()));
   }
 
   List<String> cappedNodes() {

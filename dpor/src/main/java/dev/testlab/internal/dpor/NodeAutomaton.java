@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Local;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.PartWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -34,7 +36,7 @@ final class NodeAutomaton {
 
   final List<Vertex> vertices = new ArrayList<>();
   private final Map<Local, Vertex> byLocal = new HashMap<>();
-  private final Set<Move> steps = new HashSet<>();
+  private final Set<Move> steps = new LinkedHashSet<>();
   private final Queue<Move> unswapped = new ArrayDeque<>();
   private long seen;
   private boolean capped;
@@ -84,6 +86,17 @@ final class NodeAutomaton {
       }
     }
     unswapped.add(first);
+  }
+
+  void save(PartWriter parts) {
+    parts.out.number(seen).flag(capped).each(steps, first -> parts.step(first.from, first.event));
+  }
+
+  void restore(PartReader parts) {
+    seen = parts.in.number();
+    capped = parts.in.flag();
+    parts.in.times(() -> add(parts.step()));
+    unswapped.clear();
   }
 
   /** If a then b is known, and the two commute, adds b then a. */

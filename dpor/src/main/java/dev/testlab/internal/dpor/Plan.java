@@ -3,6 +3,8 @@ package dev.testlab.internal.dpor;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
@@ -92,6 +94,17 @@ final class Plan {
     if (reductions.removeAll(List.of(left)) && !why.isEmpty()) {
       notes.add(String.join(", ", words) + " left out: " + why);
     }
+  }
+
+  void save(Packer out) {
+    out.each(reductions, reduction -> out.text(reduction.name())).each(notes, out::text);
+  }
+
+  void restore(Unpacker in) {
+    reductions.clear();
+    reductions.addAll(in.list(() -> Reduction.valueOf(in.text())));
+    notes.clear();
+    notes.addAll(in.list(in::text));
   }
 
   List<String> words() {

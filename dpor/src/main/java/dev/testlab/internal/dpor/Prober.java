@@ -33,7 +33,9 @@ final class Prober {
   private final @Nullable StepSymmetry symmetry;
 
   /** The steps that could not be run, and the nodes where one hung. Threads share it. */
-  record Failures(Set<List<Object>> steps, Set<Integer> nodes) {}
+  record Failures(Set<Step> steps, Set<Integer> nodes) {}
+
+  record Step(Local from, Event event) {}
 
   /** Where two steps in a row end. */
   private static final class Ending {
@@ -133,13 +135,13 @@ final class Prober {
       return null;
     }
     // Asked first, so that the answer stays the same when a search later runs the step for real.
-    if (!failures.steps().isEmpty() && failures.steps().contains(List.of(local, event))) {
+    if (!failures.steps().isEmpty() && failures.steps().contains(new Step(local, event))) {
       return null;
     }
     try {
       return semantics.speculate(local, event);
     } catch (ModelError | OutOfMemoryError e) {
-      failures.steps().add(List.of(local, event));
+      failures.steps().add(new Step(local, event));
       return null;
     }
   }

@@ -3,10 +3,12 @@ package dev.testlab.internal.dpor;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.PartReader;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.shrink.Shrinker;
@@ -44,6 +46,18 @@ public final class ReducedSearch implements Strategy {
     return new ReducedSearch(Set.copyOf(wanted), false, tuning);
   }
 
+  /** Returns the graph of a round that another process saved. */
+  public static Graph graphOf(
+      PartReader saved, StepTable table, Settings settings, Control control) {
+    return new Rounds(
+            table,
+            settings,
+            control,
+            new Plan(Set.of(), false, table, settings, Tuning.DEFAULT),
+            false)
+        .restore(saved);
+  }
+
   @Override
   public Coverage search(StepTable table, Settings settings, Control control) {
     Plan plan = new Plan(wanted, isAuto, table, settings, tuning);
@@ -74,10 +88,7 @@ public final class ReducedSearch implements Strategy {
     try {
       for (Counterexample shortest :
           new LevelSearch(
-                  () -> new Semantics(table, control::isStopped),
-                  small,
-                  new Control(Long.MAX_VALUE),
-                  control::isStopped)
+                  Graph.plain(table, control::isStopped), small, new Control(Long.MAX_VALUE))
               .run()
               .counterexamples()) {
         runs.replaceAll(

@@ -9,7 +9,10 @@ import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,7 @@ final class ReducedSpace implements StateSpace {
   private long skipped;
   private long forgotten;
   private long renamed;
+  private final Map<Reduction, Long> taken = new EnumMap<>(Reduction.class);
 
   private Move[] steps = new Move[16];
   private int[] scratch = new int[32];
@@ -109,13 +113,16 @@ final class ReducedSpace implements StateSpace {
     }
   }
 
-  long savedBy(Reduction reduction) {
-    return switch (reduction) {
-      case IDLE -> idleSkipped;
-      case STALE -> forgotten;
-      case DPOR -> skipped - idleSkipped;
-      case SYMMETRY -> renamed;
-    };
+  /** Returns what a reduction has saved since this was last asked. */
+  long takeSaved(Reduction reduction) {
+    long total =
+        switch (reduction) {
+          case IDLE -> idleSkipped;
+          case STALE -> forgotten;
+          case DPOR -> skipped - idleSkipped;
+          case SYMMETRY -> renamed;
+        };
+    return total - Objects.requireNonNullElse(taken.put(reduction, total), 0L);
   }
 
   private int readSteps(int[] states, int at) {

@@ -2,15 +2,17 @@ package dev.testlab.internal.dpor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.PartWriter;
 import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,8 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +52,9 @@ final class Rounds {
   /** A first round that was complete. It used no facts, so it stands whatever it learned. */
   private @Nullable Coverage proof;
 
+  /** Null while a round only learns. */
+  private @Nullable Facts facts;
+
   private boolean comparesWholeLocals;
   private int count;
   private long statesBefore;
@@ -63,7 +66,8 @@ final class Rounds {
     this.plan = plan;
     this.isAuto = isAuto;
     this.semantics = new Semantics(table, control::isStopped);
-    this.failures = new Prober.Failures(ConcurrentHashMap.newKeySet(), control.nodesThatHang);
+    this.failures =
+        new Prober.Failures(ConcurrentHashMap.newKeySet(), new TreeSet<>(control.nodesThatHang));
     this.automaton = new Automaton(semantics);
   }
 
@@ -85,10 +89,10 @@ final class Rounds {
   }
 
   private Coverage searchUntilNothingIsNew() {
-    Facts facts = null;
     for (int fullRounds = 0; ; ) {
       try {
-        Coverage coverage = search(facts);
+        PartReader resumed = control.storage.resumed();
+        Coverage coverage = search(resumed != null ? restore(resumed) : nextGraph());
         boolean learned =
             plan.learns()
                 && automaton.lessonCount() > 0
@@ -133,33 +137,64 @@ final class Rounds {
     return finish(proof, false);
   }
 
-  private Coverage search(@Nullable Facts facts) {
+  private RoundGraph nextGraph() {
     count++;
+    long limit = Math.max(plan.tuning.roundStates(), plan.tuning.growth() * statesBefore);
+    return new RoundGraph(table, control, newRound(facts), automaton, limit, this::save);
+  }
+
+  /** A first round's proof is not saved: the rounds after it prove the same. */
+  private void save(PartWriter parts) {
+    Packer out = parts.out;
+    out.number(count - 1).number(statesBefore).flag(comparesWholeLocals);
+    plan.save(out);
+    out.each(failures.nodes(), node -> out.number(node));
+    out.each(failures.steps(), step -> parts.step(step.from(), step.event()));
+    out.each(
+        found.values(),
+        run ->
+            out.text(run.invariant())
+                .each(run.starts(), parts::move)
+                .each(run.steps(), parts::move));
+    automaton.save(parts);
+    out.flag(facts != null);
+  }
+
+  /** Returns the graph that {@link Graph#save} wrote. */
+  RoundGraph restore(PartReader parts) {
+    Unpacker in = parts.in;
+    count = in.count();
+    statesBefore = in.number();
+    comparesWholeLocals = in.flag();
+    plan.restore(in);
+    failures.nodes().addAll(in.list(in::count));
+    in.times(() -> failures.steps().add(new Prober.Step(parts.local(), parts.event())));
+    for (Counterexample run :
+        in.list(() -> new Counterexample(in.text(), in.list(parts::move), in.list(parts::move)))) {
+      found.put(run.invariant(), run);
+    }
+    automaton.restore(parts);
+    facts = in.flag() ? automaton.facts(plan) : null;
+    RoundGraph graph = nextGraph();
+    graph.restore(parts);
+    return graph;
+  }
+
+  private Coverage search(RoundGraph graph) {
+    Coverage coverage = control.engine.walk(graph, settings, control);
     if (plan.words().isEmpty()) {
-      Coverage coverage = LevelSearch.UNREDUCED.search(table, settings, control);
       coverage.counterexamples().forEach(run -> found.put(run.invariant(), run));
       return coverage;
     }
-    Round round = newRound(facts);
-    List<ReducedSpace> spaces = new ArrayList<>();
-    Supplier<StateSpace> newSpace =
-        () -> {
-          spaces.add(new ReducedSpace(new Semantics(table, control::isStopped), round));
-          return spaces.get(spaces.size() - 1);
-        };
-    Coverage coverage = new LevelSearch(newSpace, settings, control, abandonment()).run();
     for (Reduction reduction : Reduction.values()) {
-      for (int i = 0; i < spaces.size() && plan.uses(reduction); i++) {
-        control
-            .frequencies()
-            .saved
-            .merge(reduction.word(), spaces.get(i).savedBy(reduction), Long::sum);
+      if (plan.uses(reduction)) {
+        control.frequencies().saved.put(reduction.word(), graph.savedBy(reduction));
       }
     }
     for (Counterexample path : coverage.counterexamples()) {
       Counterexample run =
           Unfolder.unfold(
-              path, new ReducedSpace(new Semantics(table, () -> false), round), permutations);
+              path, new ReducedSpace(new Semantics(table, () -> false), graph.round), permutations);
       if (run != null) {
         found.merge(
             run.invariant(),
@@ -196,21 +231,6 @@ final class Rounds {
   }
 
   /**
-   * A round that has learned something will be run again, so it goes on only while that is cheap.
-   */
-  private BooleanSupplier abandonment() {
-    Tuning tuning = plan.tuning;
-    long[] limit = {Math.max(tuning.roundStates(), tuning.growth() * statesBefore)};
-    return () -> {
-      if (!plan.learns() || automaton.lessonCount() == 0) {
-        limit[0] = Math.max(limit[0], tuning.growth() * control.states());
-        return false;
-      }
-      return control.states() > limit[0];
-    };
-  }
-
-  /**
    * Follows a first round that was cut short. That round had no facts, and so shows what the model
    * is like unreduced.
    */
@@ -243,6 +263,8 @@ final class Rounds {
       plan.leaveOut(back.reason, Reduction.SYMMETRY);
       permutations = null;
       stepSymmetry = null;
+      // They remember answers that were given under symmetry.
+      facts = facts == null ? null : automaton.facts(plan);
     }
   }
 
@@ -254,7 +276,7 @@ final class Rounds {
               + node
               + ": reordering its steps leads to ever new states");
     }
-    for (int node : new TreeSet<>(control.nodesThatHang)) {
+    for (int node : failures.nodes()) {
       notes.add(
           "stale and dpor assume nothing of node "
               + table.nameOf(node)

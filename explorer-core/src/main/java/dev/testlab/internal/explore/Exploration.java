@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.apache.commons.math3.distribution.BetaDistribution;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,20 @@ public record Exploration(
   /** The confidence of {@link #failureRateBound}. */
   public static final int CONFIDENCE_PERCENT = 95;
 
+  private static final double TOLERABLE_COLLISION_PROBABILITY = 1e-3;
+
+  public Exploration {
+    if (collisionProbability(settings, coverage) > TOLERABLE_COLLISION_PROBABILITY) {
+      notes =
+          Stream.concat(
+                  notes.stream(),
+                  Stream.of(
+                      "the chance that two states shared a fingerprint, and one went unexplored, is"
+                          + " over one in a thousand; --fingerprint-bits 128 removes it"))
+              .toList();
+    }
+  }
+
   /** The answer in one word. */
   public enum Verdict {
     VERIFIED,
@@ -54,11 +69,15 @@ public record Exploration(
 
   /**
    * Bounds the chance that two states shared a fingerprint, so that one went unexplored: pairs over
-   * 2^64.
+   * fingerprints.
    */
   public double collisionProbability() {
-    double states = (double) coverage.states();
-    return settings.exact() ? 0 : Math.min(1, states * Math.max(0, states - 1) / 0x1p65);
+    return collisionProbability(settings, coverage);
+  }
+
+  private static double collisionProbability(Settings settings, Coverage coverage) {
+    double pairs = coverage.states() * Math.max(0, coverage.states() - 1.0) / 2;
+    return settings.exact() ? 0 : Math.min(1, pairs / (settings.wide() ? 0x1p128 : 0x1p64));
   }
 
   /**

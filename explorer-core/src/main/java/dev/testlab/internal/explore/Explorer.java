@@ -65,6 +65,7 @@ public final class Explorer {
         prepare(
             () -> Definition.of(model, given, Map.of(), strategy.usesVirtualTime()), control.watch);
     parameters = table.definition.parameters();
+    control.storage.open(table, control);
     Coverage coverage;
     try {
       coverage = strategy.search(table, settings, control);
@@ -102,6 +103,8 @@ public final class Explorer {
       }
     }
     notes.addAll(hints(table, coverage, violations.isEmpty()));
+    notes.addAll(control.notes);
+    notes.addAll(control.storage.notes(coverage.stop()));
     return new Exploration(
         parameters,
         settings,
@@ -119,7 +122,7 @@ public final class Explorer {
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean
-          && List.of(Stop.TIME, Stop.STATES, Stop.MEMORY, Stop.INTERRUPT)
+          && List.of(Stop.TIME, Stop.STATES, Stop.MEMORY, Stop.DISK, Stop.INTERRUPT)
               .contains(coverage.stop())) {
         notes.addAll(SizeHint.find(table));
       }
@@ -153,7 +156,7 @@ public final class Explorer {
         List.of(),
         Usage.UNKNOWN,
         null,
-        List.of(),
+        control.storage.notes(Stop.MEMORY),
         elapsed());
   }
 

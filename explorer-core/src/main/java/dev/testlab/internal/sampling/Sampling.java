@@ -5,6 +5,7 @@ import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.semantics.StepTable;
+import java.io.Serializable;
 
 /**
  * A seeded search.
@@ -15,7 +16,7 @@ import dev.testlab.internal.semantics.StepTable;
  * @param samples see {@link FailingSeeds}; for a search that keeps going
  */
 public record Sampling(boolean byPriority, boolean swarm, long firstSeed, int samples)
-    implements Strategy {
+    implements Strategy, Serializable {
   /** The steps of one run, where no bound is given. */
   public static final int DEFAULT_STEPS = 1_000;
 

@@ -4,47 +4,20 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.Crew;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.shrink.Shrinker;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one run per seed. Threads take the seeds of a batch in turn, and the runs are then counted
- * in the order of their seeds, so the result is that of one thread.
+ * Makes one run per seed. Wherever they are made, the runs are counted in the order of their seeds,
+ * so the result is that of one thread.
  */
 final class SeededSearch {
-  private static final int BATCH_RUNS = 2_048;
   private static final int PILOT_RUNS = 8;
-
-  /**
-   * A step table of this many locals and events is exchanged for an empty one, which keeps memory
-   * flat.
-   */
-  private static final int MAX_TABLE_SIZE = 200_000;
-
-  /**
-   * What a run came to. It holds no move, and so keeps no step table alive; {@code violated} has a
-   * sketch for each property.
-   */
-  private record Summary(
-      int steps,
-      boolean isCut,
-      BitSet reached,
-      Map<String, Set<String>> violated,
-      @Nullable ModelError error) {}
 
   private final Sampling sampling;
   private final StepTable firstTable;
@@ -75,8 +48,10 @@ final class SeededSearch {
     control.beginSearch();
     horizon = horizon();
     Stop stop;
-    try (Crew crew = new Crew(control)) {
-      stop = sample(crew);
+    try (RunSource source =
+        control.engine.runs(
+            new RunSource.Order(sampling, horizon, maxSteps), firstTable, settings, control)) {
+      stop = sample(source);
     } catch (OutOfMemoryError e) {
       stop = Stop.MEMORY;
     }
@@ -106,18 +81,10 @@ final class SeededSearch {
     return longest;
   }
 
-  private Stop sample(Crew crew) {
-    StepTable table = firstTable;
-    List<Semantics> perThread = new ArrayList<>();
+  private Stop sample(RunSource source) {
     while (true) {
-      if (isFull(table)) {
-        table = table.successor();
-        perThread.clear();
-      }
-      while (perThread.size() < settings.threads()) {
-        perThread.add(new Semantics(table, control::isStopped));
-      }
-      for (Summary summary : runBatch(crew, perThread)) {
+      for (RunSource.Summary summary :
+          source.next(sampling.firstSeed() + runs, settings.maxRuns() - runs)) {
         count(summary);
         if (!failingSeeds.isEmpty() && !settings.keepGoing()) {
           return Stop.VIOLATION;
@@ -132,53 +99,11 @@ final class SeededSearch {
     }
   }
 
-  private static boolean isFull(StepTable table) {
-    return table.localCount() + table.eventCount() > MAX_TABLE_SIZE;
-  }
-
-  /** Returns the runs of the next seeds, up to the first that was not finished. */
-  private List<Summary> runBatch(Crew crew, List<Semantics> perThread) {
-    @Nullable Summary[] batch = new Summary[(int) Math.min(BATCH_RUNS, settings.maxRuns() - runs)];
-    AtomicInteger next = new AtomicInteger();
-    crew.run(
-        Math.min(batch.length, perThread.size()),
-        thread -> {
-          Semantics semantics = perThread.get(thread);
-          for (int index;
-              !control.isStopped() && (index = next.getAndIncrement()) < batch.length; ) {
-            Summary summary = summarize(semantics, sampling.firstSeed() + runs + index);
-            batch[index] = summary;
-            control.countExecutions(runs + index + 1, summary.steps());
-            if (summary.error() != null
-                || (!summary.violated().isEmpty() && !settings.keepGoing())
-                || isFull(semantics.table)) {
-              next.set(batch.length);
-            }
-          }
-        });
-    return Stream.of(batch).takeWhile(Objects::nonNull).toList();
-  }
-
-  private Summary summarize(Semantics semantics, long seed) {
-    try {
-      Walk walk = walk(semantics, seed);
-      walk.tally();
-      Map<String, Set<String>> violated = new LinkedHashMap<>();
-      for (Counterexample run : walk.violations) {
-        violated.put(
-            run.invariant(), sampling.samples() > 1 ? Shrinker.sketch(run, semantics) : Set.of());
-      }
-      return new Summary(walk.steps, walk.isCut, walk.reached, violated, null);
-    } catch (ModelError e) {
-      return new Summary(0, false, new BitSet(), Map.of(), e);
-    }
-  }
-
   private Walk walk(Semantics semantics, long seed) {
     return new Walk(semantics, sampling, horizon, seed).run(maxSteps, settings.keepGoing());
   }
 
-  private void count(Summary summary) {
+  private void count(RunSource.Summary summary) {
     if (summary.error() != null) {
       throw summary.error();
     }

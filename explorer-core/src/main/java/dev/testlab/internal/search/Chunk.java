@@ -20,25 +20,6 @@ final class Chunk {
   private static final int HALF = CAPACITY / 2;
   private static final int QUARTER = CAPACITY / 4;
 
-  /** A chunk unpacked, to be filled or expanded. */
-  static final class Buffer {
-    int[] states = new int[64];
-    long[] fingerprints = new long[16];
-    int[] arrivals = new int[16];
-    int length;
-    int count;
-
-    void reserve(int ints, int stateCount) {
-      if (ints > states.length) {
-        states = Arrays.copyOf(states, Math.max(ints, Math.min(CAPACITY, 4 * ints)));
-      }
-      if (stateCount > fingerprints.length) {
-        fingerprints = Arrays.copyOf(fingerprints, Math.min(MAX_STATES, 4 * stateCount));
-        arrivals = Arrays.copyOf(arrivals, fingerprints.length);
-      }
-    }
-  }
-
   /**
    * Reuses full chunks, by fold. A level outlives the young heap, so they would pile up as garbage.
    */
@@ -48,10 +29,11 @@ final class Chunk {
             new ConcurrentLinkedQueue<>(),
             new ConcurrentLinkedQueue<>(),
             new ConcurrentLinkedQueue<>());
-  }
 
-  /** The number of the first state in the {@link Trail}; the others follow it. */
-  long firstState;
+    void clear() {
+      free.forEach(Queue::clear);
+    }
+  }
 
   /** How often the buffer is folded in half. */
   private final int folds;
@@ -60,6 +42,7 @@ final class Chunk {
   private final int[] packed;
   private final long[] fingerprints;
   private final int[] arrivals;
+  private long firstState;
   private int length;
   private int count;
 
@@ -71,8 +54,13 @@ final class Chunk {
     this.arrivals = new int[states];
   }
 
+  long bytes() {
+    return (long) Integer.BYTES * packed.length
+        + (long) (Long.BYTES + Integer.BYTES) * arrivals.length;
+  }
+
   /** Moves the content of {@code buffer} into a chunk. */
-  static Chunk pack(Buffer buffer, long firstState, Pool pool) {
+  static Chunk pack(ChunkBuffer buffer, Pool pool) {
     Chunk chunk;
     if (buffer.length <= QUARTER || buffer.length > CAPACITY) {
       chunk = new Chunk(0, false, buffer.length, buffer.count);
@@ -86,20 +74,20 @@ final class Chunk {
     chunk.fold(buffer.states);
     System.arraycopy(buffer.fingerprints, 0, chunk.fingerprints, 0, buffer.count);
     System.arraycopy(buffer.arrivals, 0, chunk.arrivals, 0, buffer.count);
-    chunk.firstState = firstState;
+    chunk.firstState = buffer.firstState;
     chunk.length = buffer.length;
     chunk.count = buffer.count;
-    buffer.length = 0;
-    buffer.count = 0;
+    buffer.clear();
     return chunk;
   }
 
   /** Moves the content of this chunk into {@code buffer}. The chunk must not be used again. */
-  void unpack(Buffer buffer, Pool pool) {
+  void unpack(ChunkBuffer buffer, Pool pool) {
     buffer.reserve(packed.length << folds, count);
     unfold(buffer.states);
     System.arraycopy(fingerprints, 0, buffer.fingerprints, 0, count);
     System.arraycopy(arrivals, 0, buffer.arrivals, 0, count);
+    buffer.firstState = firstState;
     buffer.length = length;
     buffer.count = count;
     if (isPooled) {

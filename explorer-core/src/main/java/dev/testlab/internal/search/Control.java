@@ -2,7 +2,9 @@ package dev.testlab.internal.search;
 
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Watch;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,20 @@ public final class Control {
   /** The nodes where a handler hung on a step that may never occur, in an earlier attempt. */
   public final Set<Integer> nodesThatHang;
 
+  public final Storage storage;
+  public final Engine engine;
+
+  /** For the result. */
+  public final List<String> notes = new CopyOnWriteArrayList<>();
+
+  /** What happens when the heap is over its budget. */
+  private enum Pressure {
+    STOPS,
+    SQUEEZES,
+    IS_SQUEEZING
+  }
+
+  private final AtomicReference<Pressure> pressure = new AtomicReference<>(Pressure.STOPS);
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
   final AtomicLong states = new AtomicLong();
   final AtomicLong transitions = new AtomicLong();
@@ -31,6 +47,17 @@ public final class Control {
   }
 
   public Control(long maxMemoryBytes, Set<Integer> nodesThatHang, Watch watch) {
+    this(maxMemoryBytes, nodesThatHang, watch, Storage.NONE, Engine.LOCAL);
+  }
+
+  public Control(
+      long maxMemoryBytes,
+      Set<Integer> nodesThatHang,
+      Watch watch,
+      Storage storage,
+      Engine engine) {
+    this.storage = storage;
+    this.engine = engine;
     this.watch = watch;
     this.nodesThatHang = Set.copyOf(nodesThatHang);
     this.memory = new MemoryBudget(maxMemoryBytes);
@@ -39,6 +66,40 @@ public final class Control {
   /** Asks the search to stop soon. The first reason stands. */
   public void stop(Stop reason) {
     stop.compareAndSet(null, reason);
+  }
+
+  /** Asks a walk that can spill to give up memory, and stops any other search. */
+  void squeeze() {
+    if (pressure.compareAndExchange(Pressure.SQUEEZES, Pressure.IS_SQUEEZING) == Pressure.STOPS) {
+      stop(Stop.MEMORY);
+    }
+  }
+
+  void allowSqueezing(boolean isAllowed) {
+    pressure.set(isAllowed ? Pressure.SQUEEZES : Pressure.STOPS);
+  }
+
+  boolean isSqueezed() {
+    return pressure.get() == Pressure.IS_SQUEEZING;
+  }
+
+  boolean isCheckpointDue() {
+    return storage.checkpointer != null && storage.checkpointer.isDue();
+  }
+
+  boolean wantsPause() {
+    return isSqueezed() || isCheckpointDue();
+  }
+
+  /** Notes that the search has found all {@code size} states of a level. */
+  public void beginLevel(int levelDepth, long size) {
+    depth = levelDepth;
+    frequencies.statesByDepth.add(size);
+  }
+
+  public void count(long moreStates, long moreTransitions) {
+    states.addAndGet(moreStates);
+    transitions.addAndGet(moreTransitions);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.semantics.Cancelled;
+import java.io.UncheckedIOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -30,7 +31,10 @@ public final class Crew implements AutoCloseable {
           } catch (Cancelled e) {
             // Whoever cancelled has left the reason with the control.
           } catch (Throwable thrown) {
-            control.stop(thrown instanceof OutOfMemoryError ? Stop.MEMORY : Stop.ABANDONED);
+            control.stop(
+                thrown instanceof OutOfMemoryError
+                    ? Stop.MEMORY
+                    : thrown instanceof UncheckedIOException ? Stop.DISK : Stop.ABANDONED);
             failure.compareAndSet(null, thrown);
           } finally {
             finished.release();

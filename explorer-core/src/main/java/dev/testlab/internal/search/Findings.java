@@ -1,16 +1,21 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The violations that a search has met: for each property the shallowest. Threads share it. */
-final class Findings {
+public final class Findings {
   /** Stands for the move where the violation is in {@code state} itself. */
-  static final int NO_MOVE = -1;
+  public static final int NO_MOVE = -1;
 
   /**
    * A violation, {@code steps} from the start, that {@code move} leads to from {@code state}.
@@ -19,7 +24,17 @@ final class Findings {
    * @param faults how many the run used; of two equally short runs the plainer one wins
    * @param fingerprint breaks ties, so that the winner does not depend on the threads
    */
-  record Finding(int rank, int steps, int faults, long fingerprint, long state, int move) {
+  public record Finding(int rank, int steps, int faults, long fingerprint, long state, int move) {
+    public boolean isThrow(Definition definition) {
+      return rank == definition.properties().size();
+    }
+
+    public String invariant(Definition definition) {
+      return isThrow(definition)
+          ? PropertySpec.NO_EXCEPTION
+          : definition.properties().get(rank).name();
+    }
+
     boolean isBefore(Finding other) {
       return steps != other.steps
           ? steps < other.steps
@@ -30,6 +45,16 @@ final class Findings {
   private final Map<Integer, Finding> best = new HashMap<>();
   private final BitSet reached = new BitSet();
 
+  /** The last level that was checked in full. */
+  public volatile int checkedDepth = -1;
+
+  /**
+   * Notes that every state of a level has been found. An end is checked only once it is expanded.
+   */
+  public void reach(int depth, Definition definition) {
+    checkedDepth = depth - (definition.has(PropertySpec.Kind.AT_END) ? 1 : 0);
+  }
+
   synchronized void add(Finding finding) {
     best.merge(finding.rank(), finding, (known, other) -> other.isBefore(known) ? other : known);
   }
@@ -38,18 +63,63 @@ final class Findings {
     reached.set(property);
   }
 
-  synchronized boolean isEmpty() {
+  public synchronized boolean isEmpty() {
     return best.isEmpty();
   }
 
-  synchronized BitSet reached() {
-    return (BitSet) reached.clone();
+  public synchronized void save(Packer out) {
+    out.bytes(reached.toByteArray());
+    out.each(
+        best.values(),
+        one ->
+            out.number(one.rank())
+                .number(one.steps())
+                .number(one.faults())
+                .fixed(one.fingerprint())
+                .signed(one.state())
+                .signed(one.move()));
   }
 
-  /** Returns the shallowest first. */
-  synchronized List<Finding> all() {
+  /** Adds what was saved. */
+  public synchronized void absorb(Unpacker in) {
+    reached.or(BitSet.valueOf(in.bytes()));
+    in.times(
+        () ->
+            add(
+                new Finding(
+                    in.count(),
+                    in.count(),
+                    in.count(),
+                    in.fixed(),
+                    in.signed(),
+                    (int) in.signed())));
+  }
+
+  /** Returns the result of a search that is over. Its counterexamples come shallowest first. */
+  public synchronized Coverage coverage(
+      Stop stop,
+      InitialStates initial,
+      Settings settings,
+      Control control,
+      Function<Finding, Counterexample> retrace) {
     List<Finding> all = new ArrayList<>(best.values());
     all.sort(Comparator.comparingInt(Finding::steps).thenComparingInt(Finding::rank));
-    return all;
+    List<Counterexample> found = new ArrayList<>();
+    initial.failure().ifPresent(found::add);
+    boolean startThrew = !found.isEmpty();
+    for (Finding finding : all) {
+      if ((settings.keepGoing() || found.isEmpty())
+          && !(startThrew && finding.isThrow(initial.definition))) {
+        found.add(retrace.apply(finding));
+      }
+    }
+    return new Coverage(
+        stop,
+        control.states(),
+        control.transitions(),
+        checkedDepth,
+        found,
+        (BitSet) reached.clone(),
+        Coverage.Means.PLAIN);
   }
 }

@@ -1,5 +1,6 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.semantics.Move;
@@ -13,8 +14,10 @@ public final class InitialStates {
   private final List<List<Move>> startsByNode = new ArrayList<>();
   private final List<Move> throwing = new ArrayList<>();
   private final int count;
+  final Definition definition;
 
   public InitialStates(Semantics semantics) {
+    definition = semantics.table.definition;
     long product = 1;
     for (int node = 0; node < semantics.table.layout.nodes; node++) {
       List<Move> starts = new ArrayList<>();

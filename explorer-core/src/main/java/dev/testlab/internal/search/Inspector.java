@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Checks states against the properties for one worker, and reports to the findings. Hot. */
-final class Inspector {
+public final class Inspector {
   private static final int MAX_QUIET_OUTLOOKS = 1 << 16;
 
   private final StateSpace space;
@@ -29,7 +29,7 @@ final class Inspector {
   /** The depth at which each property was first violated; deeper violations are of no interest. */
   private final int[] violatedAt;
 
-  Inspector(StateSpace space, Findings findings, Control control) {
+  public Inspector(StateSpace space, Findings findings, Control control) {
     this.control = control;
     this.space = space;
     this.semantics = space.semantics();
@@ -45,7 +45,7 @@ final class Inspector {
   }
 
   /** Checks a new state, reached from {@code parent} by its move number {@code ordinal}. */
-  void checkNew(int[] states, int at, int depth, long parent, int ordinal) {
+  public void checkNew(int[] states, int at, int depth, long parent, int ordinal) {
     long outlook = semantics.properties.outlook(states, at);
     if (outlook == 0 || quietOutlooks[placeOf(outlook)] != outlook) {
       checkUnfamiliar(outlook, states, at, depth, parent, ordinal);
@@ -74,7 +74,7 @@ final class Inspector {
   }
 
   /** Checks {@code state}, which is about to be expanded, if it is an end. */
-  void checkEnd(int[] states, int at, int depth, long state) {
+  public void checkEnd(int[] states, int at, int depth, long state) {
     if (hasAtEnd && space.isEnd(states, at)) {
       for (int property = 0; property < kinds.length; property++) {
         if (kinds[property] == PropertySpec.Kind.AT_END) {
@@ -85,7 +85,7 @@ final class Inspector {
   }
 
   /** Adds {@code weight} to the frequency of each {@code sometimes} that holds in a state. */
-  void count(int[] states, int at, long weight) {
+  public void count(int[] states, int at, long weight) {
     for (int property = 0; property < kinds.length; property++) {
       if (kinds[property] == PropertySpec.Kind.SOMETIMES
           && semantics.properties.truth(property, states, at) == Truth.TRUE) {
@@ -94,7 +94,7 @@ final class Inspector {
     }
   }
 
-  void publishCounts() {
+  public void publishCounts() {
     for (int property = 0; property < kinds.length; property++) {
       if (counts[property] > 0) {
         control.frequencies().add(property, counts[property]);
@@ -104,7 +104,7 @@ final class Inspector {
   }
 
   /** Reports that {@code move} throws in a state. */
-  void reportThrow(int[] states, int at, Move move, int depth, long parent, int ordinal) {
+  public void reportThrow(int[] states, int at, Move move, int depth, long parent, int ordinal) {
     if (depth <= violatedAt[kinds.length]) {
       violatedAt[kinds.length] = depth;
       int faults = semantics.table.layout.faultsUsed(states, at) + move.faults();

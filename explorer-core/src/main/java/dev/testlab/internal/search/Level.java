@@ -1,7 +1,5 @@
 package dev.testlab.internal.search;
 
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +8,8 @@ final class Level {
   /** The steps from the start to the states of this level. */
   final int depth;
 
-  final Queue<Chunk> chunks;
-  final Queue<Chunk> nextChunks = new ConcurrentLinkedQueue<>();
+  final Frontier chunks;
+  final Frontier nextChunks;
 
   /** How many more states may be added before the workers must pause. They take it in shares. */
   final AtomicLong allowance = new AtomicLong();
@@ -19,18 +17,19 @@ final class Level {
   /** The budget that forbids any new state, if there is one. Workers then only look for one. */
   @Nullable Stop sealedBy;
 
+  /** Whether they found one. */
+  volatile boolean leftOut;
+
   /**
    * A state's {@code sometimes} are counted if its fingerprint has none of these bits, and stand
    * for all that have.
    */
   long unsampledBits;
 
-  /** Whether they found one. */
-  volatile boolean leftOut;
-
-  Level(int depth, Queue<Chunk> chunks) {
+  Level(int depth, Frontier chunks, Frontier nextChunks) {
     this.depth = depth;
     this.chunks = chunks;
+    this.nextChunks = nextChunks;
   }
 
   long takeShare(long wanted) {

@@ -11,12 +11,21 @@ public enum Stop {
   STATES,
   DEPTH,
   MEMORY,
+  /** A file could not be written or read. */
+  DISK,
+  /** The engine's other processes failed, for a reason that is not the model's. */
+  CLUSTER,
   INTERRUPT,
   RUNS,
   /** A search that keeps no states met a run that does not end. */
   ENDLESS,
   /** A thread failed, or the search is to be run again; its result counts for nothing. */
   ABANDONED;
+
+  /** Tells whether more time or room would have changed nothing. */
+  public boolean isFinal() {
+    return isFinished() || this == VIOLATION || this == DEPTH;
+  }
 
   /** Tells whether the search did all that it set out to do. */
   public boolean isFinished() {

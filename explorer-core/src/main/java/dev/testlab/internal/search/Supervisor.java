@@ -7,9 +7,11 @@ import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.semantics.Watch;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -36,6 +38,8 @@ public final class Supervisor {
   /** Counted in ticks and not by the clock, so that a pause of the whole JVM is no hang. */
   private Map<Watch.Call, Integer> ticksByCall = Map.of();
 
+  private boolean watchesMemory = true;
+
   public Supervisor(
       Control control, Duration maxTime, Duration maxHandlerTime, Consumer<Progress> listener) {
     this.control = control;
@@ -56,6 +60,18 @@ public final class Supervisor {
     SpeculationHung(int node) {
       this.node = node;
     }
+  }
+
+  /** Runs a job with no budget, and only gives up on users' code that hangs. */
+  public static <T> T guard(Watch watch, Duration maxHandlerTime, Callable<T> job) {
+    Supervisor supervisor =
+        new Supervisor(
+            new Control(Long.MAX_VALUE, Set.of(), watch),
+            ChronoUnit.FOREVER.getDuration(),
+            maxHandlerTime,
+            progress -> {});
+    supervisor.watchesMemory = false;
+    return supervisor.run(job);
   }
 
   /** Returns the job's result. After an interrupt the thread's flag is set again. */
@@ -101,8 +117,11 @@ public final class Supervisor {
     if (elapsed.compareTo(maxTime) >= 0) {
       control.stop(Stop.TIME);
     }
-    if (!control.isStopped() && control.memory.isSpent()) {
-      control.stop(Stop.MEMORY);
+    if (watchesMemory
+        && !control.isStopped()
+        && !control.isSqueezed()
+        && control.memory.isSpent()) {
+      control.squeeze();
     }
     Duration limit =
         control.isStopped() && GRACE.compareTo(maxHandlerTime) < 0 ? GRACE : maxHandlerTime;

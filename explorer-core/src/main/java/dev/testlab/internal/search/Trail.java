@@ -1,55 +1,52 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.hashing.Registry;
-import java.nio.ByteBuffer;
+import dev.testlab.internal.disk.ByteLog;
+import dev.testlab.internal.disk.Folder;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
 /**
  * Remembers how each state was first reached, in about two bytes: its parent, and which of the
- * parent's moves. States of one chunk have neighbouring parents, so only the difference is kept.
+ * parent's moves. States of one chunk have neighbouring parents, so only the difference is kept. A
+ * state's number is where its chunk's entries start in the log, and then its index in the chunk.
  */
 final class Trail {
   /** The parent of an initial state, whose move is then its number among the initial states. */
   static final long ROOT = -1;
 
-  private static final int INDEX_BITS = 16;
+  private static final int INDEX_BITS =
+      Integer.SIZE - Integer.numberOfLeadingZeros(Chunk.MAX_STATES);
   private static final int MAX_ENTRY_BYTES = 15;
 
-  private final Registry<byte[]> segments = new Registry<>(byte[][]::new);
+  final ByteLog log;
+  final Quota quota;
+
+  Trail(Folder folder, Quota quota) {
+    this.log = new ByteLog(folder);
+    this.quota = quota;
+  }
 
   /** Collects the entries of one chunk. Hot. */
   final class Writer {
-    private byte[] bytes = new byte[64];
-    private int size;
+    private final Packer entries = new Packer();
     private long lastParent;
 
     void add(long parent, int move) {
-      if (size + MAX_ENTRY_BYTES > bytes.length) {
-        bytes = Arrays.copyOf(bytes, 2 * bytes.length);
-      }
-      long difference = parent - lastParent;
+      entries.signed(parent - lastParent).number(move);
       lastParent = parent;
-      put((difference << 1) ^ (difference >> 63));
-      put(move);
-    }
-
-    private void put(long value) {
-      long rest = value;
-      for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-        bytes[size++] = (byte) (rest | 0x80);
-      }
-      bytes[size++] = (byte) rest;
     }
 
     /** Stores the entries so far, and returns the number of the first one's state. */
     long flush() {
-      byte[] segment = Arrays.copyOf(bytes, size);
-      size = 0;
+      long offset = log.append(entries.take());
       lastParent = 0;
-      return (long) segments.add(segment) << INDEX_BITS;
+      if (log.bytesInMemory() > quota.trailBytes()) {
+        log.spill();
+      }
+      return offset << INDEX_BITS;
     }
   }
 
@@ -57,29 +54,16 @@ final class Trail {
   List<Integer> pathTo(long state) {
     List<Integer> path = new ArrayList<>();
     for (long current = state; current != ROOT; ) {
-      ByteBuffer entries = ByteBuffer.wrap(segments.items()[(int) (current >>> INDEX_BITS)]);
-      long parent = 0;
-      long move = 0;
-      for (long index = current & ((1 << INDEX_BITS) - 1); index >= 0; index--) {
-        long difference = next(entries);
-        parent += (difference >>> 1) ^ -(difference & 1);
-        move = next(entries);
+      int count = (int) (current & ((1 << INDEX_BITS) - 1)) + 1;
+      Unpacker entries = new Unpacker(log.read(current >>> INDEX_BITS, count * MAX_ENTRY_BYTES));
+      int move = 0;
+      for (current = 0; count > 0; count--) {
+        current += entries.signed();
+        move = entries.count();
       }
-      path.add((int) move);
-      current = parent;
+      path.add(move);
     }
     Collections.reverse(path);
     return path;
-  }
-
-  private static long next(ByteBuffer entries) {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte part = entries.get();
-      value |= (part & 0x7FL) << shift;
-      if (part >= 0) {
-        return value;
-      }
-    }
   }
 }

@@ -1,112 +1,70 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.hashing.ExactSet;
-import dev.testlab.internal.hashing.FingerprintSet;
-import dev.testlab.internal.hashing.RecentFingerprints;
 import dev.testlab.internal.semantics.MoveList;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
-/** The states met so far, by fingerprint or whole. */
-abstract class Visited {
-  static Visited of(boolean exact) {
-    return exact ? new Whole() : new Fingerprints();
-  }
-
-  /** Returns how many states fit before {@link #grow} is needed. */
-  abstract long capacity();
-
-  /** Makes more room if the memory budget allows, while nobody adds. */
-  abstract boolean grow(MemoryBudget memory, Consumer<Runnable> onEveryThread);
-
-  abstract boolean add(long fingerprint, int[] state);
-
-  /** May be called only while nobody adds. */
-  abstract boolean contains(long fingerprint, int[] state);
-
-  /** One thread's way to add the successors of a batch of moves. Hot. */
+/** The states met so far. Only gates add, and all else is for while nobody does. */
+interface Visited {
+  /** One thread's way to the set. */
   interface Gate {
     /**
-     * Adds those of {@code moves[from..to)}, lists the indexes of the new ones, and returns their
-     * count.
+     * Adds the successors of {@code moves[from..to)}, lists the indexes of the new ones, and
+     * returns their count. Hot.
      */
     int admit(MoveList moves, int from, int to, int[] fresh);
+
+    boolean add(long fingerprint, int[] state);
+
+    /** Only for a set that is settled. */
+    boolean contains(long fingerprint, int[] state);
   }
 
   /** {@code successor} builds the successor of a move, by its index. */
-  abstract Gate newGate(IntFunction<int[]> successor);
+  Gate newGate(IntFunction<int[]> successor);
 
-  private static final class Fingerprints extends Visited {
-    private final FingerprintSet set = new FingerprintSet();
-
-    @Override
-    long capacity() {
-      return set.capacity();
-    }
-
-    @Override
-    boolean grow(MemoryBudget memory, Consumer<Runnable> onEveryThread) {
-      if (!memory.allows(set.growthBytes())) {
-        return false;
-      }
-      set.grow(onEveryThread);
-      return true;
-    }
-
-    @Override
-    boolean add(long fingerprint, int[] state) {
-      return set.add(fingerprint);
-    }
-
-    @Override
-    boolean contains(long fingerprint, int[] state) {
-      return set.contains(fingerprint);
-    }
-
-    @Override
-    Gate newGate(IntFunction<int[]> successor) {
-      RecentFingerprints recent = new RecentFingerprints();
-      FingerprintSet.Batcher batcher = set.new Batcher();
-      return (moves, from, to, fresh) ->
-          batcher.addAll(
-              moves.fingerprints, fresh, recent.sift(moves.fingerprints, from, to, fresh));
-    }
+  /** Returns how many states may be counted before the set needs room. */
+  default long capacity() {
+    return Long.MAX_VALUE;
   }
 
-  private static final class Whole extends Visited {
+  /** Compares whole states, and so stays in memory. */
+  final class Whole implements Visited {
     private final ExactSet set = new ExactSet();
 
     @Override
-    long capacity() {
-      return Long.MAX_VALUE;
-    }
-
-    @Override
-    boolean grow(MemoryBudget memory, Consumer<Runnable> onEveryThread) {
-      return false;
-    }
-
-    @Override
-    boolean add(long fingerprint, int[] state) {
-      return set.add(fingerprint, state, state[0]);
-    }
-
-    @Override
-    boolean contains(long fingerprint, int[] state) {
-      return set.contains(fingerprint, state, state[0]);
-    }
-
-    @Override
-    Gate newGate(IntFunction<int[]> successor) {
-      return (moves, from, to, fresh) -> {
-        int count = 0;
-        for (int i = from; i < to; i++) {
-          if (add(moves.fingerprints[i], successor.apply(i))) {
-            fresh[count++] = i;
-          }
+    public Gate newGate(IntFunction<int[]> successor) {
+      return new OneByOne(successor) {
+        @Override
+        public boolean add(long fingerprint, int[] state) {
+          return set.add(fingerprint, state, state[0]);
         }
-        return count;
+
+        @Override
+        public boolean contains(long fingerprint, int[] state) {
+          return set.contains(fingerprint, state, state[0]);
+        }
       };
+    }
+  }
+
+  /** A gate that needs each successor built. */
+  abstract class OneByOne implements Gate {
+    private final IntFunction<int[]> successor;
+
+    OneByOne(IntFunction<int[]> successor) {
+      this.successor = successor;
+    }
+
+    @Override
+    public int admit(MoveList moves, int from, int to, int[] fresh) {
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        if (add(moves.fingerprints[i], successor.apply(i))) {
+          fresh[count++] = i;
+        }
+      }
+      return count;
     }
   }
 }

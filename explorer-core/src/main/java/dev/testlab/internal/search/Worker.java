@@ -1,5 +1,6 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.semantics.Arrival;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.MoveList;
@@ -18,46 +19,41 @@ final class Worker {
   private static final int BATCH_MOVES = 512;
   private static final int SHARE_STATES = 16_384;
 
-  private final StateSpace space;
-  private final Visited visited;
+  final StateSpace space;
   private final Control control;
-  private final Chunk.Pool pool;
   private final Trail.Writer trail;
   private final Inspector inspector;
   private final Visited.Gate gate;
 
   // The chunk being expanded. The two arrays beside it are indexed like it, by where a state
   // starts.
-  private final Chunk.Buffer input = new Chunk.Buffer();
+  private final ChunkBuffer input = new ChunkBuffer();
   private int[] indexInChunk = {};
   private int[] firstMove = {};
   private int inputAt;
   private int inputIndex;
-  private long inputFirstState;
 
   private final MoveList batch = new MoveList();
   private int batchAt;
   private int[] fresh = {};
   private int[] scratch = {};
 
-  private final Chunk.Buffer output = new Chunk.Buffer();
+  private final ChunkBuffer output = new ChunkBuffer();
 
   // Not yet added to the control's counts.
   private long states;
   private long transitions;
 
-  Worker(
-      StateSpace space,
-      Visited visited,
-      Trail trail,
-      Findings findings,
-      Chunk.Pool pool,
-      Control control) {
+  /**
+   * Whether the visited set may have a state that the output lacks, because something threw in
+   * between.
+   */
+  private boolean isTorn;
+
+  Worker(StateSpace space, Visited visited, Trail trail, Findings findings, Control control) {
     this.space = space;
-    this.visited = visited;
     this.gate = visited.newGate(this::successor);
     this.control = control;
-    this.pool = pool;
     this.trail = trail.new Writer();
     this.inspector = new Inspector(space, findings, control);
   }
@@ -66,10 +62,27 @@ final class Worker {
     return batchAt < batch.size || inputAt < input.length;
   }
 
+  boolean isTorn() {
+    return isTorn;
+  }
+
+  /** Tells whether it has begun a chunk, and has not counted that as done. */
+  boolean hasChunk() {
+    return input.count > 0;
+  }
+
+  void saveChunk(Packer out) {
+    input.write(out);
+  }
+
+  boolean knows(int[] state) {
+    return gate.contains(space.semantics().fingerprint(state, 0), state);
+  }
+
   /** Adds an initial state, if it is new, to the chunks that follow {@code level}. */
   void addInitial(int[] state, int number, Level level) {
     long fingerprint = space.semantics().fingerprint(state, 0);
-    if (visited.add(fingerprint, state)) {
+    if (gate.add(fingerprint, state)) {
       int at = beginOutput(state[0], fingerprint, Arrival.UNKNOWN, level);
       System.arraycopy(state, 0, output.states, at, state[0]);
       output.length += state[0];
@@ -79,11 +92,16 @@ final class Worker {
     }
   }
 
-  /** Works until the level is done, its allowance is used up, or the search is stopped. */
+  /**
+   * Works until the level is done, its allowance is used up, or the search is stopped or must
+   * pause.
+   */
   void run(Level level) {
     long share = 0;
     try {
-      while (!control.isStopped() && (batchAt < batch.size || nextBatch(level))) {
+      for (boolean hasWorked = false;
+          !control.isStopped() && (batchAt < batch.size || nextBatch(level, hasWorked));
+          hasWorked = true) {
         if (level.sealedBy != null) {
           lookBeyond(level);
           continue;
@@ -97,12 +115,12 @@ final class Worker {
         share -= admit((int) Math.min(batch.size, batchAt + share), level);
       }
     } finally {
-      publishCounts();
+      publishStates();
     }
   }
 
-  private boolean nextBatch(Level level) {
-    if (inputAt == input.length && !nextChunk(level)) {
+  private boolean nextBatch(Level level, boolean mayPause) {
+    if (inputAt == input.length && !nextChunk(level, mayPause)) {
       return false;
     }
     batch.clear();
@@ -111,9 +129,12 @@ final class Worker {
     int index = inputIndex;
     int[] parents = input.states;
     for (; at < input.length && batch.size < BATCH_MOVES; at += parents[at], index++) {
+      if (input.arrivals[index] == ChunkBuffer.BLANK) {
+        continue;
+      }
       indexInChunk[at] = index;
       firstMove[at] = batch.size;
-      inspector.checkEnd(parents, at, level.depth, inputFirstState + index);
+      inspector.checkEnd(parents, at, level.depth, input.firstState + index);
       if ((input.fingerprints[index] & level.unsampledBits) == 0) {
         inspector.count(parents, at, level.unsampledBits + 1);
       }
@@ -129,20 +150,15 @@ final class Worker {
     return true;
   }
 
-  private boolean nextChunk(Level level) {
-    Chunk chunk = level.chunks.poll();
-    if (chunk == null) {
+  private boolean nextChunk(Level level, boolean mayPause) {
+    publishChunk();
+    if ((mayPause && !level.leftOut && control.wantsPause()) || !level.chunks.poll(input)) {
       return false;
     }
-    publishCounts();
-    inputFirstState = chunk.firstState;
-    chunk.unpack(input, pool);
     if (indexInChunk.length < input.states.length) {
       indexInChunk = new int[input.states.length];
       firstMove = new int[input.states.length];
     }
-    inputAt = 0;
-    inputIndex = 0;
     return true;
   }
 
@@ -160,7 +176,7 @@ final class Worker {
             origin,
             batch.moves[i],
             level.depth + 1,
-            inputFirstState + indexInChunk[origin],
+            input.firstState + indexInChunk[origin],
             i - firstMove[origin]);
       }
     }
@@ -171,19 +187,21 @@ final class Worker {
     if (fresh.length < batch.size) {
       fresh = new int[2 * batch.size];
     }
+    isTorn = true;
     int count = gate.admit(batch, batchAt, end, fresh);
     batchAt = end;
     states += count;
     for (int i = 0; i < count; i++) {
       keep(fresh[i], level);
     }
+    isTorn = false;
     return count;
   }
 
   private void keep(int index, Level level) {
     Move move = batch.moves[index];
     int origin = batch.origins[index];
-    long parent = inputFirstState + indexInChunk[origin];
+    long parent = input.firstState + indexInChunk[origin];
     int ordinal = index - firstMove[origin];
     int at =
         beginOutput(
@@ -202,7 +220,7 @@ final class Worker {
   /** At a bound of depth or states, the search is complete only if every successor is known. */
   private void lookBeyond(Level level) {
     for (; batchAt < batch.size && !level.leftOut; batchAt++) {
-      if (!visited.contains(batch.fingerprints[batchAt], successor(batchAt))) {
+      if (!gate.contains(batch.fingerprints[batchAt], successor(batchAt))) {
         level.leftOut = true;
       }
     }
@@ -232,15 +250,27 @@ final class Worker {
   /** Hands the new states so far to the next level. */
   void flush(Level level) {
     if (output.count > 0) {
-      level.nextChunks.add(Chunk.pack(output, trail.flush(), pool));
+      output.firstState = trail.flush();
+      level.nextChunks.add(output);
     }
   }
 
-  private void publishCounts() {
+  /**
+   * What a chunk adds to these counts waits until it is done, since a checkpoint has it expanded
+   * again.
+   */
+  void publishChunk() {
+    publishStates();
     inspector.publishCounts();
-    control.states.addAndGet(states);
     control.transitions.addAndGet(transitions);
-    states = 0;
     transitions = 0;
+    input.clear();
+    inputAt = 0;
+    inputIndex = 0;
+  }
+
+  private void publishStates() {
+    control.states.addAndGet(states);
+    states = 0;
   }
 }

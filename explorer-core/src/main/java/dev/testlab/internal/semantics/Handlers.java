@@ -32,9 +32,16 @@ public final class Handlers {
   private BooleanSupplier cancelled;
   private final EveryPath paths = new EveryPath();
 
-  Handlers(StepTable table, Codec codec, Watch.Post post, BooleanSupplier cancelled) {
+  // Of the run at hand.
+  private @Nullable Local runningFrom;
+  private @Nullable Event running;
+
+  Handlers(StepTable table, Watch.Post post, BooleanSupplier cancelled) {
     this.table = table;
-    this.codec = codec;
+    this.codec =
+        new Codec(
+            table.shapes,
+            () -> table.primer.add(requireNonNull(runningFrom), requireNonNull(running)));
     this.post = post;
     this.opaqueNodes = new OpaqueNodes(table, codec);
     this.cancelled = cancelled;
@@ -54,6 +61,8 @@ public final class Handlers {
   /** Runs the handler of {@code event} once. */
   public Execution run(Local from, Event event, Chooser chooser) {
     table.handlerCalls.increment();
+    runningFrom = from;
+    running = event;
     post.enter(() -> new Narrator(table).step(event));
     try {
       Local next = withoutHandler(from, event);

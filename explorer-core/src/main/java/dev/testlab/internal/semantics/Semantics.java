@@ -53,11 +53,11 @@ public final class Semantics implements StateSpace {
     this.clerk = table.tally.new Clerk(table);
     this.locals = table.locals;
     this.events = table.events;
-    Codec codec = new Codec(table.shapes);
+
     this.post = table.watch.newPost();
-    this.handlers = new Handlers(table, codec, post, cancelled);
+    this.handlers = new Handlers(table, post, cancelled);
     this.renewals = new Renewals(handlers);
-    this.properties = new PropertyChecker(table, codec, post);
+    this.properties = new PropertyChecker(table, new Codec(table.shapes), post);
   }
 
   @Override

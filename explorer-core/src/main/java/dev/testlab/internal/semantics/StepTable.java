@@ -40,6 +40,7 @@ public final class StepTable {
   public final LongAdder handlerCalls = new LongAdder();
 
   final Cuts cuts;
+  final Primer primer;
 
   final Interner<Local> locals = new Interner<>(Local[]::new, 4);
   final Interner<Event> events = new Interner<>(Event[]::new);
@@ -101,10 +102,16 @@ public final class StepTable {
               NO_BYTES);
     }
     cuts = new Cuts(this, codec);
+    primer = new Primer(shapes);
   }
 
   public Local local(int id) {
     return locals.get(id);
+  }
+
+  /** Fails unless another process could read every local and event that there is by now. */
+  public void requireLastingNames() {
+    primer.requireLastingNames();
   }
 
   public int localCount() {

@@ -4,6 +4,8 @@ import dev.testlab.Node;
 import dev.testlab.internal.model.History;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
@@ -99,6 +101,19 @@ public final class Tally {
   /** Tells whether any client completed an operation. */
   public boolean hasCompletion() {
     return hasCompletion;
+  }
+
+  public void save(Packer out) {
+    List.of(sent, delivered, faults, triggered).forEach(names -> out.each(names, out::text));
+    out.flag(hasCompletion);
+  }
+
+  /** Adds what another tally has saved. */
+  public void absorb(Unpacker in) {
+    List.of(sent, delivered, faults, triggered).forEach(names -> names.addAll(in.list(in::text)));
+    if (in.flag()) {
+      hasCompletion = true;
+    }
   }
 
   /**

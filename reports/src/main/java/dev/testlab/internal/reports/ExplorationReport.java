@@ -92,6 +92,8 @@ public record ExplorationReport(
       case STATES -> "the budget of states (--max-states) ran out";
       case DEPTH -> "the depth bound (--max-depth) was reached";
       case MEMORY -> "memory ran out (raise --max-memory, or the heap with JAVA_OPTS=-Xmx...)";
+      case DISK -> "the disk is full, or cannot be used";
+      case CLUSTER -> "Spark could not finish a job";
       case RUNS -> "the budget of executions (--max-runs) ran out";
       case ENDLESS ->
           "the model has a run that does not end, which only --strategy exhaustive can cover; the"

@@ -3,11 +3,13 @@ package dev.testlab.internal.config;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.runner.Strategies;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -20,7 +22,16 @@ import java.util.stream.Stream;
  */
 final class ProfileReader {
   static final List<String> KEYS =
-      List.of("models", "replay", "strategy", "swarm", "seed", "budgets", "incomplete", "block");
+      List.of(
+          "models",
+          "replay",
+          "strategy",
+          "swarm",
+          "seed",
+          "budgets",
+          "incomplete",
+          "block",
+          "checkpoints");
   static final List<String> MODEL_KEYS =
       List.of("model", "parameters", "strategy", "swarm", "budgets");
 
@@ -74,7 +85,11 @@ final class ProfileReader {
             .equals("fail"),
         profile
             .get("block")
-            .or(EnumSet.complementOf(EnumSet.of(Category.KNOWN)), ProfileReader::categories));
+            .or(EnumSet.complementOf(EnumSet.of(Category.KNOWN)), ProfileReader::categories),
+        profile
+            .get("checkpoints")
+            .or(Optional.<Path>empty(), folder -> Optional.of(config.path(folder)))
+            .orElse(null));
   }
 
   private static InputException needsSeeds(Yaml owner) {

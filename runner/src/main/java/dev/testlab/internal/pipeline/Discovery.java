@@ -4,6 +4,7 @@ import dev.testlab.internal.config.Budgets;
 import dev.testlab.internal.config.Config;
 import dev.testlab.internal.config.Job;
 import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.Category;
@@ -19,16 +20,20 @@ import dev.testlab.internal.runner.RegressionFolder;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.trace.Replay;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.Violation;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -111,6 +116,7 @@ final class Discovery {
     }
     Request untilFirst = request.copy();
     untilFirst.keepGoing = false;
+    untilFirst.checkpoint = null;
     untilFirst.maxTime =
         Collections.max(
             List.of(
@@ -119,7 +125,16 @@ final class Discovery {
     return new Runner(untilFirst).search(model).violations();
   }
 
-  Duration searchTime(Budgets budgets, Duration share) {
+  /** Tells whether a search that ran out of time after {@code spent} is worth another go. */
+  boolean getsFurther(Job job, Duration share, Duration spent) {
+    Duration time = searchTime(job.budgets(), share);
+    return request(job).checkpoint == null
+        ? time.compareTo(spent.multipliedBy(3).dividedBy(2)) > 0
+        : time.plus(spent).compareTo(job.budgets().time()) < 0
+            && time.compareTo(spent.dividedBy(4)) > 0;
+  }
+
+  private Duration searchTime(Budgets budgets, Duration share) {
     Duration reserve =
         Deadline.shorter(
             deadline.left().dividedBy(2), budgets.shrinkTime().plus(CONFIRMATION_TIME));
@@ -141,7 +156,22 @@ final class Discovery {
     } else {
       request.maxStates = job.budgets().states();
     }
+    request.spark = job.strategy().equals("stateless") ? null : common.spark;
+    request.checkpoint =
+        common.checkpoint != null && common.spark == null && job.strategy().equals("exhaustive")
+            ? common.checkpoint.resolve(folderName(job))
+            : null;
+    // Last night's code is often not tonight's.
+    request.replacesCheckpoint = true;
     return request;
+  }
+
+  private static String folderName(Job job) {
+    String model = job.model().substring(job.model().lastIndexOf(File.separatorChar) + 1);
+    return TraceFiles.shortName(model)
+        + "-"
+        + HexFormat.of()
+            .toHexDigits((int) Hashes.of(model + job.parameters() + job.budgets().steps()));
   }
 
   private String rediscover(Job job, Violation violation) {
@@ -165,10 +195,18 @@ final class Discovery {
               "memory ran out; raise the heap with JAVA_OPTS=-Xmx..., or set a budget of states",
               rerun));
     }
-    for (String property :
-        exploration.coverage().stop() == Stop.COMPLETE
-            ? exploration.unreached()
-            : List.<String>of()) {
+    Stop stop = exploration.coverage().stop();
+    if (stop == Stop.DISK || stop == Stop.CLUSTER) {
+      casebook.add(
+          Triage.of(
+              scenario,
+              Category.ENVIRONMENT,
+              null,
+              stop.name().toLowerCase(Locale.ROOT),
+              ExplorationReport.whyStopped(stop),
+              rerun));
+    }
+    for (String property : stop == Stop.COMPLETE ? exploration.unreached() : List.<String>of()) {
       casebook.add(
           Triage.of(
               scenario,

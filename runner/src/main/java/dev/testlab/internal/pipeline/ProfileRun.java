@@ -78,6 +78,7 @@ public final class ProfileRun {
     request.classpath =
         Stream.concat(given.classpath.stream(), config.classpath().stream()).toList();
     request.seed = seed.orElse(profile.seed().orElse(now.getEpochSecond() * SEEDS_PER_SECOND));
+    request.checkpoint = profile.checkpoints();
     this.folder = given.out.resolve(TraceFiles.namePart(name));
     this.casebook =
         new Casebook(
@@ -165,11 +166,7 @@ public final class ProfileRun {
       Duration share = deadline.left().dividedBy(indexes.size() - i + later);
       Check before = checks.get(indexes.get(i));
       if (before == null
-          || (!deadline.hasPassed()
-              && discovery
-                      .searchTime(job.budgets(), share)
-                      .compareTo(before.elapsed().multipliedBy(3).dividedBy(2))
-                  > 0)) {
+          || (!deadline.hasPassed() && discovery.getsFurther(job, share, before.elapsed()))) {
         Check check = discovery.search(job, share);
         checks.put(indexes.get(i), check);
         listener.accept(check);

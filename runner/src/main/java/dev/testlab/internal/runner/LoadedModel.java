@@ -3,6 +3,7 @@ package dev.testlab.internal.runner;
 import dev.testlab.Model;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param source the {@code .java} file, if it came from one
  */
 public record LoadedModel(Model model, String name, @Nullable Path source, List<Path> classpath) {
+  /** Returns the bytes, by name, of the classes that were compiled from {@link #source}. */
+  public Map<String, byte[]> compiled() {
+    return model.getClass().getClassLoader() instanceof ModelClassLoader loader
+        ? loader.compiled
+        : Map.of();
+  }
+
   /** For a model that a program built itself. A command finds it on that program's class path. */
   public static LoadedModel of(Model model) {
     String name =

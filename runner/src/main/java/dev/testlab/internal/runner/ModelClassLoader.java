@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads a user's classes with assertions on, and with {@link SetOrderRewriter} applied. */
 final class ModelClassLoader extends URLClassLoader {
-  private final Map<String, byte[]> compiled;
+  final Map<String, byte[]> compiled;
 
   ModelClassLoader(List<Path> classpath, Map<String, byte[]> compiled) {
     super(classpath.stream().map(ModelClassLoader::url).toArray(URL[]::new), parent());

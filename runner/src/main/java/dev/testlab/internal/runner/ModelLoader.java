@@ -13,12 +13,16 @@ import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +82,28 @@ public final class ModelLoader {
               + " --classpath.");
     }
     return new LoadedModel(build(type), name, null, classpath);
+  }
+
+  /** Builds a model that another process has loaded. */
+  public static Model rebuild(
+      String className, List<Path> classpath, Map<String, byte[]> compiled) {
+    Class<?> type = find(className, new ModelClassLoader(classpath, compiled));
+    if (type == null) {
+      throw new NotFound("there is no model " + className + ".");
+    }
+    return build(type);
+  }
+
+  /** Returns the jar or folder that a class came from, if it has one. */
+  public static Optional<Path> homeOf(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    try {
+      return source == null || source.getLocation() == null
+          ? Optional.empty()
+          : Optional.of(Path.of(source.getLocation().toURI()));
+    } catch (URISyntaxException | FileSystemNotFoundException e) {
+      return Optional.empty();
+    }
   }
 
   /** Splits a class path as {@code java} does: {@code lib/*} stands for the jars in that folder. */

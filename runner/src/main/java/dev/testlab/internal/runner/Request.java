@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** All that a user can ask of a run. Both the command line and the Java API fill one in. */
 public final class Request implements Cloneable {
@@ -23,6 +24,7 @@ public final class Request implements Cloneable {
   public String reduction = "auto";
   public int threads = Runtime.getRuntime().availableProcessors();
   public boolean exact;
+  public int fingerprintBits = Long.SIZE;
   public boolean keepGoing;
   public boolean audit;
   public boolean swarm;
@@ -37,6 +39,15 @@ public final class Request implements Cloneable {
   public long maxMemoryBytes = Long.MAX_VALUE;
   public Duration maxTime = FOR_EVER;
   public Duration maxHandlerTime = Duration.ofSeconds(10);
+  public @Nullable Path checkpoint;
+  public Duration checkpointEvery = Duration.ofMinutes(5);
+
+  /** Whether a checkpoint that cannot be resumed is replaced, and not refused. */
+  public boolean replacesCheckpoint;
+
+  /** The URL of a Spark master, or {@link EngineProvider#SUBMITTED}. */
+  public @Nullable String spark;
+
   public Consumer<Progress> listener = progress -> {};
 
   public Request copy() {
@@ -61,18 +72,49 @@ public final class Request implements Cloneable {
     require(
         !Files.exists(out) || Files.isDirectory(out),
         "--out must name a folder, but " + out + " is a file");
+    require(
+        fingerprintBits == Long.SIZE || fingerprintBits == 2 * Long.SIZE,
+        "--fingerprint-bits must be 64 or 128, not " + fingerprintBits);
+    require(checkpointEvery.compareTo(Duration.ZERO) > 0, "--checkpoint-every must be more than 0");
     Strategies.of(this);
+    if (checkpoint != null) {
+      require(
+          strategy.equals("exhaustive"),
+          "--checkpoint saves an exhaustive search, and not --strategy "
+              + strategy
+              + (isSeeded() ? "; a seeded one carries on with a later --seed" : ""));
+      require(spark == null, "--checkpoint saves a local search; leave it or --spark out");
+      requireFingerprintsOnly("--checkpoint");
+    }
+    if (spark != null) {
+      require(
+          !strategy.equals("stateless"),
+          "--strategy stateless runs on one thread; leave it or --spark out");
+      requireFingerprintsOnly("--spark");
+    }
+  }
+
+  private void requireFingerprintsOnly(String option) {
+    require(
+        !exact,
+        "--exact keeps whole states in this JVM's memory; with "
+            + option
+            + ", take --fingerprint-bits 128 instead");
+    require(
+        !audit,
+        "--audit compares two searches in this JVM's memory; leave it or " + option + " out");
   }
 
   public boolean isSeeded() {
     return Strategies.SEEDED.contains(strategy);
   }
 
-  Settings settings() {
+  public Settings settings() {
     boolean hasNoEnd = isSeeded() && maxRuns == Long.MAX_VALUE && maxTime.equals(FOR_EVER);
     return new Settings(
         threads,
         exact,
+        fingerprintBits > Long.SIZE,
         keepGoing || audit,
         maxStates,
         maxDepth,

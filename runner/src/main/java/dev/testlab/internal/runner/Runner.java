@@ -2,6 +2,7 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.disk.Checkpoints;
 import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.files.FileErrors;
@@ -10,6 +11,8 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.Finding;
 import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.Cancelled;
@@ -74,26 +77,51 @@ public final class Runner {
 
   /** Only searches. */
   public Exploration search(LoadedModel model) {
-    Trace.Origin origin = TraceFiles.origin(model, request.out);
     long start = System.nanoTime();
     Set<Integer> nodesThatHang = new HashSet<>();
-    while (true) {
-      Control control = new Control(request.maxMemoryBytes, nodesThatHang, new Watch());
-      Explorer explorer = new Explorer(Strategies.of(request), request.settings(), control, start);
-      try {
-        return new Supervisor(
-                control,
-                request.maxTime.minusNanos(System.nanoTime() - start),
-                request.maxHandlerTime,
-                request.listener)
-            .run(() -> explorer.explore(model.model(), request.parameters, origin));
-      } catch (Supervisor.SpeculationHung e) {
-        nodesThatHang.add(e.node);
-      } catch (ModelError e) {
-        return explorer.failed(e);
-      } catch (OutOfMemoryError e) {
-        return explorer.outOfMemory();
+    List<String> notes = new ArrayList<>();
+    try (Engine engine =
+        request.spark == null ? Engine.LOCAL : EngineProvider.find().open(model, request)) {
+      while (true) {
+        try (Storage storage = Storages.open(model, request)) {
+          Control control =
+              new Control(request.maxMemoryBytes, nodesThatHang, new Watch(), storage, engine);
+          control.notes.addAll(notes);
+          try {
+            Exploration exploration = attempt(model, control, start);
+            if (exploration.coverage().stop().isFinal()) {
+              storage.discard();
+            }
+            return exploration;
+          } catch (Supervisor.SpeculationHung e) {
+            nodesThatHang.add(e.node);
+          } catch (Checkpoints.Refused e) {
+            if (!request.replacesCheckpoint || !notes.isEmpty()) {
+              throw e;
+            }
+            notes.add("the search started afresh, because " + e.reason);
+          }
+          storage.discard();
+        }
       }
+    }
+  }
+
+  private Exploration attempt(LoadedModel model, Control control, long startNanos) {
+    Trace.Origin origin = TraceFiles.origin(model, request.out);
+    Explorer explorer =
+        new Explorer(Strategies.of(request), request.settings(), control, startNanos);
+    try {
+      return new Supervisor(
+              control,
+              request.maxTime.minusNanos(System.nanoTime() - startNanos),
+              request.maxHandlerTime,
+              request.listener)
+          .run(() -> explorer.explore(model.model(), request.parameters, origin));
+    } catch (ModelError e) {
+      return explorer.failed(e);
+    } catch (OutOfMemoryError e) {
+      return explorer.outOfMemory();
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.Model;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.InputException;
 import java.io.ByteArrayOutputStream;
@@ -53,7 +54,12 @@ final class SourceCompiler {
               + " with --classpath");
     }
     String fullClasspath =
-        Stream.concat(ModelLoader.ownClasspath().stream(), classpath.stream())
+        // Under spark-submit, Testlab's own jars are not on the JVM's class path.
+        Stream.of(
+                ModelLoader.ownClasspath(),
+                ModelLoader.homeOf(Model.class).stream().toList(),
+                classpath)
+            .flatMap(List::stream)
             .map(Path::toString)
             .collect(joining(File.pathSeparator));
     List<String> options =

@@ -30,6 +30,15 @@ public final class Codec {
     this.decoder = new Decoder(shapes);
   }
 
+  /**
+   * Tells {@code witness} when it encodes a kind of object that no such codec of these shapes has
+   * encoded before.
+   */
+  public Codec(Shapes shapes, Runnable witness) {
+    this(shapes);
+    encoder.witness = witness;
+  }
+
   public byte[] encode(@Nullable Object value) {
     return encoder.encode(value, null, Encoder.Mode.EXACT);
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Constants {
   private final List<Class<?>> hosts;
-  private final Map<String, Integer> lambdasMet = new HashMap<>();
+  final Map<String, Integer> lambdasMet = new HashMap<>();
 
   Constants(List<Class<?>> hosts) {
     this.hosts = List.copyOf(hosts);

@@ -30,6 +30,7 @@ final class Encoder {
   private static final int MAX_TIE_ORDERS = 720;
 
   final Bytes bytes = new Bytes();
+  @Nullable Runnable witness;
   private final Shapes shapes;
   private final Identities seen = new Identities();
   private final Odometer ties = new Odometer();
@@ -123,6 +124,10 @@ final class Encoder {
       return;
     }
     Shape shape = shapeOf(value);
+    if (!shape.isWitnessed && witness != null) {
+      witness.run();
+      shape.isWitnessed = true;
+    }
     if (shape.hashesByIdentity) {
       identityHashesMet++;
     }

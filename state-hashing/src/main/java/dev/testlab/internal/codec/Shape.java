@@ -23,6 +23,9 @@ abstract class Shape {
   /** Whether {@code hashCode} may differ between JVMs, and with it the order of a hash table. */
   final boolean hashesByIdentity;
 
+  /** Whether an encoder with a witness has met it. Threads may race, but write the same. */
+  boolean isWitnessed;
+
   Shape(String name, Sharing sharing, boolean hashesByIdentity) {
     this.name = name;
     this.code = Hashes.of(name);

@@ -50,6 +50,14 @@ public final class Shapes {
   }
 
   /**
+   * Returns how many lambdas of each host and interface have been given a number for want of a
+   * name.
+   */
+  public synchronized Map<String, Integer> numberedLambdas() {
+    return Map.copyOf(constants.lambdasMet);
+  }
+
+  /**
    * Returns the shape of the class of {@code value}, still to be {@linkplain Shape#refine refined}.
    */
   Shape ofClass(Object value) {

@@ -24,7 +24,7 @@ class VisitedSetsTest {
 
   @Test
   void fingerprintsAgreeWithAHashSetThroughManySplits() {
-    FingerprintSet set = new FingerprintSet(4_088);
+    FingerprintSet set = new FingerprintSet(false, 4_088);
     FingerprintSet.Batcher batcher = set.new Batcher();
     RecentFingerprints recent = new RecentFingerprints();
     Set<Long> expected = new HashSet<>();
@@ -43,13 +43,13 @@ class VisitedSetsTest {
       assertThat(Arrays.copyOf(indexes, fresh))
           .isEqualTo(IntStream.range(0, 100).filter(i -> expected.add(fingerprints[i])).toArray());
     }
-    assertThat(expected).allMatch(set::contains).hasSizeGreaterThan(100_000);
-    assertThat(random.longs(1_000)).noneMatch(set::contains);
+    assertThat(expected).allMatch(key -> set.contains(key, 0)).hasSizeGreaterThan(100_000);
+    assertThat(random.longs(1_000)).noneMatch(key -> set.contains(key, 0));
   }
 
   @Test
   void ofRacingThreadsExactlyOneAddsEachFingerprint() {
-    FingerprintSet set = new FingerprintSet();
+    FingerprintSet set = new FingerprintSet(false);
     while (set.capacity() < 500_000) {
       set.grow(Runnable::run);
     }
@@ -58,7 +58,7 @@ class VisitedSetsTest {
         () ->
             added.addAndGet(
                 LongStream.range(0, 500_000)
-                    .filter(number -> set.add(Hashes.of(number, 0)))
+                    .filter(number -> set.add(Hashes.of(number, 0), 0))
                     .count()));
     assertThat(added).hasValue(500_000);
   }

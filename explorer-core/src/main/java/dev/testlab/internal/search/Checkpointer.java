@@ -1,0 +1,208 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.disk.Checkpoints;
+import dev.testlab.internal.disk.Folder;
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.PartWriter;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Saves and restores a search. Its state file has every event and local in the order of their ids,
+ * which the frontier and the trail are written in, and then what the graph and the walk save.
+ */
+final class Checkpointer {
+  private static final int RECORD_BYTES = 1 << 20;
+
+  /** What is left to read of the checkpoint that the search resumes from. */
+  @Nullable PartReader resumed;
+
+  private final Folder folder;
+  private final Checkpoints checkpoints;
+  private final Map<String, String> identity;
+  private final Duration period;
+  private volatile long savedAtNanos = System.nanoTime();
+  private volatile @Nullable String obstacle;
+  private volatile long savedStates = -1;
+
+  Checkpointer(Folder folder, Map<String, String> identity, Duration period) {
+    this.folder = folder;
+    this.checkpoints = new Checkpoints(folder);
+    this.identity = new LinkedHashMap<>(identity);
+    this.period = period;
+  }
+
+  void open(StepTable table, Control control) {
+    identity.put("the parameters", new TreeMap<>(table.definition.parameters()).toString());
+    try {
+      Path state = checkpoints.open(identity, control.notes::add);
+      if (state != null) {
+        resumed = read(state, new Semantics(table, () -> false));
+        control.notes.add(
+            String.format(Locale.ROOT, "resumed from a checkpoint of %,d states", savedStates));
+      }
+    } catch (IOException e) {
+      throw new Checkpoints.Refused(folder.path, FileErrors.reason(e));
+    }
+    if (table.definition.hasLiveness()) {
+      obstacle = "liveness is checked on the whole graph of states, in memory";
+    }
+  }
+
+  private PartReader read(Path state, Semantics semantics) throws IOException {
+    Unpacker in = new Unpacker();
+    PartReader parts = new PartReader(semantics, in);
+    try (DataInputStream file = new DataInputStream(new FileInputStream(state.toFile()))) {
+      in.fillFrom(file);
+      savedStates = in.number();
+      int events = in.count();
+      int locals = in.count();
+      for (int number = 0; number < events + locals; number++) {
+        boolean isEvent = number < events;
+        requireAlike(
+            isEvent ? parts.event().id() == number : parts.local().id() == number - events);
+        if (!in.hasMore()) {
+          in.fillFrom(file);
+        }
+      }
+    } catch (IndexOutOfBoundsException e) {
+      requireAlike(false);
+    }
+    requireAlike(in.fixed() == startHash(semantics));
+    parts.primer();
+    semantics.table.tally.absorb(in);
+    return parts;
+  }
+
+  private void requireAlike(boolean isAlike) {
+    if (!isAlike) {
+      throw new Checkpoints.Refused(
+          folder.path,
+          "the model no longer starts as it did; it may read a file or the environment");
+    }
+  }
+
+  /**
+   * Code and parameters are compared already. This catches most of what else a model may depend on.
+   */
+  private static long startHash(Semantics semantics) {
+    Definition definition = semantics.table.definition;
+    long hash =
+        Hashes.of(
+            definition.network()
+                + " "
+                + definition.properties().stream().map(PropertySpec::name).toList());
+    Layout layout = semantics.table.layout;
+    for (int counter = layout.counters; counter < layout.messages; counter++) {
+      hash = Hashes.of(hash, layout.budget(counter));
+    }
+    for (int node = 0; node < layout.nodes; node++) {
+      for (Move start : semantics.starts(node)) {
+        hash =
+            Hashes.of(
+                hash,
+                start.next.hash
+                    + semantics.table.events(start.sends).stream()
+                        .mapToLong(sent -> sent.hash)
+                        .sum());
+      }
+    }
+    return hash;
+  }
+
+  boolean canSave() {
+    return obstacle == null;
+  }
+
+  boolean isDue() {
+    return canSave() && Duration.ofNanos(System.nanoTime() - savedAtNanos).compareTo(period) >= 0;
+  }
+
+  /** {@code rest} writes the graph and the walk, and leaves every file of the walk whole. */
+  void save(Semantics semantics, long states, Consumer<PartWriter> rest) {
+    StepTable table = semantics.table;
+    try {
+      table.requireLastingNames();
+    } catch (ModelError e) {
+      obstacle = e.getMessage();
+      return;
+    }
+    Packer out = new Packer();
+    PartWriter parts = new PartWriter(table, out);
+    Path state = folder.newFile("state");
+    try {
+      try (DataOutputStream file = new DataOutputStream(new FileOutputStream(state.toFile()))) {
+        int events = table.eventCount();
+        int locals = table.localCount();
+        out.number(states).number(events).number(locals);
+        for (int number = 0; number < events + locals; number++) {
+          if (number < events) {
+            parts.event(table.event(number));
+          } else {
+            parts.local(table.local(number - events));
+          }
+          if (out.size() >= RECORD_BYTES) {
+            out.drainTo(file);
+          }
+        }
+        out.fixed(startHash(semantics));
+        parts.primer();
+        table.tally.save(out);
+        rest.accept(parts);
+        out.drainTo(file);
+      }
+      folder.measure();
+      checkpoints.commit(identity, state);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    savedStates = states;
+    savedAtNanos = System.nanoTime();
+  }
+
+  void discard() {
+    try {
+      checkpoints.discard();
+    } catch (IOException e) {
+      // A checkpoint that stays is still a true one.
+    }
+  }
+
+  /** Says what the same command would do next. */
+  String outlook() {
+    String next =
+        savedStates < 0
+            ? "no checkpoint was saved"
+            : String.format(
+                Locale.ROOT,
+                "the same command resumes from the checkpoint of %,d states in %s",
+                savedStates,
+                folder.path);
+    return obstacle == null
+        ? next
+        : next + (savedStates < 0 ? ": " : "; there can be no later one: ") + obstacle;
+  }
+}
