@@ -23,6 +23,7 @@
     <module>runner</module>
     <module>junit</module>
     <module>models</module>
+    <module>spark</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -30,8 +31,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Tests tagged "long" run only in the profile of that name. -->
-    <tests.excluded>long</tests.excluded>
+    <!-- Tests tagged "long" or "cluster" run only in the profile of that name. -->
+    <tests.excluded>long,cluster</tests.excluded>
+    <tests.options/>
     <tests.heap>2g</tests.heap>
   </properties>
 
@@ -136,7 +138,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC</argLine>
+            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.options}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -184,6 +186,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <tests.excluded>long</tests.excluded>
+      </properties>
+    </profile>
     <profile>
       <id>long</id>
       <properties>

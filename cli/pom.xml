@@ -71,6 +71,9 @@
                   <tarfileset dir="${app}" prefix="${top}"/>
                   <tarfileset file="src/main/launch.sh" prefix="${top}/lib"/>
                   <tarfileset dir="src/main/bin" prefix="${top}/bin" filemode="755"/>
+                  <!-- Optional: a build of this module alone does not download Spark. -->
+                  <tarfileset dir="../spark" includes="target/testlab-spark.jar" fullpath="${top}/spark/testlab-spark.jar"/>
+                  <tarfileset dir="../spark/src/main/launcher" prefix="${top}/spark"/>
                   <tarfileset file="../LICENSE" prefix="${top}"/>
                 </tar>
                 <touch file="${app}/built"/>

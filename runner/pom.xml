@@ -57,5 +57,21 @@
         </excludes>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <!-- The Spark engine is tested on the same random programs. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

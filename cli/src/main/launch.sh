@@ -1,4 +1,5 @@
 # Starts the JVM. Sourced by a launcher that has set $app to the folder that holds lib/.
+# For --spark, the launcher has also set $spark_jar, and $spark_files to the folder of fetch.sh.
 
 java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || {
   echo "testlab: no java found; install JDK 17 or later, or correct JAVA_HOME" >&2
@@ -37,7 +38,14 @@ if [ -w "$app" ] && { [ ! "$archive" -nt "${jars[0]}" ] || [ "$java" -nt "$archi
   [ -e "$archive.$$" ] || : >"$archive.$$"
   mv -f "$archive.$$" "$archive"
 fi
-if [ -s "$archive" ]; then options+=(-XX:SharedArchiveFile="$archive"); fi
+if [ -n "${spark_jar:-}" ]; then
+  # shellcheck source=spark/src/main/launcher/fetch.sh
+  . "$spark_files/fetch.sh"
+  classpath+=":$spark_jar:$spark_jars/*"
+  options+=("@$spark_files/jvm-options")
+elif [ -s "$archive" ]; then
+  options+=(-XX:SharedArchiveFile="$archive")
+fi
 
 if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ] && [ -z "${CI:-}" ]; then options+=(-Dtestlab.terminal=true); fi
 

@@ -3,14 +3,9 @@ package dev.testlab.internal.search;
 import dev.testlab.internal.disk.Checkpoints;
 import dev.testlab.internal.disk.Folder;
 import dev.testlab.internal.files.FileErrors;
-import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.PartReader;
 import dev.testlab.internal.semantics.PartWriter;
 import dev.testlab.internal.semantics.Semantics;
@@ -91,7 +86,7 @@ final class Checkpointer {
     } catch (IndexOutOfBoundsException e) {
       requireAlike(false);
     }
-    requireAlike(in.fixed() == startHash(semantics));
+    requireAlike(in.fixed() == InitialStates.hash(semantics));
     parts.primer();
     semantics.table.tally.absorb(in);
     return parts;
@@ -103,34 +98,6 @@ final class Checkpointer {
           folder.path,
           "the model no longer starts as it did; it may read a file or the environment");
     }
-  }
-
-  /**
-   * Code and parameters are compared already. This catches most of what else a model may depend on.
-   */
-  private static long startHash(Semantics semantics) {
-    Definition definition = semantics.table.definition;
-    long hash =
-        Hashes.of(
-            definition.network()
-                + " "
-                + definition.properties().stream().map(PropertySpec::name).toList());
-    Layout layout = semantics.table.layout;
-    for (int counter = layout.counters; counter < layout.messages; counter++) {
-      hash = Hashes.of(hash, layout.budget(counter));
-    }
-    for (int node = 0; node < layout.nodes; node++) {
-      for (Move start : semantics.starts(node)) {
-        hash =
-            Hashes.of(
-                hash,
-                start.next.hash
-                    + semantics.table.events(start.sends).stream()
-                        .mapToLong(sent -> sent.hash)
-                        .sum());
-      }
-    }
-    return hash;
   }
 
   boolean canSave() {
@@ -168,7 +135,7 @@ final class Checkpointer {
             out.drainTo(file);
           }
         }
-        out.fixed(startHash(semantics));
+        out.fixed(InitialStates.hash(semantics));
         parts.primer();
         table.tally.save(out);
         rest.accept(parts);

@@ -1,8 +1,10 @@
 package dev.testlab.internal.search;
 
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayList;
@@ -34,6 +36,35 @@ public final class InitialStates {
       }
     }
     count = (int) product;
+  }
+
+  /**
+   * Hashes how a model starts. Where two processes have the same code and parameters, this catches
+   * most of what else it may depend on.
+   */
+  public static long hash(Semantics semantics) {
+    Definition definition = semantics.table.definition;
+    long hash =
+        Hashes.of(
+            definition.network()
+                + " "
+                + definition.properties().stream().map(PropertySpec::name).toList());
+    Layout layout = semantics.table.layout;
+    for (int counter = layout.counters; counter < layout.messages; counter++) {
+      hash = Hashes.of(hash, layout.budget(counter));
+    }
+    for (int node = 0; node < layout.nodes; node++) {
+      for (Move start : semantics.starts(node)) {
+        hash =
+            Hashes.of(
+                hash,
+                start.next.hash
+                    + semantics.table.events(start.sends).stream()
+                        .mapToLong(sent -> sent.hash)
+                        .sum());
+      }
+    }
+    return hash;
   }
 
   public int count() {

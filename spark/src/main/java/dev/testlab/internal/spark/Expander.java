@@ -1,0 +1,117 @@
+package dev.testlab.internal.spark;
+
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Findings;
+import dev.testlab.internal.search.Inspector;
+import dev.testlab.internal.semantics.Arrival;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.MoveList;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.SecondHash;
+import dev.testlab.internal.semantics.StateSpace;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks states, and sends out their successors. Hot.
+ *
+ * <p>A successor is checked here, where it is built, before anyone knows whether it is new. That
+ * does no harm, since of two findings the shallower stands; and its partition then needs no model.
+ */
+final class Expander {
+  private final StateSpace space;
+  private final Assignment assignment;
+  private final Inspector inspector;
+  private final Outbox outbox;
+  private final @Nullable SecondHash second;
+  private final MoveList moves = new MoveList();
+  private int[] successor = {};
+
+  long transitions;
+  boolean leftOut;
+
+  /** The findings name states by their fingerprints. */
+  Expander(
+      StateSpace space, Assignment assignment, boolean isWide, Findings findings, Control counts) {
+    this.space = space;
+    this.assignment = assignment;
+    this.inspector = new Inspector(space, findings, counts);
+    this.outbox = new Outbox(space.semantics().table, assignment.partitions(), isWide);
+    this.second = isWide ? new SecondHash(space.semantics().table) : null;
+  }
+
+  void addInitial(int[] state) {
+    long fingerprint = space.semantics().fingerprint(state, 0);
+    long check = second == null ? 0 : second.of(state, 0);
+    if (outbox.isNew(fingerprint, check)) {
+      outbox.add(state, fingerprint, check, fingerprint);
+      inspector.checkNew(state, 0, 0, fingerprint, Findings.NO_MOVE);
+    }
+  }
+
+  List<Parcel> expand(Parcel parcel) {
+    PartReader parts = Envelope.open(space.semantics(), parcel.parts);
+    parts.parts();
+    List<Parcel> out = new ArrayList<>();
+    int[] states = parcel.states();
+    for (int index = 0, at = 0; index < parcel.size(); at += states[at], index++) {
+      parts.resolve(states, at);
+      expand(states, at, parcel.fingerprints[index]);
+      if (outbox.isFull()) {
+        outbox.drainTo(out);
+      }
+    }
+    return out;
+  }
+
+  private void expand(int[] states, int at, long fingerprint) {
+    inspector.checkEnd(states, at, assignment.depth(), fingerprint);
+    if ((fingerprint & assignment.unsampledBits()) == 0) {
+      inspector.count(states, at, assignment.unsampledBits() + 1);
+    }
+    moves.clear();
+    // An arrival is made of ids, which mean nothing to the next process.
+    space.expand(states, at, fingerprint, Arrival.UNKNOWN, moves);
+    transitions += moves.transitions;
+    for (int i = 0; i < moves.size; i++) {
+      if (moves.moves[i].thrown == null) {
+        send(states, at, fingerprint, i);
+      } else if (assignment.isLast()) {
+        leftOut = true;
+      } else {
+        inspector.reportThrow(states, at, moves.moves[i], assignment.depth() + 1, fingerprint, i);
+      }
+    }
+  }
+
+  private void send(int[] states, int at, long parent, int index) {
+    Move move = moves.moves[index];
+    long check = second == null ? 0 : second.of(build(states, at, move), 0);
+    if (outbox.isNew(moves.fingerprints[index], check)) {
+      outbox.add(
+          second == null ? build(states, at, move) : successor,
+          moves.fingerprints[index],
+          check,
+          parent);
+      if (move.visible && !assignment.isLast()) {
+        inspector.checkNew(successor, 0, assignment.depth() + 1, parent, index);
+      }
+    }
+  }
+
+  private int[] build(int[] states, int at, Move move) {
+    if (successor.length < states[at] + move.sends.length) {
+      successor = new int[2 * (states[at] + move.sends.length)];
+    }
+    space.apply(states, at, move, successor, 0);
+    return successor;
+  }
+
+  List<Parcel> finish() {
+    List<Parcel> out = new ArrayList<>();
+    outbox.drainTo(out);
+    inspector.publishCounts();
+    return out;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.testlab.internal.spark;
+
+import dev.testlab.internal.runner.LoadedModel;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.sampling.RunSource;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Graph;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.semantics.StepTable;
+import java.io.IOException;
+import java.util.UUID;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the searches of one exploration on Spark. */
+final class SparkEngine implements Engine {
+  /** Spark's own setting, for a folder that every executor can reach. */
+  private static final String CHECKPOINT_FOLDER = "spark.checkpoint.dir";
+
+  private final JavaSparkContext context;
+  private final Request request;
+  private final ModelCode code;
+  private final String checkpoints;
+  private @Nullable Broadcast<Mission> mission;
+
+  SparkEngine(JavaSparkContext context, LoadedModel model, Request request) {
+    this.context = context;
+    this.request = request;
+    this.code = new ModelCode(model, context);
+    this.checkpoints =
+        context.getConf().get(CHECKPOINT_FOLDER, "file:" + request.out.toAbsolutePath())
+            + "/.testlab-spark-"
+            + UUID.randomUUID();
+  }
+
+  @Override
+  public Coverage walk(Graph graph, Settings settings, Control control) {
+    StateSpace space = graph.newSpace();
+    StepTable table = space.semantics().table;
+    Broadcast<Mission> shared = mission(table, settings);
+    byte[] description = Outpost.describe(graph, table);
+    Jobs jobs = new Jobs(context, control);
+    try (Levels levels =
+        jobs.run(
+            () -> {
+              context.setCheckpointDir(checkpoints);
+              return new SparkLevels(context, jobs, shared, description);
+            })) {
+      return new PartitionedSearch(graph, space, levels, settings, control).run();
+    } finally {
+      if (control.reason() == Stop.CLUSTER
+          && !context.isLocal()
+          && !context.getConf().contains(CHECKPOINT_FOLDER)) {
+        control.notes.add(
+            "on several machines, "
+                + CHECKPOINT_FOLDER
+                + " must name a folder that all of them can reach");
+      }
+    }
+  }
+
+  @Override
+  public RunSource runs(
+      RunSource.Order order, StepTable table, Settings settings, Control control) {
+    return new SparkRuns(context, mission(table, settings), order, table.tally, control);
+  }
+
+  private Broadcast<Mission> mission(StepTable table, Settings settings) {
+    if (mission == null) {
+      mission = context.broadcast(new Mission(code, request, table, settings));
+    }
+    return mission;
+  }
+
+  static void delete(String folder, JavaSparkContext context) {
+    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(folder);
+    try {
+      path.getFileSystem(context.hadoopConfiguration()).delete(path, true);
+    } catch (IOException | IllegalStateException e) {
+      // The result matters more than the space.
+    }
+  }
+
+  @Override
+  public void close() {
+    delete(checkpoints, context);
+    Mission.remember(null);
+  }
+}

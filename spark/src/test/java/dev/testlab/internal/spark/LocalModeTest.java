@@ -1,0 +1,139 @@
+package dev.testlab.internal.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.internal.files.UserFiles;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.reports.ExplorationReport;
+import dev.testlab.internal.runner.ModelLoader;
+import dev.testlab.internal.runner.Replays;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Stop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Spark in local mode gives what the local engine gives. */
+class LocalModeTest {
+  @TempDir Path out;
+
+  private ExplorationReport explore(String model, boolean isOnSpark, Consumer<Request> options) {
+    Request request = new Request();
+    request.out = out;
+    request.spark = isOnSpark ? "local[2]" : null;
+    options.accept(request);
+    return new Runner(request).explore(ModelLoader.load(model, List.of()));
+  }
+
+  private ExplorationReport assertAlike(String model, Consumer<Request> options)
+      throws IOException {
+    ExplorationReport report = explore(model, true, options);
+    assertThat(UserFiles.list(out)).allMatch(file -> file.toString().endsWith(".json"));
+    assertThat(facts(report)).isEqualTo(facts(explore(model, false, options)));
+    return report;
+  }
+
+  private static List<Object> facts(ExplorationReport report) {
+    Coverage coverage = report.exploration().coverage();
+    return List.of(
+        report.message(),
+        coverage.states(),
+        coverage.transitions(),
+        coverage.means(),
+        report.usage(),
+        report.exploration().usage().statesByDepth(),
+        report.findings().stream().map(finding -> finding.violation().seed()).toList());
+  }
+
+  @Test
+  void anUnreducedSearchOfMoreLevelsThanAreKeptWhole() throws IOException {
+    ExplorationReport report =
+        assertAlike(
+            "two-phase-commit",
+            request -> {
+              request.reduction = "none";
+              request.fingerprintBits = 128;
+            });
+    assertThat(report.exploration().coverage().states()).isEqualTo(288);
+  }
+
+  @Test
+  void aReducedSearchGivesACounterexampleThatReplays() throws IOException {
+    ExplorationReport report = assertAlike("checkout-failover", request -> {});
+    assertThat(new Replays(new Request()).replay(report.findings().get(0).traceFile()).status())
+        .isEqualTo("reproduced");
+  }
+
+  @Test
+  void seededRunsAreThoseOfOneThread() throws IOException {
+    for (String model : List.of("paxos", "checkout-failover")) {
+      assertAlike(
+          model,
+          request -> {
+            request.strategy = "pct";
+            request.seed = 40;
+            request.maxRuns = 500;
+          });
+    }
+  }
+
+  @Test
+  void aBudgetGivesIncomplete() {
+    assertThat(
+            explore("paxos", true, request -> request.maxStates = 3)
+                .exploration()
+                .coverage()
+                .stop())
+        .isEqualTo(Stop.STATES);
+    ExplorationReport late =
+        explore(
+            "ledger",
+            true,
+            request -> {
+              request.parameters = Map.of("writers", "14");
+              request.maxTime = Duration.ofMillis(500);
+            });
+    assertThat(late.exploration().coverage().stop()).isEqualTo(Stop.TIME);
+  }
+
+  @Test
+  void aMistakeThatAnExecutorMeetsIsTheVerdict(@TempDir Path sources) throws IOException {
+    Path model =
+        Files.writeString(
+            sources.resolve("Fickle.java"),
+            """
+            import dev.testlab.*;
+
+            public class Fickle implements Model {
+              static int calls;
+
+              static class Counter implements Node<String> {
+                int seen;
+                public void onStart(Context<String> context) { context.setTimer("tick"); }
+                public void onMessage(String tick, Context<String> context) { seen = calls++; }
+              }
+
+              public void define(Setup setup) {
+                setup.always("fine", setup.node(Address.<String>of("counter"), Counter::new), counter -> true);
+              }
+            }
+            """);
+    ExplorationReport report =
+        explore(model.toString(), true, request -> request.reduction = "none");
+    assertThat(report.exploration().error().kind).isEqualTo(ModelError.Kind.NONDETERMINISM);
+  }
+
+  @Test
+  void theLauncherFetchesTheSparkThatIsTested() throws IOException {
+    assertThat(Files.readString(Path.of("src/main/launcher/pom.xml")))
+        .contains("<spark.version>" + org.apache.spark.package$.MODULE$.SPARK_VERSION() + "<");
+  }
+}
