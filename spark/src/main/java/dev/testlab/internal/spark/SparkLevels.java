@@ -11,7 +11,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -98,20 +100,21 @@ final class SparkLevels implements Levels {
     int count = partitions;
     boolean isWide = mission.value().settings.wide();
     // A key below the count of partitions is an announcement's, which therefore comes first.
-    JavaRDD<Parcel> shuffled =
+    JavaPairRDD<Integer, Parcel> shuffled =
         successors
             .mapToPair(
                 parcel -> new Tuple2<>(parcel.partition + (parcel.hasStates() ? count : 0), parcel))
-            .repartitionAndSortWithinPartitions(new HashPartitioner(count))
-            .values();
+            .repartitionAndSortWithinPartitions(new HashPartitioner(count));
     JavaRDD<Parcel> level =
-        shuffled.zipPartitions(
-            visited(),
-            (parcels, visited) ->
-                new Sifter(TaskContext.getPartitionId(), isWide, visited, reports::add)
-                    .pipe(parcels));
+        shuffled
+            .values()
+            .zipPartitions(
+                visited(),
+                (parcels, visited) ->
+                    new Sifter(TaskContext.getPartitionId(), isWide, visited, reports::add)
+                        .pipe(parcels));
     write(level);
-    shuffled.rdd().cleanShuffleDependencies(false);
+    deleteShuffle(shuffled);
     List<Report> all = List.copyOf(reports.value());
     whole.add(
         new Part(
@@ -121,6 +124,17 @@ final class SparkLevels implements Levels {
                     report -> report instanceof Report.Sifted sifted ? sifted.newStates() : 0)
                 .sum()));
     return all;
+  }
+
+  /**
+   * Spark would wait for a collection of the driver's heap. Its cleanShuffleDependencies follows
+   * every path through the levels before, checkpointed or not, and so takes exponential time.
+   */
+  private void deleteShuffle(JavaPairRDD<?, ?> shuffled) {
+    if (context.sc().cleaner().isDefined()
+        && shuffled.rdd().dependencies().head() instanceof ShuffleDependency<?, ?, ?> shuffle) {
+      context.sc().cleaner().get().doCleanupShuffle(shuffle.shuffleId(), false);
+    }
   }
 
   /**
