@@ -62,7 +62,7 @@ class BudgetsTest extends ExplorerTestBase {
   }
 
   @Test
-  void memory() {
+  void memoryThatNoSpillingCanSave() {
     assertIncomplete(Testlab.explore(ENDLESS, options().maxMemoryBytes(1)), "memory ran out");
   }
 

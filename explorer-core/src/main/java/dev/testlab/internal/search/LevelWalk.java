@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * visited set grow, spill or get saved, so it needs no lock, and a budget of states is met exactly.
  */
 final class LevelWalk implements AutoCloseable {
+  /** Just after a squeeze a walk holds less than this, so squeezing again would free nothing. */
+  private static final int MIN_BYTES_TO_GIVE_UP = 16 << 10;
+
   private final Graph graph;
   private final Semantics semantics;
   private final Settings settings;
@@ -129,6 +132,8 @@ final class LevelWalk implements AutoCloseable {
         return reason;
       }
     } while (!level.chunks.isEmpty() || workers.stream().anyMatch(Worker::hasWork));
+    // Or a checkpoint would take a chunk that is done for one of the next level.
+    workers.forEach(Worker::publishChunk);
     findings.checkedDepth = level.depth;
     return level.leftOut ? level.sealedBy : null;
   }
@@ -183,7 +188,7 @@ final class LevelWalk implements AutoCloseable {
         quota.queued.get()
             + trail.log.bytesInMemory()
             + (fingerprints == null ? 0 : fingerprints.bytes());
-    if (held < control.memory.limitBytes / 16) {
+    if (held < Math.max(MIN_BYTES_TO_GIVE_UP, control.memory.limitBytes / 16)) {
       control.stop(Stop.MEMORY);
     } else if (!control.isStopped()) {
       quota.lowerTo(held / 2);
