@@ -74,8 +74,11 @@ final class EngineRun {
   }
 
   Report search(Strategy strategy, Settings settings) {
+    return search(strategy, settings, new Control(Long.MAX_VALUE));
+  }
+
+  Report search(Strategy strategy, Settings settings, Control control) {
     views.clear();
-    Control control = new Control(Long.MAX_VALUE);
     Census census = control.takeCensus();
     Coverage coverage =
         (strategy instanceof Sampling ? strategy : new LivenessSearch(strategy))
@@ -96,6 +99,11 @@ final class EngineRun {
       }
     }
     return new Report(coverage, shortest, reached, ofSeveralNodes(views), census.views());
+  }
+
+  /** Returns the views of the last search, even if it threw. */
+  Map<String, Set<List<Integer>>> views() {
+    return ofSeveralNodes(views);
   }
 
   private boolean isLiveness(String invariant) {

@@ -60,7 +60,11 @@ final class ReductionFuzzer {
    * Varies with the seed, so that small programs too see many rounds, walks and capped closures.
    */
   Tuning tuning(Set<Condition> switchedOff) {
-    SplittableRandom random = new SplittableRandom(~sample.program().seed());
+    return tuning(sample.program().seed(), switchedOff);
+  }
+
+  static Tuning tuning(long seed, Set<Condition> switchedOff) {
+    SplittableRandom random = new SplittableRandom(~seed);
     boolean isCapped = random.nextInt(5) == 0;
     return new Tuning(
         List.of(0, 5, 1_000).get(random.nextInt(3)),

@@ -14,6 +14,7 @@ import dev.testlab.internal.reports.Check;
 import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
+import dev.testlab.internal.runner.Gather;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.runner.ReplayResult;
@@ -75,6 +76,23 @@ class ProfileRunTest {
 
   private List<Path> artifacts() throws IOException {
     return UserFiles.list(folder.resolve("out/p")).stream().filter(Files::isDirectory).toList();
+  }
+
+  @Test
+  void aSearchCarriesOnTheNextNightOrStartsAfreshIfItCannot() throws IOException {
+    String model = "{model: " + Gather.class.getName() + ", parameters: {parts: 5}}";
+    String budgeted = "checkpoints: saved, budgets: {states: 50}";
+    assertThat(run(budgeted, model).checks().get(0).verdict()).isEqualTo("incomplete");
+    assertThat(run("checkpoints: saved", model).text())
+        .contains("verified", "resumed from a checkpoint of 50 states");
+
+    run(budgeted, model);
+    for (Path file : UserFiles.list(UserFiles.list(folder.resolve("saved")).get(0))) {
+      Files.write(file, new byte[0]);
+    }
+    assertThat(run("checkpoints: saved", model).text())
+        .contains("verified", "started afresh, because no checkpoint there is whole")
+        .doesNotContain("resumed");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.testlab.internal.hashing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -61,6 +62,50 @@ class VisitedSetsTest {
                     .filter(number -> set.add(Hashes.of(number, 0), 0))
                     .count()));
     assertThat(added).hasValue(500_000);
+  }
+
+  @Test
+  void wideFingerprintsThatShareAHalfAreToldApartThroughManySplits() {
+    FingerprintSet set = new FingerprintSet(true, 1_016);
+    Set<List<Long>> expected = new HashSet<>();
+    SplittableRandom random = new SplittableRandom(2);
+    for (int i = 0; i < 40_000; i++) {
+      if (expected.size() >= set.capacity() / 2) {
+        set.grow(VisitedSetsTest::onThreeThreads);
+      }
+      long key = Hashes.of(random.nextLong(8_000), 0);
+      long check = random.nextLong(4);
+      assertThat(set.contains(key, check)).isEqualTo(expected.contains(List.of(key, check)));
+      assertThat(set.add(key, check)).isEqualTo(expected.add(List.of(key, check)));
+    }
+    List<Long> inOrder = new ArrayList<>();
+    Keys keys = new Keys();
+    for (int page = 0; page < set.pageCount(); page++) {
+      set.sorted(page, keys);
+      for (int i = 0; i < keys.size; i++) {
+        inOrder.add(keys.keys[i]);
+        long check = keys.check(i) == FingerprintSet.keyOf(0) ? 0 : keys.check(i);
+        assertThat(expected.remove(List.of(keys.keys[i], check))).isTrue();
+      }
+    }
+    assertThat(expected).isEmpty();
+    assertThat(inOrder).isSorted();
+  }
+
+  @Test
+  void ofRacingThreadsExactlyOneAddsEachWideFingerprint() {
+    FingerprintSet set = new FingerprintSet(true);
+    while (set.capacity() < 200_000) {
+      set.grow(Runnable::run);
+    }
+    AtomicLong added = new AtomicLong();
+    onThreeThreads(
+        () ->
+            added.addAndGet(
+                LongStream.range(0, 200_000)
+                    .filter(number -> set.add(Hashes.of(number / 4, 0), number % 4))
+                    .count()));
+    assertThat(added).hasValue(200_000);
   }
 
   @Test

@@ -1,0 +1,443 @@
+package dev.testlab.internal.runner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.testlab.Address;
+import dev.testlab.Context;
+import dev.testlab.Model;
+import dev.testlab.Node;
+import dev.testlab.Setup;
+import dev.testlab.internal.disk.Checkpoints;
+import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.explore.Exploration.Verdict;
+import dev.testlab.internal.explore.Usage;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.search.Storage;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.trace.Violation;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Checkpoints as the command line meets them. */
+class CheckpointTest {
+  private static final long STATES = 15 * 15 * 15;
+  private static final String LOCK = "testlab.lock";
+  private static final Path FORMAT_1 =
+      Path.of(System.getProperty("project.root"), "runner/src/test/resources/formats/checkpoint-1");
+
+  @TempDir Path folder;
+  private Path library;
+  private Model model = new Gather();
+
+  @BeforeEach
+  void makeLibrary() throws IOException {
+    library = Files.createDirectory(folder.resolve("library"));
+  }
+
+  private Path saved() {
+    return folder.resolve("saved");
+  }
+
+  private Exploration search(Consumer<Request> change) {
+    Request request = new Request();
+    request.out = folder.resolve("out");
+    request.checkpoint = saved();
+    request.reduction = "none";
+    request.threads = 1;
+    change.accept(request);
+    return new Runner(request).search(new LoadedModel(model, "model", null, List.of(library)));
+  }
+
+  private Exploration finish() {
+    return search(request -> {});
+  }
+
+  private Exploration stopAt(long states) {
+    Exploration exploration = search(request -> request.maxStates = states);
+    assertThat(exploration.coverage().stop()).isEqualTo(Stop.STATES);
+    return exploration;
+  }
+
+  private static void assertVerified(Exploration exploration, String... notes) {
+    assertThat(exploration.verdict()).isEqualTo(Verdict.VERIFIED);
+    assertThat(exploration.coverage().states()).isEqualTo(STATES);
+    for (String note : notes) {
+      assertThat(exploration.notes()).anyMatch(some -> some.contains(note), note);
+    }
+  }
+
+  /** A refusal must leave the checkpoint for the command that it belongs to. */
+  private void assertRefused(Consumer<Request> change, String... parts) throws IOException {
+    Set<String> before = read(saved()).keySet();
+    assertThatThrownBy(() -> search(change))
+        .isInstanceOf(Checkpoints.Refused.class)
+        .hasMessageContainingAll(parts);
+    assertThat(read(saved())).containsOnlyKeys(before);
+  }
+
+  private static Map<String, byte[]> read(Path from) throws IOException {
+    Map<String, byte[]> files = new TreeMap<>();
+    try (Stream<Path> listed = Files.list(from)) {
+      for (Path file : listed.toList()) {
+        files.put(file.getFileName().toString(), Files.readAllBytes(file));
+      }
+    }
+    files.remove(LOCK);
+    return files;
+  }
+
+  private void putBack(Map<String, byte[]> files) throws IOException {
+    for (String name : read(Files.createDirectories(saved())).keySet()) {
+      Files.delete(saved().resolve(name));
+    }
+    for (Map.Entry<String, byte[]> file : files.entrySet()) {
+      Files.write(saved().resolve(file.getKey()), file.getValue());
+    }
+  }
+
+  @Test
+  void aLargerBudgetCarriesOnAndTheEndLeavesOnlyWhatIsNotTestlabs() throws IOException {
+    Files.writeString(Files.createDirectories(saved()).resolve("testlab-notes.txt"), "mine");
+    assertThat(stopAt(1_000).notes())
+        .contains("the same command resumes from the checkpoint of 1,000 states in " + saved());
+    assertThat(stopAt(2_000).notes()).contains("resumed from a checkpoint of 1,000 states");
+    Exploration resumed = search(request -> request.threads = 3);
+    assertVerified(resumed, "resumed from a checkpoint of 2,000 states");
+    assertThat(resumed.coverage().transitions())
+        .isEqualTo(search(request -> request.checkpoint = null).coverage().transitions());
+    assertThat(read(saved())).containsOnlyKeys("testlab-notes.txt");
+  }
+
+  @Test
+  void aSmallerBudgetLosesNothing() {
+    stopAt(2_000);
+    stopAt(10);
+    assertVerified(finish(), "resumed from a checkpoint of 2,000 states");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "auto"})
+  void aCounterexampleRunsThroughTheStatesOfEarlierRuns(String reduction) throws IOException {
+    Consumer<Request> violated =
+        request -> {
+          request.reduction = reduction;
+          request.parameters = Map.of("limit", "9");
+        };
+    search(violated.andThen(request -> request.maxStates = 100));
+    Exploration resumed = search(violated);
+    assertThat(resumed.notes()).contains("resumed from a checkpoint of 100 states");
+    assertThat(resumed.violations()).extracting(Violation::steps).containsExactly(18);
+    assertThat(read(saved())).isEmpty();
+  }
+
+  @Test
+  void anotherSearchIsRefusedWithTheReason() throws IOException {
+    stopAt(1_000);
+    assertRefused(request -> request.parameters = Map.of("limit", "9"), "limit=100", "limit=9");
+    assertRefused(request -> request.reduction = "auto", "--reduction none", "has auto");
+    assertRefused(request -> request.fingerprintBits = 128, "--fingerprint-bits 64", "has 128");
+    assertRefused(request -> request.keepGoing = true, "--keep-going off", "has on");
+    assertRefused(request -> request.maxDepth = 5, "--max-depth unset", "has 5");
+
+    Path changed = Files.writeString(library.resolve("Helper.class"), "other code");
+    assertRefused(request -> {}, "code with the digest", "delete that folder");
+    Files.delete(changed);
+
+    model = new Ticker();
+    assertRefused(request -> {}, "the model " + Gather.class.getName());
+    model = new Gather();
+
+    assertVerified(
+        search(request -> request.parameters = Map.of("limit", "100")), "resumed from a");
+  }
+
+  @Test
+  void soIsOtherCodeInAJarThatOnlyAManifestNames() throws IOException {
+    Path lib = Files.createDirectory(library.resolve("my lib"));
+    writeJar(library.resolve("app.jar"), "missing.jar my%20lib/helper.jar", 0);
+    writeJar(lib.resolve("helper.jar"), "../app.jar", 1);
+    library = library.resolve("app.jar");
+    stopAt(1_000);
+    writeJar(lib.resolve("helper.jar"), "../app.jar", 2);
+    assertRefused(request -> {}, "code with the digest");
+    writeJar(lib.resolve("helper.jar"), "../app.jar", 1);
+    assertVerified(finish(), "resumed from a");
+  }
+
+  private static void writeJar(Path file, String classPath, int content) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, classPath);
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest)) {
+      jar.putNextEntry(new JarEntry("Helper.class"));
+      jar.write(content);
+    }
+  }
+
+  @Test
+  void aModelThatStartsDifferentlyIsRefused() throws IOException {
+    Ticker ticker = new Ticker();
+    model = ticker;
+    stopAt(10);
+    ticker.first = 1;
+    assertRefused(request -> {}, "no longer starts as it did");
+  }
+
+  @Test
+  void aLaterVersionIsRefused() throws IOException {
+    stopAt(1_000);
+    for (Map.Entry<String, byte[]> file : read(saved()).entrySet()) {
+      if (file.getKey().endsWith(".checkpoint")) {
+        byte[] bytes = file.getValue();
+        bytes[new Packer().text("testlab-checkpoint").size()] = 2;
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, 0, bytes.length - Integer.BYTES);
+        ByteBuffer.wrap(bytes).putInt(bytes.length - Integer.BYTES, (int) checksum.getValue());
+        Files.write(saved().resolve(file.getKey()), bytes);
+      }
+    }
+    assertRefused(request -> {}, "format version 2", "upgrade Testlab");
+  }
+
+  @Test
+  void twoRunsCannotShareAFolder() {
+    stopAt(1_000);
+    Storage other = Storage.lasting(saved(), Long.MAX_VALUE, Map.of(), Duration.ofDays(1));
+    try (other) {
+      assertThatThrownBy(this::finish)
+          .isInstanceOf(InputException.class)
+          .hasMessageContaining("another run is using it");
+    }
+    assertVerified(finish(), "resumed from a");
+  }
+
+  enum Damage {
+    FLIPPED,
+    TRUNCATED,
+    DELETED;
+
+    void apply(Path file) throws IOException {
+      byte[] bytes = Files.readAllBytes(file);
+      if (this == DELETED) {
+        Files.delete(file);
+      } else if (this == TRUNCATED) {
+        Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+      } else {
+        bytes[bytes.length / 2] ^= 1;
+        Files.write(file, bytes);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void damageToAnyFileFallsBackOrIsRefused(Damage damage) throws IOException {
+    stopAt(1_000);
+    Set<String> ofFirst = read(saved()).keySet();
+    stopAt(2_000);
+    Map<String, byte[]> files = read(saved());
+    assertThat(files.keySet().stream().map(name -> name.substring(name.indexOf('.'))).distinct())
+        .containsExactlyInAnyOrder(".checkpoint", ".state", ".log", ".run", ".queue");
+    for (String name : files.keySet()) {
+      putBack(files);
+      damage.apply(saved().resolve(name));
+      if (!ofFirst.contains(name)) {
+        boolean isUnseen = damage == Damage.DELETED && name.endsWith(".checkpoint");
+        assertVerified(finish(), "of 1,000 states", isUnseen ? "resumed" : "damaged (" + name);
+      } else if (name.endsWith(".log")) {
+        // The trail only grows, so both have its start.
+        assertRefused(request -> {}, "no checkpoint there is whole", name);
+      } else {
+        assertVerified(finish(), "of 2,000 states");
+      }
+    }
+  }
+
+  @Test
+  void onlyTheLastTwoCheckpointsAreKept() throws IOException {
+    search(
+        request -> {
+          request.checkpointEvery = Duration.ofNanos(1);
+          request.maxStates = 500;
+        });
+    assertThat(read(saved()).keySet())
+        .filteredOn(name -> !name.endsWith(".log") && !name.endsWith(".queue"))
+        .hasSizeBetween(5, 6)
+        .filteredOn(name -> name.endsWith(".checkpoint"))
+        .hasSize(2);
+  }
+
+  @Test
+  void aSearchThatSpillsDeletesWhatAKilledOneLeft() throws IOException {
+    Path orphan = Files.createDirectory(folder.resolve(".testlab-spill-" + "0".repeat(36)));
+    Files.createFile(orphan.resolve(LOCK));
+    Files.createFile(orphan.resolve("testlab-1.run"));
+    try (Storage storage = Storage.temporary(folder, 1_000)) {
+      assertThat(searchReduced(storage).stop()).isEqualTo(Stop.COMPLETE);
+    }
+    assertThat(folder.toFile().list()).containsExactly("library");
+  }
+
+  @Test
+  void aPlaceThatCannotBeWrittenToEndsTheSearch() throws IOException {
+    try (Storage storage = Storage.temporary(Files.createFile(folder.resolve("file")), 1_000)) {
+      assertThat(searchReduced(storage).stop()).isEqualTo(Stop.DISK);
+    }
+  }
+
+  @Test
+  void lambdasThatAnotherProcessCouldConfuseRuleOutACheckpoint() throws IOException {
+    Ticker ticker = new Ticker();
+    ticker.holdsLambdas = true;
+    model = ticker;
+    assertThat(stopAt(10).notes())
+        .anyMatch(note -> note.startsWith("no checkpoint was saved") && note.contains("lambdas"));
+    assertThat(read(saved())).isEmpty();
+  }
+
+  @Test
+  void soDoesLiveness() throws IOException {
+    Ticker ticker = new Ticker();
+    ticker.hasLiveness = true;
+    model = ticker;
+    assertThat(stopAt(10).notes())
+        .anyMatch(note -> note.startsWith("no checkpoint was saved: liveness"));
+    assertThat(read(saved())).isEmpty();
+  }
+
+  @Test
+  void widerFingerprintsAreRecommendedPastOneChanceInAThousand() {
+    assertThat(notesAt(190_000_000, false)).isEmpty();
+    assertThat(notesAt(195_000_000, false))
+        .singleElement()
+        .asString()
+        .contains("--fingerprint-bits 128");
+    assertThat(notesAt(195_000_000, true)).isEmpty();
+  }
+
+  private List<String> notesAt(long states, boolean isWide) {
+    Usage usage = stopAt(1).usage();
+    return new Exploration(
+            Map.of(),
+            new Settings(1, false, isWide, false, states, Integer.MAX_VALUE, Long.MAX_VALUE),
+            new Coverage(
+                Stop.COMPLETE, states, 0, 0, List.of(), new BitSet(), Coverage.Means.PLAIN),
+            List.of(),
+            List.of(),
+            usage,
+            null,
+            List.of(),
+            Duration.ZERO)
+        .notes();
+  }
+
+  /**
+   * The sample was saved in the middle of a round that uses what earlier rounds learned. A change
+   * that breaks this test, to hashes or to the order of moves for one, needs a new format version.
+   */
+  @Test
+  void aCheckpointOfFormat1Resumes() throws IOException {
+    putBack(read(FORMAT_1));
+    // This leaves out the code, which differs with the compiler.
+    Map<String, String> identity = Map.of("the model", "Gather");
+    try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, identity, Duration.ofDays(1))) {
+      Coverage resumed = searchReduced(storage);
+      assertThat(storage.notes(Stop.TIME)).anyMatch(note -> note.contains("of 2,054 states"));
+      assertThat(resumed)
+          .returns(Stop.COMPLETE, Coverage::stop)
+          .returns(4_108L, Coverage::states)
+          .returns(2, coverage -> coverage.means().rounds());
+      assertThat(resumed.counterexamples())
+          .extracting(run -> run.steps().size())
+          .containsExactly(24);
+    }
+  }
+
+  private static Coverage searchReduced(Storage storage) {
+    Control control = new Control(Long.MAX_VALUE, Set.of(), new Watch(), storage, Engine.LOCAL);
+    Map<String, String> parameters = Map.of("parts", "4", "limit", "12");
+    StepTable table =
+        new StepTable(Definition.of(new Gather(), parameters, Map.of(), false), control.watch);
+    storage.open(table, control);
+    return ReducedSearch.auto()
+        .search(
+            table,
+            new Settings(1, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
+            control);
+  }
+
+  /** Counts for ever. Its fields stand for what a model reads from its surroundings. */
+  static final class Ticker implements Model {
+    int first;
+    boolean holdsLambdas;
+    boolean hasLiveness;
+
+    static final class Clock implements Node<String> {
+      int ticks;
+      boolean holdsLambdas;
+      IntSupplier held;
+
+      Clock(int ticks, boolean holdsLambdas) {
+        this.ticks = ticks;
+        this.holdsLambdas = holdsLambdas;
+      }
+
+      @Override
+      public void onStart(Context<String> context) {
+        context.setTimer("tick");
+      }
+
+      @Override
+      public void onMessage(String tick, Context<String> context) {
+        if (ticks++ % 2 == 0 && holdsLambdas) {
+          held = () -> 0;
+        } else if (holdsLambdas) {
+          held = () -> 1;
+        }
+        context.setTimer(tick);
+      }
+    }
+
+    @Override
+    public void define(Setup setup) {
+      var clock = setup.node(Address.<String>of("clock"), () -> new Clock(first, holdsLambdas));
+      setup.always("counts_up", clock, node -> node.ticks >= 0);
+      if (hasLiveness) {
+        setup.eventually("ticks", clock, node -> node.ticks > 0);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.testlab.internal.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.runner.Gather;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a walk does when the supervisor finds the heap over its budget. */
+class SqueezeTest {
+  private static final long STATES = 63 * 63 * 63;
+
+  /** From here on the table of wide fingerprints takes 16 MB. */
+  private static final long LARGE_TABLE_STATES = 210_000;
+
+  private static final long BUDGET_BYTES = 250L << 20;
+
+  @TempDir Path folder;
+
+  private static Coverage squeezedPast(long states, Storage storage, int threads) {
+    Control control = new Control(BUDGET_BYTES, Set.of(), new Watch(), storage, Engine.LOCAL);
+    StepTable table =
+        new StepTable(
+            Definition.of(new Gather(), Map.of("parts", "5"), Map.of(), false), control.watch);
+    AtomicBoolean isSqueezed = new AtomicBoolean();
+    Graph graph =
+        new Graph() {
+          @Override
+          public Semantics newSpace() {
+            return new Semantics(table, control::isStopped);
+          }
+
+          @Override
+          public boolean isAbandoned() {
+            if (control.states() > states && !isSqueezed.getAndSet(true)) {
+              control.squeeze();
+            }
+            return false;
+          }
+        };
+    Settings settings =
+        new Settings(
+            threads, false, true, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE);
+    return new LevelSearch(graph, settings, control).run();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aWalkThatHoldsMuchMovesItToDiskAndCountsExactly(int threads) {
+    try (Storage storage = Storage.temporary(folder, BUDGET_BYTES)) {
+      assertThat(squeezedPast(LARGE_TABLE_STATES, storage, threads))
+          .returns(Stop.COMPLETE, Coverage::stop)
+          .returns(STATES, Coverage::states);
+      assertThat(storage.notes(Stop.COMPLETE)).singleElement().asString().contains("MB of disk");
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aWalkThatHoldsLittleEnds() {
+    try (Storage storage = Storage.temporary(folder, BUDGET_BYTES)) {
+      assertThat(squeezedPast(1_000, storage, 1).stop()).isEqualTo(Stop.MEMORY);
+    }
+  }
+
+  @Test
+  void soDoesOneThatCannotSpill() {
+    assertThat(squeezedPast(LARGE_TABLE_STATES, Storage.NONE, 1).stop()).isEqualTo(Stop.MEMORY);
+  }
+}
