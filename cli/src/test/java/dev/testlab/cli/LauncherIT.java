@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,14 +77,25 @@ class LauncherIT {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"paxos -p proposers=3", "ledger -p writers=11", "paxos -p proposers=3 --exact"})
+  @ValueSource(strings = {"ledger -p writers=11", "paxos -p proposers=3 --exact"})
   void aHeapThatIsTooSmallGivesIncompleteAndNoStackTrace(String model) throws Exception {
     Run run =
         Run.shell(folder, "JAVA_OPTS=-Xmx48m testlab explore --json --reduction none " + model)
             .assertExit(3);
     assertThat(run.json().text("message")).contains("memory ran out");
     assertThat(run.err()).doesNotContain("Error");
+  }
+
+  @Test
+  @Tag("long")
+  @Timeout(600)
+  void fiftyMillionStatesGoThroughThatHeapByWayOfTheDisk() throws Exception {
+    Run run =
+        Run.shell(
+                folder,
+                "JAVA_OPTS=-Xmx48m testlab explore --json --reduction none paxos -p proposers=3")
+            .assertExit(0);
+    assertThat(run.json().longInteger("states")).isEqualTo(50_583_229);
   }
 
   @Test
