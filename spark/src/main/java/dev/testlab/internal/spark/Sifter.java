@@ -11,6 +11,14 @@ import java.util.function.Consumer;
  * Hot.
  */
 final class Sifter implements Stage {
+  private static final int HINT_BITS = 17;
+
+  /**
+   * A bit for each announced fingerprint. It stays in the cache, and turns most of the visited set
+   * away.
+   */
+  private final long[] hints = new long[1 << HINT_BITS];
+
   private final int partition;
   private final Iterator<Parcel> visited;
   private final Consumer<Report> reports;
@@ -35,6 +43,7 @@ final class Sifter implements Stage {
     } else if (!parcel.hasStates()) {
       for (int i = 0; i < parcel.size(); i++) {
         announced.add(parcel.fingerprints[i], parcel.check(i));
+        hints[hintOf(parcel.fingerprints[i])] |= 1L << (parcel.fingerprints[i] >>> Integer.SIZE);
       }
       return List.of();
     }
@@ -52,10 +61,16 @@ final class Sifter implements Stage {
 
   private void takeVisited(Parcel old) {
     for (int i = 0; i < old.size(); i++) {
-      if (announced.contains(old.fingerprints[i], old.check(i))) {
-        taken.add(old.fingerprints[i], old.check(i));
+      long fingerprint = old.fingerprints[i];
+      if ((hints[hintOf(fingerprint)] & 1L << (fingerprint >>> Integer.SIZE)) != 0
+          && announced.contains(fingerprint, old.check(i))) {
+        taken.add(fingerprint, old.check(i));
       }
     }
+  }
+
+  private static int hintOf(long fingerprint) {
+    return (int) (fingerprint >>> (Long.SIZE - HINT_BITS));
   }
 
   @Override
