@@ -15,9 +15,11 @@ import dev.testlab.internal.semantics.Watch;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** All that an executor needs to build the model of one search. */
@@ -64,6 +66,17 @@ final class Mission implements Serializable {
           "the model starts differently on an executor; it may read a file or the environment");
     }
     return new Outpost(table, settings);
+  }
+
+  /** Returns what goes wrong when this process runs its steps again. */
+  Optional<RuntimeException> recheck() {
+    try {
+      Outpost here = outpost();
+      guard(here, Executors.callable(here::recheck));
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      return Optional.of(e);
+    }
   }
 
   static synchronized void remember(Map.@Nullable Entry<UUID, Outpost> outpost) {

@@ -40,6 +40,7 @@ final class PartitionedSearch {
   private final Settings settings;
   private final Control control;
   private final Findings findings = new Findings();
+  private final Map<Findings.Finding, Counterexample> retraced = new HashMap<>();
   private boolean leftOut;
 
   PartitionedSearch(
@@ -62,8 +63,21 @@ final class PartitionedSearch {
       stop = requireNonNull(control.reason());
     }
     semantics.handlers.ignoreCancellation();
+    try {
+      return coverage(stop, initial);
+    } catch (Cancelled e) {
+      control.notes.add("a task found a violation, but Spark ended before its run was traced");
+      throw e;
+    }
+  }
+
+  private Coverage coverage(Stop stop, InitialStates initial) {
     return findings.coverage(
-        stop, initial, settings, control, finding -> retrace(finding, initial));
+        stop,
+        initial,
+        settings,
+        control,
+        finding -> retraced.computeIfAbsent(finding, unused -> retrace(finding, initial)));
   }
 
   private Stop walk(InitialStates initial) {
@@ -79,6 +93,8 @@ final class PartitionedSearch {
       } else if (control.states() > settings.maxStates()) {
         return Stop.STATES;
       }
+      // Retraces what is new while Spark is there: a signal stops it, and a cluster can be lost.
+      coverage(Stop.VIOLATION, initial);
       Assignment assignment =
           new Assignment(
               levels.partitions(),

@@ -12,6 +12,8 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import java.util.UUID;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -51,7 +53,11 @@ final class SparkEngine implements Engine {
               context.setCheckpointDir(checkpoints);
               return new SparkLevels(context, jobs, shared, description);
             })) {
-      return new PartitionedSearch(graph, space, levels, settings, control).run();
+      Coverage coverage = new PartitionedSearch(graph, space, levels, settings, control).run();
+      if (coverage.stop().isFinished() && coverage.counterexamples().isEmpty()) {
+        recheck(jobs, shared, levels.partitions());
+      }
+      return coverage;
     } finally {
       if (control.reason() == Stop.CLUSTER
           && !context.isLocal()
@@ -61,6 +67,22 @@ final class SparkEngine implements Engine {
                 + CHECKPOINT_FOLDER
                 + " must name a folder that all of them can reach");
       }
+    }
+  }
+
+  /**
+   * The driver's own late recheck sees only the steps that the driver has run, which may be none.
+   */
+  private void recheck(Jobs jobs, Broadcast<Mission> shared, int tasks) {
+    List<RuntimeException> failures =
+        jobs.cancellable(
+            () ->
+                context
+                    .parallelize(Collections.nCopies(tasks, 0), tasks)
+                    .flatMap(unused -> shared.value().recheck().stream().iterator())
+                    .collect());
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
   }
 

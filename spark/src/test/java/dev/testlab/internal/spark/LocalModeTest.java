@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.spark.SparkContext$;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -129,6 +130,60 @@ class LocalModeTest {
     ExplorationReport report =
         explore(model.toString(), true, request -> request.reduction = "none");
     assertThat(report.exploration().error().kind).isEqualTo(ModelError.Kind.NONDETERMINISM);
+  }
+
+  @Test
+  void aStaticThatALaterStepSetsIsAnError(@TempDir Path sources) throws IOException {
+    Path model =
+        Files.writeString(
+            sources.resolve("Late.java"),
+            """
+            import dev.testlab.*;
+
+            public class Late implements Model {
+              static boolean closed;
+
+              static class Door implements Node<String> {
+                int opened;
+                public void onStart(Context<String> context) { context.setTimer("open"); }
+                public void onMessage(String timer, Context<String> context) {
+                  if (timer.equals("open")) {
+                    opened = closed ? 2 : 1;
+                    context.setTimer("close");
+                  } else {
+                    closed = true;
+                  }
+                }
+              }
+
+              public void define(Setup setup) {
+                setup.always("fine", setup.node(Address.<String>of("door"), Door::new), door -> door.opened < 2);
+              }
+            }
+            """);
+    ExplorationReport report =
+        explore(model.toString(), true, request -> request.reduction = "none");
+    assertThat(report.message()).contains("opened was 1, then 2");
+  }
+
+  @Test
+  void aViolationOutlivesSpark() {
+    ExplorationReport report =
+        explore(
+            "checkout-failover",
+            true,
+            request -> {
+              request.reduction = "none";
+              request.keepGoing = true;
+              request.listener =
+                  progress -> {
+                    if (progress.depth() >= 6 && SparkContext$.MODULE$.getActive().isDefined()) {
+                      SparkContext$.MODULE$.getActive().get().stop();
+                    }
+                  };
+            });
+    assertThat(report.exploration().coverage().stop()).isEqualTo(Stop.CLUSTER);
+    assertThat(report.findings()).hasSize(1);
   }
 
   @Test
