@@ -8,7 +8,6 @@ import dev.testlab.internal.semantics.Layout;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +54,9 @@ final class Canonizer {
     System.arraycopy(states, at, state, 0, length);
     for (int place = Layout.LOCALS; place < length; place = next(place)) {
       parts[place] =
-          permutations.part(
-              place < layout.counters
-                  ? semantics.table.local(state[place])
-                  : semantics.table.event(state[place]));
+          place < layout.counters
+              ? permutations.localPart(state[place])
+              : permutations.eventPart(state[place]);
     }
     Arrays.fill(twins, -1);
     bestPermutation = null;
@@ -117,7 +115,15 @@ final class Canonizer {
   }
 
   private static int distinct(long[] colours) {
-    return (int) LongStream.of(colours).distinct().count();
+    int count = 0;
+    for (int i = 0; i < colours.length; i++) {
+      int first = 0;
+      while (colours[first] != colours[i]) {
+        first++;
+      }
+      count += first == i ? 1 : 0;
+    }
+    return count;
   }
 
   /** Returns the first nodes of one colour that are not all twins, if there are any. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies permutations of the symmetric nodes to locals, events, moves and states. A permutation is
@@ -41,7 +42,17 @@ final class Permutations {
 
   private final Renamer renamer;
   private final Narrator narrator;
-  private final Map<Interned<?>, Part> parts = new ConcurrentHashMap<>();
+
+  /** How many nodes fit into the key of {@link Images}. */
+  private final int maxPackedNodes;
+
+  /** The images of the parts that have more, by the item and where its nodes go. */
+  private final Map<List<Object>, Interned<?>> wideImages = new ConcurrentHashMap<>();
+
+  // By id. Written under the lock and read without: a part's fields are final, and a reader that
+  // misses one takes the lock.
+  private volatile @Nullable Part[] localParts = new Part[64];
+  private volatile @Nullable Part[] eventParts = new Part[64];
 
   /** A local or an event, with what is known of it under permutations. */
   static final class Part {
@@ -53,7 +64,7 @@ final class Permutations {
     /** For each of those, a hash of the part as that node sees it. No permutation changes it. */
     final long[] roles;
 
-    private final Map<Object, Interned<?>> images = new ConcurrentHashMap<>();
+    private final Images images = new Images();
 
     Part(Interned<?> item, int[] nodes, long[] roles) {
       this.item = item;
@@ -72,6 +83,8 @@ final class Permutations {
             .map(group -> group.stream().mapToInt(node -> node).sorted().toArray())
             .toArray(int[][]::new);
     this.groupOf = new int[table.layout.nodes];
+    this.maxPackedNodes =
+        (Long.SIZE - 1) / Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(groupOf.length));
     Arrays.fill(groupOf, -1);
     for (int[] group : groups) {
       int[] rotation = identity();
@@ -110,11 +123,11 @@ final class Permutations {
   }
 
   Local apply(Local local, int[] permutation) {
-    return (Local) apply(part(local), permutation);
+    return (Local) apply(localPart(local.id()), permutation);
   }
 
   Event apply(Event event, int[] permutation) {
-    return (Event) apply(part(event), permutation);
+    return (Event) apply(eventPart(event.id()), permutation);
   }
 
   /** Returns the outcome that a symmetric model has in place of {@code outcome}. */
@@ -153,17 +166,15 @@ final class Permutations {
     if (!moves) {
       return part.item;
     }
-    boolean fits =
-        part.nodes.length * (Integer.SIZE - Integer.numberOfLeadingZeros(permutation.length))
-            < Long.SIZE;
-    Object key =
-        fits
-            ? Long.valueOf(packed)
-            : IntStream.of(part.nodes).mapToObj(node -> permutation[node]).toList();
-    Interned<?> image = part.images.get(key);
+    if (part.nodes.length > maxPackedNodes) {
+      return wideImages.computeIfAbsent(
+          List.of(part.item, IntStream.of(part.nodes).mapToObj(node -> permutation[node]).toList()),
+          unused -> rename(part.item, permutation));
+    }
+    Interned<?> image = part.images.get(packed);
     if (image == null) {
       image = rename(part.item, permutation);
-      part.images.put(key, image);
+      part.images.putIfAbsent(packed, image);
     }
     return image;
   }
@@ -174,12 +185,42 @@ final class Permutations {
         : renamer.rename((Event) item, permutation);
   }
 
-  Part part(Interned<?> item) {
-    Part part = parts.get(item);
-    return part != null ? part : study(item);
+  /** Hot. */
+  Part localPart(int id) {
+    Part part = find(localParts, id);
+    return part != null ? part : addLocal(id);
   }
 
-  private synchronized Part study(Interned<?> item) {
+  /** Hot. */
+  Part eventPart(int id) {
+    Part part = find(eventParts, id);
+    return part != null ? part : addEvent(id);
+  }
+
+  private static @Nullable Part find(@Nullable Part[] parts, int id) {
+    return id < parts.length ? parts[id] : null;
+  }
+
+  private synchronized Part addLocal(int id) {
+    localParts = including(localParts, table.local(id));
+    return requireNonNull(localParts[id]);
+  }
+
+  private synchronized Part addEvent(int id) {
+    eventParts = including(eventParts, table.event(id));
+    return requireNonNull(eventParts[id]);
+  }
+
+  private @Nullable Part[] including(@Nullable Part[] parts, Interned<?> item) {
+    int id = item.id();
+    @Nullable Part[] all = id < parts.length ? parts : Arrays.copyOf(parts, 2 * id);
+    if (all[id] == null) {
+      all[id] = study(item);
+    }
+    return all;
+  }
+
+  private Part study(Interned<?> item) {
     BitSet named =
         item instanceof Local local ? renamer.nodesIn(local) : renamer.nodesIn((Event) item);
     int[] nodes = named.stream().filter(node -> groupOf[node] >= 0).toArray();
@@ -188,7 +229,7 @@ final class Permutations {
     for (int i = 0; i < nodes.length; i++) {
       roles[i] = role(content, nodes[i]);
     }
-    return parts.computeIfAbsent(item, unused -> new Part(item, nodes, roles));
+    return new Part(item, nodes, roles);
   }
 
   private Value content(Interned<?> item) {

@@ -28,6 +28,7 @@ final class ReducedSpace implements StateSpace {
   private final @Nullable Facts staleFacts;
   private final @Nullable SetChooser chooser;
   private final @Nullable Canonizer canonizer;
+  private final @Nullable RecentSuccessors recent;
   private final boolean skipsIdle;
   private final boolean isFifo;
   private final int[] identity;
@@ -38,6 +39,9 @@ final class ReducedSpace implements StateSpace {
   private long forgotten;
   private long renamed;
   private final Map<Reduction, Long> taken = new EnumMap<>(Reduction.class);
+
+  /** Some of the steps that {@link #note} has nothing left to do for. */
+  private final @Nullable Move[] noted = new Move[1 << 14];
 
   private Move[] steps = new Move[16];
   private int[] scratch = new int[32];
@@ -55,6 +59,7 @@ final class ReducedSpace implements StateSpace {
             : null;
     this.canonizer =
         round.permutations() == null ? null : new Canonizer(round.permutations(), semantics);
+    this.recent = canonizer == null ? null : new RecentSuccessors();
     this.identity = round.permutations() == null ? new int[0] : round.permutations().identity();
     this.skipsIdle = plan.uses(Reduction.IDLE);
     this.isFifo = table.definition.network().fifo();
@@ -105,6 +110,9 @@ final class ReducedSpace implements StateSpace {
             dropStale(scratch, 0, null);
             int[] permutation = canonize(scratch, 0);
             renamed += permutation == null || Arrays.equals(permutation, identity) ? 0 : 1;
+            if (recent != null) {
+              recent.put(states, at, move, scratch);
+            }
           }
           forgotten -= scratch[0];
           out.add(move, semantics.fingerprint(scratch, 0), at);
@@ -142,14 +150,20 @@ final class ReducedSpace implements StateSpace {
   }
 
   private void note(Move first, boolean runs) {
+    int place = (first.from.id() * 167 + first.event.id()) & (noted.length - 1);
+    if (noted[place] == first) {
+      return;
+    }
     if (round.steps() != null) {
       round.steps().check(first, semantics);
     }
-    if (round.automaton() != null
-        && !first.idle
-        && (runs || plan.tuning.keeps(Condition.SKIPPED_STEPS_ARE_LEARNED))) {
+    if (round.automaton() != null && !first.idle) {
+      if (!runs && !plan.tuning.keeps(Condition.SKIPPED_STEPS_ARE_LEARNED)) {
+        return;
+      }
       round.automaton().note(first);
     }
+    noted[place] = first;
   }
 
   /** Where an idle message may stay in flight, a lost one is just one that is never delivered. */
@@ -162,6 +176,9 @@ final class ReducedSpace implements StateSpace {
 
   @Override
   public int apply(int[] states, int at, Move move, int[] out, int outAt) {
+    if (recent != null && recent.copy(states, at, move, out, outAt)) {
+      return out[outAt];
+    }
     semantics.apply(states, at, move, out, outAt);
     if (move.thrown == null) {
       dropStale(out, outAt, null);
