@@ -24,8 +24,7 @@ final class ReducedSpace implements StateSpace {
   private final StepTable table;
   private final Round round;
   private final Plan plan;
-  private final Prober prober;
-  private final @Nullable Facts staleFacts;
+  private final @Nullable StaleCache stale;
   private final @Nullable SetChooser chooser;
   private final @Nullable Canonizer canonizer;
   private final @Nullable RecentSuccessors recent;
@@ -51,8 +50,11 @@ final class ReducedSpace implements StateSpace {
     this.table = semantics.table;
     this.round = round;
     this.plan = round.plan();
-    this.prober = new Prober(semantics, plan.tuning, round.failures(), round.steps());
-    this.staleFacts = plan.uses(Reduction.STALE) ? round.facts() : null;
+    Prober prober = new Prober(semantics, plan.tuning, round.failures(), round.steps());
+    this.stale =
+        plan.uses(Reduction.STALE) && round.facts() != null
+            ? new StaleCache(round.facts(), prober)
+            : null;
     this.chooser =
         plan.uses(Reduction.DPOR) && round.facts() != null
             ? new SetChooser(round.facts(), plan, prober)
@@ -193,7 +195,7 @@ final class ReducedSpace implements StateSpace {
    * incomplete.
    */
   void dropStale(int[] states, int at, @Nullable List<Event> dropped) {
-    if (staleFacts == null) {
+    if (stale == null) {
       return;
     }
     int end = at + table.layout.messages;
@@ -205,7 +207,7 @@ final class ReducedSpace implements StateSpace {
               && kept != null
               && kept.sender == message.sender
               && kept.receiver == message.receiver;
-      if (waits || !staleFacts.isStale(states, at, message, prober)) {
+      if (waits || !stale.isStale(states, at, message)) {
         states[end++] = states[i];
         kept = message;
       } else if (dropped != null) {
@@ -228,15 +230,13 @@ final class ReducedSpace implements StateSpace {
   @Override
   public boolean isEnd(int[] states, int at) {
     boolean forgetsSends =
-        staleFacts != null
+        stale != null
             && table.definition.network().keepsAll()
             && plan.tuning.keeps(Condition.END_IGNORES_STALE_SENDS);
     boolean isEnd =
         forgetsSends
             ? semantics.isEnd(
-                states,
-                at,
-                sent -> requireNonNull(staleFacts).isStale(states, at, table.event(sent), prober))
+                states, at, sent -> requireNonNull(stale).isStale(states, at, table.event(sent)))
             : semantics.isEnd(states, at);
     if (isEnd && round.properties() != null) {
       round.properties().check(states, at, true, semantics);
