@@ -74,6 +74,9 @@ public final class Regression {
             && !semantics.table.definition.hasVirtualTime()
             && !around.leftAThrowOut
         ? "in every run that starts like the trace"
-        : "along the trace, and in " + around.steps + " steps near it";
+        : "along the trace, and in "
+            + around.steps
+            + (around.steps == 1 ? " step" : " steps")
+            + " near it";
   }
 }
