@@ -113,6 +113,17 @@ class ReportsTest {
         .assertExit(1);
   }
 
+  @Test
+  void aRunWithABrokenConfigurationLeavesNoOldReports() throws IOException {
+    run(Map.of(), "checkout-failover");
+    List<Path> reports = List.of(folder.resolve("p/junit.xml"), folder.resolve("p/report.html"));
+    assertThat(reports).allSatisfy(report -> assertThat(report).exists());
+
+    Path config = Files.writeString(folder.resolve("testlab.yaml"), "profiles: {p: [");
+    Run.testlab("run --profile p --config", config, "--out", folder).assertExit(2);
+    assertThat(reports).allSatisfy(report -> assertThat(report).doesNotExist());
+  }
+
   private Map<String, String> onGitHub(Path workspace) {
     return Map.of(
         "GITHUB_ACTIONS",
