@@ -62,13 +62,7 @@ final class ShowCommand implements Callable<Integer> {
   public Integer call() {
     List<String> words = Stream.of(TraceFormat.values()).map(TraceFormat::word).toList();
     if (!words.contains(format)) {
-      throw new InputException(
-          "--format must be one of "
-              + String.join(", ", words)
-              + "; not '"
-              + format
-              + "'."
-              + Suggestions.didYouMean(format, words));
+      throw new InputException(Suggestions.mustBeOneOf("--format", format, words));
     }
     Request request = new Request();
     request.classpath = ModelLoader.splitClasspath(classpath);

@@ -17,6 +17,17 @@ public final class Suggestions {
         .orElse("");
   }
 
+  /** Says that {@code given} is none of the {@code words} that {@code subject} takes. */
+  public static String mustBeOneOf(String subject, String given, Collection<String> words) {
+    return subject
+        + " must be one of "
+        + String.join(", ", words)
+        + "; not '"
+        + given
+        + "'."
+        + didYouMean(given.strip(), words);
+  }
+
   private static int distance(String a, String b) {
     int[] row = IntStream.rangeClosed(0, b.length()).toArray();
     for (int i = 0; i < a.length(); i++) {

@@ -191,14 +191,7 @@ final class Yaml {
   String oneOf(List<String> words) {
     String word = text().strip().toLowerCase(Locale.ROOT);
     if (!words.contains(word)) {
-      throw mistake(
-          name
-              + " must be one of "
-              + String.join(", ", words)
-              + "; not '"
-              + text()
-              + "'."
-              + Suggestions.didYouMean(word, words));
+      throw mistake(Suggestions.mustBeOneOf(name, text(), words));
     }
     return word;
   }

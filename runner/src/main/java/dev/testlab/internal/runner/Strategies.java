@@ -35,12 +35,7 @@ public final class Strategies {
                   request.strategy.equals("pct"), request.swarm, request.seed, request.samples);
           default ->
               throw new InputException(
-                  "--strategy must be one of "
-                      + String.join(", ", NAMES)
-                      + "; not '"
-                      + request.strategy
-                      + "'."
-                      + Suggestions.didYouMean(request.strategy, NAMES));
+                  Suggestions.mustBeOneOf("--strategy", request.strategy, NAMES));
         };
     boolean isNone = exhaustive == LevelSearch.UNREDUCED;
     if (strategy != exhaustive && !isNone && !request.reduction.equals("auto")) {
