@@ -147,7 +147,7 @@ final class Permutations {
 
   /** The step of {@code move} must have been checked for symmetry. */
   Move apply(Move move, int[] permutation, Semantics semantics) {
-    Outcome wanted = apply(semantics.outcome(move), permutation, semantics);
+    Outcome wanted = apply(semantics.steps.outcome(move), permutation, semantics);
     Move image = semantics.step(apply(move.from, permutation), apply(move.event, permutation));
     while (image.fault != move.fault || !image.has(wanted)) {
       image = requireNonNull(image.sibling);

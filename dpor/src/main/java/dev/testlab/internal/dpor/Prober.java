@@ -199,7 +199,7 @@ final class Prober {
   }
 
   private Move stay(Local local, Event event) {
-    return semantics.move(
+    return semantics.steps.move(
         local, event, new Outcome(local, List.of(), false, null), Move.Fault.NONE, null);
   }
 

@@ -71,7 +71,7 @@ final class StepSymmetry {
               return image != null
                       && isSame(
                           mirrored(step, generator, prober.semantics()),
-                          prober.semantics().outcomes(image))
+                          prober.semantics().steps.outcomes(image))
                   ? image
                   : null;
             });
@@ -126,7 +126,7 @@ final class StepSymmetry {
   }
 
   private List<Outcome> mirrored(Move step, int[] permutation, Semantics semantics) {
-    List<Outcome> outcomes = semantics.outcomes(step);
+    List<Outcome> outcomes = semantics.steps.outcomes(step);
     outcomes.replaceAll(outcome -> permutations.apply(outcome, permutation, semantics));
     return outcomes;
   }
@@ -160,7 +160,7 @@ final class StepSymmetry {
             permutations.apply(step.from, permutation),
             permutations.apply(step.event, permutation));
     List<Outcome> expected = mirrored(step, permutation, semantics);
-    List<Outcome> actual = semantics.outcomes(image);
+    List<Outcome> actual = semantics.steps.outcomes(image);
     if (isSame(expected, actual)) {
       return image;
     }

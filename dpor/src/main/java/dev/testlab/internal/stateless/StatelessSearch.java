@@ -246,6 +246,6 @@ public final class StatelessSearch {
 
   /** Returns the same moves from the table as it is now. */
   private List<Move> refreshed(List<Move> moves) {
-    return moves.stream().map(verdicts.semantics::recall).toList();
+    return moves.stream().map(verdicts.semantics.steps::recall).toList();
   }
 }

@@ -34,7 +34,7 @@ final class LateRecheck {
     for (int i = 0;
         i < repeats * steps.size() && System.nanoTime() - start < MAX_TIME.toNanos();
         i++) {
-      semantics.recheck(steps.get(i % steps.size()), 1);
+      semantics.steps.recheck(steps.get(i % steps.size()), 1);
     }
     for (int id = 0; id < Math.min(MIN_RUNS, semantics.table.localCount()); id++) {
       semantics.properties.recheck(semantics.table.local(id));

@@ -1,7 +1,5 @@
 package dev.testlab.internal.semantics;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.hashing.Interner;
 import dev.testlab.internal.model.ModelError;
@@ -31,6 +29,7 @@ public final class Semantics implements StateSpace {
   public final Handlers handlers;
   public final PropertyChecker properties;
   public final Renewals renewals;
+  public final StepBuilder steps;
 
   private final Layout layout;
   private final Wire wire;
@@ -58,6 +57,7 @@ public final class Semantics implements StateSpace {
     this.handlers = new Handlers(table, post, cancelled);
     this.renewals = new Renewals(handlers);
     this.properties = new PropertyChecker(table, new Codec(table.shapes), post);
+    this.steps = new StepBuilder(table, handlers, properties);
   }
 
   @Override
@@ -480,7 +480,7 @@ public final class Semantics implements StateSpace {
   /** Returns the first move of a step, running the handler if the table does not have it yet. */
   public Move step(Local from, Event event) {
     Move first = from.known(event);
-    return first != null ? first : learn(from, event);
+    return first != null ? first : steps.learn(from, event);
   }
 
   /** Like {@link #step}, for a pair that may never really occur: a hang there is no finding. */
@@ -490,74 +490,6 @@ public final class Semantics implements StateSpace {
       return step(from, event);
     } finally {
       post.speculatesOn = -1;
-    }
-  }
-
-  /** Returns the move that stands for {@code old} since {@link StepTable#forgetLocals}. */
-  public Move recall(Move old) {
-    Outcome wanted =
-        new Outcome(
-            table.recall(old.next),
-            table.events(old.sends),
-            old.reports,
-            old.interrupted,
-            old.thrown);
-    Move first = step(table.recall(old.from), old.event);
-    for (Move move = first; move != null; move = move.sibling) {
-      if (move.fault == old.fault && move.has(wanted)) {
-        return move;
-      }
-    }
-    throw ModelError.nondeterminism(
-        new Narrator(table).nondeterminism(old.event, List.of(wanted), outcomes(first)));
-  }
-
-  private Move learn(Local from, Event event) {
-    List<Outcome> outcomes = handlers.outcomes(from, event);
-    boolean isMessage = event.kind == Event.Kind.MESSAGE && from.node != world.historyNode;
-    // The chain is built backwards, so that moves with no fault come first and counterexamples
-    // prefer them.
-    Move first = isMessage && layout.canDrop() ? loss(from, event, Move.Fault.DROP, null) : null;
-    first = table.cuts.canCut(event) ? loss(from, event, Move.Fault.CUT, first) : first;
-    for (int i = outcomes.size() - 1; i >= 0 && isMessage && layout.canKeep(); i--) {
-      first = move(from, event, outcomes.get(i), Move.Fault.KEEP, first);
-    }
-    for (int i = outcomes.size() - 1; i >= 0; i--) {
-      first = move(from, event, outcomes.get(i), Move.Fault.NONE, first);
-    }
-    return from.remember(requireNonNull(first));
-  }
-
-  private Move loss(Local from, Event message, Move.Fault fault, @Nullable Move sibling) {
-    return move(from, message, Execution.quiet(from).outcome(), fault, sibling);
-  }
-
-  /** Returns a move for one outcome. It is not put into the table. */
-  public Move move(
-      Local from, Event event, Outcome outcome, Move.Fault fault, @Nullable Move sibling) {
-    boolean visible = event.kind == Event.Kind.START || properties.differ(from, outcome.next());
-    return new Move(table, from, event, outcome, fault, visible, sibling);
-  }
-
-  /** Returns the distinct outcomes of the step whose first move is {@code first}. */
-  public List<Outcome> outcomes(Move first) {
-    List<Outcome> outcomes = new ArrayList<>();
-    for (Move move = first; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
-      outcomes.add(outcome(move));
-    }
-    return outcomes;
-  }
-
-  public Outcome outcome(Move move) {
-    return new Outcome(
-        move.next, table.events(move.sends), move.reports, move.interrupted, move.thrown);
-  }
-
-  /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */
-  public void recheck(Move first, int times) {
-    List<Outcome> expected = outcomes(first);
-    for (int time = 0; time < times; time++) {
-      handlers.requireAgain(first.from, first.event, expected, time % 2 == 1);
     }
   }
 }

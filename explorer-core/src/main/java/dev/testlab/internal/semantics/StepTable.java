@@ -132,7 +132,7 @@ public final class StepTable {
 
   /**
    * Forgets every local, and so every step. Only for a search on one thread that does not call
-   * {@link Semantics#expand}; it gets its moves back with {@link Semantics#recall}.
+   * {@link Semantics#expand}; it gets its moves back with {@link StepBuilder#recall}.
    */
   public void forgetLocals() {
     locals.clear();

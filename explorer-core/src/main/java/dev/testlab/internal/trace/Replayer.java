@@ -99,7 +99,7 @@ public final class Replayer {
 
   /** After a replay that reproduced the violation, returns it as moves of the step table. */
   public Counterexample counterexample() {
-    List<Move> moves = taken.stream().map(step -> semantics.recall(step.move())).toList();
+    List<Move> moves = taken.stream().map(step -> semantics.steps.recall(step.move())).toList();
     int starts = Math.min(moves.size(), semantics.table.layout.nodes);
     return new Counterexample(
         trace.invariant(), moves.subList(0, starts), moves.subList(starts, moves.size()));

@@ -48,7 +48,7 @@ final class StepRecorder {
             choices,
             places,
             execution.restart());
-    Move move = semantics.move(from, event, execution.outcome(), fault, null);
+    Move move = semantics.steps.move(from, event, execution.outcome(), fault, null);
     return new Recorded(move, execution.outcome(), new TraceStep(cause, effect(from, execution)));
   }
 

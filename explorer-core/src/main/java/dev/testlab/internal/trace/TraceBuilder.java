@@ -91,7 +91,7 @@ public final class TraceBuilder {
     Move first = semantics.step(move.from, move.event);
     if (confirmingNanos < MAX_CONFIRMING.toNanos() && confirmed.add(first)) {
       long start = System.nanoTime();
-      semantics.recheck(first, CONFIRMATIONS);
+      semantics.steps.recheck(first, CONFIRMATIONS);
       confirmingNanos += System.nanoTime() - start;
     }
     EveryPath paths = new EveryPath();
@@ -104,6 +104,6 @@ public final class TraceBuilder {
     } while (paths.advance());
     throw ModelError.nondeterminism(
         recorder.narrator.nondeterminism(
-            move.event, semantics.outcomes(first), List.of(recorded.outcome())));
+            move.event, semantics.steps.outcomes(first), List.of(recorded.outcome())));
   }
 }
