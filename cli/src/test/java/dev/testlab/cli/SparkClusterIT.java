@@ -132,7 +132,7 @@ class SparkClusterIT {
   @ValueSource(booleans = {false, true})
   void theCountOfAnUnreducedSearch(boolean killsAnExecutor) throws Exception {
     Run run =
-        explore("two-phase-commit -p managers=9 --reduction none", killsAnExecutor ? 60 : 0)
+        explore("two-phase-commit -p managers=9 --reduction none", killsAnExecutor ? 30 : 0)
             .assertExit(0);
     assertThat(run.json().longInteger("states")).isEqualTo(10_340_352);
   }
@@ -141,7 +141,7 @@ class SparkClusterIT {
   @ValueSource(booleans = {false, true})
   void theCountOfAReducedSearch(boolean killsAnExecutor) throws Exception {
     String model = "checkout -p clients=2 -p replicas=3 -p retries=2 -p restarts=1";
-    Run run = explore(model, killsAnExecutor ? 100 : 0).assertExit(0);
+    Run run = explore(model, killsAnExecutor ? 40 : 0).assertExit(0);
     assertThat(run.json().longInteger("states"))
         .isEqualTo(Run.testlab("explore --json " + model).json().longInteger("states"));
   }

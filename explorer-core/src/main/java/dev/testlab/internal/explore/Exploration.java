@@ -42,7 +42,7 @@ public record Exploration(
                   notes.stream(),
                   Stream.of(
                       "the chance that two states shared a fingerprint, and one went unexplored, is"
-                          + " over one in a thousand; --fingerprint-bits 128 removes it"))
+                          + " over one in a thousand; --fingerprint-bits 128 makes it negligible"))
               .toList();
     }
   }

@@ -9,6 +9,7 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
@@ -102,7 +103,10 @@ public final class Explorer {
                 + " was never checked, because no run ends: a message or timer is always pending");
       }
     }
-    notes.addAll(hints(table, coverage, violations.isEmpty()));
+    boolean isClean = violations.isEmpty();
+    notes.addAll(Caveats.of(table, isClean, isClean && isFinished));
+    // Only a local search leaves its states' parts in this table.
+    notes.addAll(control.engine == Engine.LOCAL ? hints(table, coverage, isClean) : List.of());
     notes.addAll(control.notes);
     notes.addAll(control.storage.notes(coverage.stop()));
     return new Exploration(
@@ -118,7 +122,7 @@ public final class Explorer {
   }
 
   private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
-    List<String> notes = Caveats.of(table, isClean, isClean && coverage.stop().isFinished());
+    List<String> notes = new ArrayList<>();
     try {
       notes.addAll(LinkedOrderHint.find(table));
       if (isClean

@@ -11,7 +11,7 @@ import java.util.List;
  * in a row agree on a slow clock, on a static that another handler sets later, and half the time on
  * a coin.
  */
-final class LateRecheck {
+public final class LateRecheck {
   private static final int MAX_STEPS = 2_048;
 
   /** A small table is run over and over, until about this many runs are made. */
@@ -24,7 +24,7 @@ final class LateRecheck {
 
   private LateRecheck() {}
 
-  static void run(Semantics semantics) {
+  public static void run(Semantics semantics) {
     List<Move> steps = new ArrayList<>();
     for (int id = 0; id < semantics.table.localCount() && steps.size() < MAX_STEPS; id++) {
       steps.addAll(semantics.table.local(id).knownSteps());

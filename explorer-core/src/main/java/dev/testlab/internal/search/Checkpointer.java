@@ -159,13 +159,14 @@ final class Checkpointer {
   }
 
   /** Says what the same command would do next. */
-  String outlook() {
+  String outlook(Stop stop) {
     String next =
         savedStates < 0
             ? "no checkpoint was saved"
             : String.format(
                 Locale.ROOT,
-                "the same command resumes from the checkpoint of %,d states in %s",
+                "%s resumes from the checkpoint of %,d states in %s",
+                stop == Stop.STATES ? "a run with a larger budget of states" : "the same command",
                 savedStates,
                 folder.path);
     return obstacle == null

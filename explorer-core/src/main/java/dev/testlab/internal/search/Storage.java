@@ -85,7 +85,7 @@ public final class Storage implements AutoCloseable {
               Locale.ROOT, "the search used up to %,d MB of disk", (folder.peakBytes() >> 20) + 1));
     }
     if (checkpointer != null && !stop.isFinal()) {
-      notes.add(checkpointer.outlook());
+      notes.add(checkpointer.outlook(stop));
     }
     return notes;
   }

@@ -158,7 +158,7 @@ final class Discovery {
     }
     request.spark = job.strategy().equals("stateless") ? null : common.spark;
     request.checkpoint =
-        common.checkpoint != null && common.spark == null && job.strategy().equals("exhaustive")
+        common.checkpoint != null && job.strategy().equals("exhaustive")
             ? common.checkpoint.resolve(folderName(job))
             : null;
     // Last night's code is often not tonight's.

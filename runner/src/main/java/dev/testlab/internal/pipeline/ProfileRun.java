@@ -11,6 +11,7 @@ import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.HtmlPage;
 import dev.testlab.internal.reports.JUnitXml;
 import dev.testlab.internal.reports.RunReport;
+import dev.testlab.internal.runner.EngineProvider;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Strategies;
 import dev.testlab.internal.runner.TraceFiles;
@@ -78,7 +79,12 @@ public final class ProfileRun {
     request.classpath =
         Stream.concat(given.classpath.stream(), config.classpath().stream()).toList();
     request.seed = seed.orElse(profile.seed().orElse(now.getEpochSecond() * SEEDS_PER_SECOND));
-    request.checkpoint = profile.checkpoints();
+    if (request.spark == null) {
+      request.checkpoint = profile.checkpoints();
+    } else {
+      // A master that cannot be reached is bad usage, and no fault of the first model.
+      EngineProvider.find().connect(request.spark);
+    }
     this.folder = given.out.resolve(TraceFiles.namePart(name));
     this.casebook =
         new Casebook(

@@ -9,6 +9,9 @@ public interface EngineProvider {
   /** In the place of a master's URL: take the one that spark-submit was given. */
   String SUBMITTED = "submitted";
 
+  /** Fails with an {@link InputException} if the master cannot be used. */
+  void connect(String master);
+
   Engine open(LoadedModel model, Request request);
 
   static EngineProvider find() {

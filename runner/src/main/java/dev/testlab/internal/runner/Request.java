@@ -75,6 +75,9 @@ public final class Request implements Cloneable {
     require(
         fingerprintBits == Long.SIZE || fingerprintBits == 2 * Long.SIZE,
         "--fingerprint-bits must be 64 or 128, not " + fingerprintBits);
+    require(
+        !exact || fingerprintBits == Long.SIZE,
+        "--exact compares whole states; leave it or --fingerprint-bits out");
     require(checkpointEvery.compareTo(Duration.ZERO) > 0, "--checkpoint-every must be more than 0");
     Strategies.of(this);
     if (checkpoint != null) {

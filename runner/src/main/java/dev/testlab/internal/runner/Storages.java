@@ -21,7 +21,8 @@ final class Storages {
     // Budgets of time, states and memory, and the threads, may differ from one run to the next.
     Map<String, String> identity = new LinkedHashMap<>();
     identity.put("the model", model.model().getClass().getName());
-    identity.put("code with the digest", CodeDigest.of(model, List.of(checkpoint, request.out)));
+    identity.put(
+        "model code with the digest", CodeDigest.of(model, List.of(checkpoint, request.out)));
     identity.put(
         "--reduction",
         Stream.of(request.reduction.toLowerCase(Locale.ROOT).split(",", -1))

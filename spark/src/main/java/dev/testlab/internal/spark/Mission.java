@@ -3,6 +3,7 @@ package dev.testlab.internal.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.explore.Explorer;
+import dev.testlab.internal.explore.LateRecheck;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.runner.Request;
@@ -72,7 +73,8 @@ final class Mission implements Serializable {
   Optional<RuntimeException> recheck() {
     try {
       Outpost here = outpost();
-      guard(here, Executors.callable(here::recheck));
+      guard(
+          here, Executors.callable(() -> LateRecheck.run(new Semantics(here.table, () -> false))));
       return Optional.empty();
     } catch (RuntimeException e) {
       return Optional.of(e);

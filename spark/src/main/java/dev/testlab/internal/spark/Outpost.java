@@ -5,12 +5,10 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.PartReader;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -23,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * round. Its tasks share it.
  */
 final class Outpost {
-  private static final int MAX_RECHECKS = 2_048;
-  private static final Duration MAX_RECHECK_TIME = Duration.ofSeconds(1);
-
   final StepTable table;
   private final Settings settings;
   private @Nullable Round round;
@@ -52,23 +47,6 @@ final class Outpost {
       round = new Round(number, graph, new ConcurrentLinkedQueue<>());
     }
     return round;
-  }
-
-  /** Runs the first steps and views of this process again, as a local search does at its end. */
-  void recheck() {
-    Semantics semantics = new Semantics(table, () -> false);
-    long start = System.nanoTime();
-    for (int id = 0, steps = 0;
-        id < table.localCount()
-            && steps < MAX_RECHECKS
-            && System.nanoTime() - start < MAX_RECHECK_TIME.toNanos();
-        id++) {
-      semantics.properties.recheck(table.local(id));
-      for (Move first : table.local(id).knownSteps()) {
-        semantics.recheck(first, 1);
-        steps++;
-      }
-    }
   }
 
   /** Returns the stage that expands one partition of a level. */

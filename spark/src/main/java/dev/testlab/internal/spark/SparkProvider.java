@@ -23,6 +23,11 @@ public final class SparkProvider implements EngineProvider {
   public SparkProvider() {}
 
   @Override
+  public void connect(String master) {
+    context(master);
+  }
+
+  @Override
   public Engine open(LoadedModel model, Request request) {
     return new SparkEngine(context(requireNonNull(request.spark)), model, request);
   }

@@ -1,5 +1,7 @@
 package dev.testlab.internal.spark;
 
+import dev.testlab.internal.codec.TableShape.Order;
+import dev.testlab.internal.explore.LateRecheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
@@ -8,6 +10,7 @@ import dev.testlab.internal.sampling.RunSource;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Tally;
 import java.io.Serializable;
@@ -120,6 +123,8 @@ final class SparkRuns implements RunSource {
       } while (summaries.size() < range.count()
           && !summaries.get(summaries.size() - 1).isLast(settings));
     }
+    // The driver's own recheck sees none of these steps.
+    LateRecheck.run(new Semantics(table, () -> false));
     return summaries;
   }
 }
