@@ -213,7 +213,7 @@ class StorageAgreementTest {
       Map<String, Set<List<Integer>>> views = new TreeMap<>();
       long states = sample.truth().states();
       for (long leg = 1, reach = states / 3 + 2; ; leg++, reach += reach / 3 + 1) {
-        Break kind = Break.values()[random.nextInt(hasBudgets ? 0 : 1, 3)];
+        Break kind = List.of(Break.values()).get(random.nextInt(hasBudgets ? 0 : 1, 3));
         boolean savesOften = kind == Break.CRASH || random.nextInt(4) == 0;
         EngineRun run = new EngineRun(sample.program());
         try (Storage storage =

@@ -56,6 +56,6 @@ final class Images {
   }
 
   private static int home(long key) {
-    return (int) (key * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+    return (int) ((key * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
   }
 }

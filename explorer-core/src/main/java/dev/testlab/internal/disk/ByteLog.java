@@ -72,6 +72,7 @@ public final class ByteLog {
   }
 
   /** Moves what is in memory to a file. If that fails, it stays. */
+  @SuppressWarnings("ByteBufferBackingArray") // Every block is allocated here.
   public synchronized void spill() {
     if (blocks.isEmpty()) {
       return;

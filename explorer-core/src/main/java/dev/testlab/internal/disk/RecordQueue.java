@@ -6,6 +6,7 @@ import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.FileInputStream;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,12 +164,15 @@ public final class RecordQueue implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    try (DataInputStream unusedReader = reader;
-        DataOutputStream unusedWriter = writer) {
-      reader = null;
-      writer = null;
-    } catch (IOException e) {
-      // Nobody will read what could not be written.
+    for (Closeable stream :
+        Stream.<Closeable>concat(Stream.ofNullable(reader), Stream.ofNullable(writer)).toList()) {
+      try {
+        stream.close();
+      } catch (IOException e) {
+        // Nobody will read what could not be written.
+      }
     }
+    reader = null;
+    writer = null;
   }
 }

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public final class PartWriter {
   public final Packer out;
   private final Numbering locals = new Numbering();
   private final Numbering events = new Numbering();
-  private final Map<Past, Integer> pasts = new IdentityHashMap<>();
+  private final IdentityHashMap<Past, Integer> pasts = new IdentityHashMap<>();
 
   /** Numbers ids from 1, as they are met. */
   private static final class Numbering {

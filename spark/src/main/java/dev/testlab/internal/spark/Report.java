@@ -8,6 +8,8 @@ import java.io.Serializable;
  */
 sealed interface Report extends Serializable {
   /**
+   * Of a task that has expanded its partition.
+   *
    * @param leftOut whether a step beyond the bound of depth throws
    * @param news an {@link Envelope} of the findings, frequencies, tally and lessons
    */

@@ -24,6 +24,7 @@ import scala.Tuple2;
  * Keeps the levels in RDDs. A level is one job: expand, shuffle by fingerprint, sift, and write a
  * checkpoint. So no lineage is longer than one level, and a lost executor costs no more.
  */
+@SuppressWarnings("serial") // Tasks are lambdas, and only Spark deserializes them.
 final class SparkLevels implements Levels {
   /**
    * Past either of these, the levels that are over give up their states and keep only their

@@ -1,6 +1,5 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.internal.codec.TableShape.Order;
 import dev.testlab.internal.explore.LateRecheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
@@ -23,6 +22,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 
 /** Gives each task a range of seeds. The ranges grow until a job takes a few seconds. */
+@SuppressWarnings("serial") // Tasks are lambdas, and only Spark deserializes them.
 final class SparkRuns implements RunSource {
   private static final int FIRST_RANGE = 64;
   private static final int MAX_RUNS_PER_JOB = 200_000;
