@@ -34,6 +34,9 @@
     <!-- Tests tagged "long" or "cluster" run only in the profile of that name. -->
     <tests.excluded>long,cluster</tests.excluded>
     <tests.options/>
+    <tests.long>false</tests.long>
+    <!-- Most tests end before the optimising compiler has repaid its time. -->
+    <tests.jit>-XX:TieredStopAtLevel=1</tests.jit>
     <tests.heap>2g</tests.heap>
   </properties>
 
@@ -138,7 +141,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.options}</argLine>
+            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.jit} -Dtests.long=${tests.long} ${tests.options}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -153,10 +156,11 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>-XX:+UseSerialGC ${tests.jit}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
-            <maven.repository>${settings.localRepository}</maven.repository>
+              <maven.repository>${settings.localRepository}</maven.repository>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -197,6 +201,8 @@
       <properties>
         <tests.excluded>none</tests.excluded>
         <tests.heap>6g</tests.heap>
+        <tests.long>true</tests.long>
+        <tests.jit/>
       </properties>
     </profile>
     <profile>

@@ -52,7 +52,7 @@ class MicroRaftIT extends ExampleTestBase {
   @Test
   void theStaleReadOf05IsGoneIn09() throws Exception {
     Mapping stale = staleRead(nightly("0.5", STALE_READ_SEED, 1));
-    assertThat(shell(stale.text("rerun")).assertExit(1).out()).contains("from learner");
+    assertThat(shell(stale.text("rerun")).assertExit(1).out()).containsPattern("from\\s+learner");
     nightly("0.9", STALE_READ_SEED, 20).assertExit(0);
     shell(stale.text("rerun")).assertExit(0);
   }

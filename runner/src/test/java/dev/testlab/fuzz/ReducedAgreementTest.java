@@ -75,7 +75,7 @@ class ReducedAgreementTest {
 
   @Test
   void countsDoNotDependOnTheThreads() {
-    for (long seed = 100; seed < 108; seed++) {
+    for (long seed = 100; seed < 100 + Effort.of(3, 8); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 10_000, 30_000);
       for (Set<Reduction> reductions :
           List.of(

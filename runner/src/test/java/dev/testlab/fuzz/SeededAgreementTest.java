@@ -44,7 +44,7 @@ class SeededAgreementTest {
             seed -> {
               ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 5, 100);
               EngineRun.Report report =
-                  new EngineRun(sample.program()).search(sampling(seed), runs(1, 400));
+                  new EngineRun(sample.program()).search(sampling(seed), runs(1, 600));
               NaiveExplorer.Report truth = sample.truth();
               assertThat(truth.shortest().keySet())
                   .as("seed %d", seed)

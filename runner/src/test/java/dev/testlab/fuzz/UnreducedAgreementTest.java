@@ -44,7 +44,7 @@ class UnreducedAgreementTest {
 
   @Test
   void theyAgreeOnProgramsLargeEnoughForManyThreads() {
-    for (long seed = 0; seed < 12; seed++) {
+    for (long seed = 0; seed < Effort.of(3, 12); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 8_000, 30_000);
       assertAgreement(sample, 2, false);
       assertAgreement(sample, 8, false);
@@ -153,7 +153,7 @@ class UnreducedAgreementTest {
   @Test
   void theGeneratorUsesEveryFeatureOften() {
     Map<String, Integer> counts = new TreeMap<>();
-    for (long seed = 0; seed < 2_000; seed++) {
+    for (long seed = 0; seed < 3_000; seed++) {
       Sample sample = ProgramGenerator.extended(seed, 5, 60);
       EngineRun engine = new EngineRun(sample.program());
       Coverage coverage =

@@ -19,20 +19,15 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The search that runs on Spark against the naive explorer, on seeded random programs. */
 class PartitionedAgreementTest {
   @Test
-  void aFewHundredPrograms() {
-    LongStream.range(0, 300).parallel().forEach(PartitionedAgreementTest::assertAgreement);
-  }
-
-  @Test
-  @Tag("long")
-  void twentyThousandPrograms() {
-    LongStream.range(0, 20_000).parallel().forEach(PartitionedAgreementTest::assertAgreement);
+  void programsWithEveryFeatureAgree() {
+    LongStream.range(0, Effort.of(120, 20_000))
+        .parallel()
+        .forEach(PartitionedAgreementTest::assertAgreement);
   }
 
   private static void assertAgreement(long seed) {

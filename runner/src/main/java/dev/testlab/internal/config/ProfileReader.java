@@ -30,8 +30,8 @@ final class ProfileReader {
           "seed",
           "budgets",
           "incomplete",
-          "block",
-          "checkpoints");
+          "checkpoints",
+          "block");
   static final List<String> MODEL_KEYS =
       List.of("model", "parameters", "strategy", "swarm", "budgets");
 

@@ -133,7 +133,8 @@ class CheckpointTest {
     Files.writeString(Files.createDirectories(saved()).resolve("testlab-notes.txt"), "mine");
     assertThat(stopAt(1_000).notes())
         .contains(
-            "a larger budget of states resumes from the checkpoint of 1,000 states in " + saved());
+            "a run with a larger budget of states resumes from the checkpoint of 1,000 states in "
+                + saved());
     assertThat(stopAt(2_000).notes()).contains("resumed from a checkpoint of 1,000 states");
     Exploration resumed = search(request -> request.threads = 3);
     assertVerified(resumed, "resumed from a checkpoint of 2,000 states");

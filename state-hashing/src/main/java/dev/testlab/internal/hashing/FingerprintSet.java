@@ -87,15 +87,16 @@ public final class FingerprintSet {
         homes = new int[2 * count];
         pageIndexes = new int[2 * count];
       }
-      int lastLine = pages[0].length - SLOTS_PER_LINE;
+      long[] first = pages[0];
       for (int i = 0; i < count; i++) {
-        pageIndexes[i] = pageIndex(fingerprints[indexes[i]]);
-        homes[i] = Math.min(home(fingerprints[indexes[i]], pages[0]), lastLine);
+        long key = keyOf(fingerprints[indexes[i]]);
+        pageIndexes[i] = pageIndex(key);
+        homes[i] = home(key, first);
       }
       loaded = load(pages, pageIndexes, homes, count);
       int fresh = 0;
       for (int i = 0; i < count; i++) {
-        if (add(fingerprints[indexes[i]])) {
+        if (add(keyOf(fingerprints[indexes[i]]), pages[pageIndexes[i]], homes[i])) {
           indexes[fresh++] = indexes[i];
         }
       }
@@ -109,17 +110,16 @@ public final class FingerprintSet {
    */
   private static long load(long[][] pages, int[] pageIndexes, int[] homes, int count) {
     long sum = 0;
+    int last = pages[0].length - 1;
     for (int i = 0; i < count; i++) {
       long[] page = pages[pageIndexes[i]];
-      sum += page[homes[i]] + page[homes[i] + SLOTS_PER_LINE - 1];
+      sum += page[homes[i]] + page[Math.min(last, homes[i] + SLOTS_PER_LINE - 1)];
     }
     return sum;
   }
 
-  private boolean add(long fingerprint) {
-    long key = keyOf(fingerprint);
-    long[] page = pages[pageIndex(key)];
-    for (int index = home(key, page); ; index = next(index, page)) {
+  private static boolean add(long key, long[] page, int home) {
+    for (int index = home; ; index = next(index, page)) {
       // A slot is written once, so a stale read is a 0, which the exchange corrects.
       long found = page[index];
       if (found == 0 && (found = (long) SLOTS.compareAndExchange(page, index, 0L, key)) == 0) {
@@ -136,11 +136,11 @@ public final class FingerprintSet {
    * true. Only a wide set looks at {@code check}.
    */
   public boolean add(long fingerprint, long check) {
-    if (!isWide) {
-      return add(fingerprint);
-    }
     long key = keyOf(fingerprint);
     long[] page = pages[pageIndex(key)];
+    if (!isWide) {
+      return add(key, page, home(key, page));
+    }
     long[] beside = checks[pageIndex(key)];
     for (int index = home(key, page); ; index = next(index, page)) {
       long found = page[index];
