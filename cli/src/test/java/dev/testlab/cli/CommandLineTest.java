@@ -190,6 +190,15 @@ class CommandLineTest {
           explore paxos --threads 0        | --threads must be from 1
           explore paxos --max-dept 3       | --max-depth
           explore paxos --classpath nowhere| nowhere, which does not exist
+          explore paxos --fingerprint-bits 96 | must be 64 or 128
+          explore paxos --fingerprint-bits 128 --exact | compares whole states
+          explore paxos --checkpoint-every 1m | add --checkpoint DIR
+          explore paxos --checkpoint c --strategy pct | a later --seed
+          explore paxos --checkpoint c --exact | take --fingerprint-bits 128
+          explore paxos --checkpoint c --spark local | saves a local search
+          explore paxos --spark local --audit | leave it or --spark out
+          explore paxos --spark local --strategy stateless | runs on one thread
+          explore paxos --spark local      | needs the testlab-spark jar
           explore                          | MODEL
           replay nothing.json              | there is no such file
           """)

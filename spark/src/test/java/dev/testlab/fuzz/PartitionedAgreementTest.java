@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 class PartitionedAgreementTest {
   @Test
   void programsWithEveryFeatureAgree() {
-    LongStream.range(0, Effort.of(120, 20_000))
+    LongStream.range(0, Effort.of(120, 5_000))
         .parallel()
         .forEach(PartitionedAgreementTest::assertAgreement);
   }

@@ -388,11 +388,45 @@ class CheckpointTest {
     }
   }
 
+  /** Its visited set is of representatives, so this fails if another one is ever chosen. */
+  @Test
+  void aCheckpointOfFormat1WithSymmetryResumes() throws IOException {
+    putBack(read(FORMAT_1.resolveSibling("checkpoint-1-symmetry")));
+    Model alike =
+        setup -> {
+          var senders =
+              Stream.of("a", "b", "c", "d")
+                  .map(name -> setup.node(Address.<String>of(name), () -> new Gather.Sender(4)))
+                  .toList();
+          setup.symmetric(senders);
+          setup.always(
+              "counts",
+              setup.node(Address.<Gather.Part>of("sink"), Gather.Sink::new),
+              sink -> sink.count < 16);
+        };
+    try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, Map.of(), Duration.ofDays(1))) {
+      Coverage resumed = searchReduced(storage, alike, Map.of());
+      assertThat(storage.notes(Stop.TIME)).anyMatch(note -> note.contains("of 1,500 states"));
+      assertThat(resumed.means().reductions()).contains("symmetry");
+      assertThat(
+              List.of(
+                  resumed.stop(),
+                  resumed.states(),
+                  resumed.counterexamples().get(0).steps().size()))
+          .containsExactly(
+              Stop.COMPLETE, searchReduced(Storage.NONE, alike, Map.of()).states(), 32);
+    }
+  }
+
   private static Coverage searchReduced(Storage storage) {
+    return searchReduced(storage, new Gather(), Map.of("parts", "4", "limit", "12"));
+  }
+
+  private static Coverage searchReduced(
+      Storage storage, Model model, Map<String, String> parameters) {
     Control control = new Control(Long.MAX_VALUE, Set.of(), new Watch(), storage, Engine.LOCAL);
-    Map<String, String> parameters = Map.of("parts", "4", "limit", "12");
     StepTable table =
-        new StepTable(Definition.of(new Gather(), parameters, Map.of(), false), control.watch);
+        new StepTable(Definition.of(model, parameters, Map.of(), false), control.watch);
     storage.open(table, control);
     return ReducedSearch.auto()
         .search(
