@@ -31,12 +31,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Tests tagged "long" or "cluster" run only in the profile of that name. -->
-    <tests.excluded>long,cluster</tests.excluded>
+    <!-- Tests tagged "ci" run only in the profile of that name and in "long"; those tagged "long" only there. -->
+    <tests.excluded>long,ci</tests.excluded>
     <tests.options/>
     <tests.long>false</tests.long>
-    <!-- Most tests end before the optimising compiler has repaid its time. -->
-    <tests.jit>-XX:TieredStopAtLevel=1</tests.jit>
     <tests.heap>2g</tests.heap>
   </properties>
 
@@ -141,7 +139,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.jit} -Dtests.long=${tests.long} ${tests.options}</argLine>
+            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC -Dtests.long=${tests.long} ${tests.options}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -156,7 +154,6 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC ${tests.jit}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -191,7 +188,7 @@
 
   <profiles>
     <profile>
-      <id>cluster</id>
+      <id>ci</id>
       <properties>
         <tests.excluded>long</tests.excluded>
       </properties>
@@ -202,7 +199,6 @@
         <tests.excluded>none</tests.excluded>
         <tests.heap>6g</tests.heap>
         <tests.long>true</tests.long>
-        <tests.jit/>
       </properties>
     </profile>
     <profile>

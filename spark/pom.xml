@@ -10,7 +10,8 @@
   <description>Runs searches on Apache Spark.</description>
 
   <properties>
-    <tests.options>@${project.basedir}/src/main/launcher/jvm-options</tests.options>
+    <!-- The tests end before the optimising compiler has repaid its time on Spark's classes. -->
+    <tests.options>-XX:TieredStopAtLevel=1 @${project.basedir}/src/main/launcher/jvm-options</tests.options>
   </properties>
 
   <dependencies>

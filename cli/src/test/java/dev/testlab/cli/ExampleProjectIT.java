@@ -9,10 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** The whole loop, from a nightly failure to a stale regression. */
+@Tag("ci")
 @Timeout(600)
 class ExampleProjectIT extends ExampleTestBase {
   private static final String RIGHT_KEY = "String key = pay.order();";

@@ -39,6 +39,7 @@ class LauncherIT {
   }
 
   @Test
+  @Tag("ci")
   void aTraceReplaysOnEveryOtherJdkInstalled() throws Exception {
     List<Path> homes;
     try (Stream<Path> installed =

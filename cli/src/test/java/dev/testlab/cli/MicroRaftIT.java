@@ -50,6 +50,7 @@ class MicroRaftIT extends ExampleTestBase {
   }
 
   @Test
+  @Tag("ci")
   void theStaleReadOf05IsGoneIn09() throws Exception {
     Mapping stale = staleRead(nightly("0.5", STALE_READ_SEED, 1));
     assertThat(shell(stale.text("rerun")).assertExit(1).out()).containsPattern("from\\s+learner");

@@ -51,6 +51,7 @@ class ProfileIT {
 
   /** The moments are the first signs of writing, since a random one would nearly always miss it. */
   @ParameterizedTest
+  @Tag("ci")
   @ValueSource(ints = {1, 3, 6, 10})
   void aRunKilledWhileItWritesLeavesOnlyWholeArtifacts(int changes) throws Exception {
     Files.writeString(

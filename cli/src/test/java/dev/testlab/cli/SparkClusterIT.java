@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real standalone master and two workers, each in a process of its own, on loopback. */
-@Tag("cluster")
+@Tag("ci")
 @Timeout(900)
 class SparkClusterIT {
   private static final List<Process> DAEMONS = new ArrayList<>();

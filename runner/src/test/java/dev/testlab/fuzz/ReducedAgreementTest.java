@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
  */
 class ReducedAgreementTest {
-  private static final int QUICK_PROGRAMS = 2_000;
+  private static final int QUICK_PROGRAMS = Effort.of(1_000, 2_000);
 
   private static void fuzz(long from, long to, boolean extended) {
     AtomicInteger acyclicButCut = new AtomicInteger();
@@ -74,8 +74,9 @@ class ReducedAgreementTest {
   }
 
   @Test
+  @Tag("ci")
   void countsDoNotDependOnTheThreads() {
-    for (long seed = 100; seed < 100 + Effort.of(3, 8); seed++) {
+    for (long seed = 100; seed < 108; seed++) {
       Sample sample = ProgramGenerator.sample(seed, 10_000, 30_000);
       for (Set<Reduction> reductions :
           List.of(

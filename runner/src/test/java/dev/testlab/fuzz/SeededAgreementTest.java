@@ -44,7 +44,7 @@ class SeededAgreementTest {
             seed -> {
               ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 5, 100);
               EngineRun.Report report =
-                  new EngineRun(sample.program()).search(sampling(seed), runs(1, 600));
+                  new EngineRun(sample.program()).search(sampling(seed), runs(1, 400));
               NaiveExplorer.Report truth = sample.truth();
               assertThat(truth.shortest().keySet())
                   .as("seed %d", seed)
@@ -56,7 +56,7 @@ class SeededAgreementTest {
               violations.addAndGet(truth.shortest().size());
               found.addAndGet(report.shortest().size());
             });
-    assertThat(found.get()).isGreaterThan(200).isGreaterThan(violations.get() * 97 / 100);
+    assertThat(found.get()).isGreaterThan(200).isGreaterThan(violations.get() * 99 / 100);
   }
 
   @Test

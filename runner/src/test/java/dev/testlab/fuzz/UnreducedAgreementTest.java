@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class UnreducedAgreementTest {
   @Test
   void statesVerdictsAndShortestCounterexamplesAgree() {
-    LongStream.range(0, 2_000)
+    LongStream.range(0, Effort.of(1_000, 2_000))
         .parallel()
         .forEach(seed -> assertAgreement(ProgramGenerator.sample(seed, 2, 600), 1, seed % 4 == 0));
   }
