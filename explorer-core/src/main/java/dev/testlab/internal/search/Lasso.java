@@ -59,29 +59,8 @@ public final class Lasso {
     for (Run<Move> at = to; at != from && !starved.isEmpty(); at = requireNonNull(at.before)) {
       starved.remove(requireNonNull(at.last).event);
       starved.removeAll(semantics.renewals.of(at.last));
-      int[] state = at.state;
-      starved.retainAll(semantics.enabled(state));
-      starved.removeIf(event -> canHappenUnnoticed(semantics, state, event));
+      starved.retainAll(semantics.enabled(at.state));
     }
     return starved.isEmpty();
-  }
-
-  /**
-   * Under {@code duplicating()} a run leaves out the deliveries that change nothing. The cycle with
-   * them in it is fair.
-   */
-  private static boolean canHappenUnnoticed(Semantics semantics, int[] state, Event event) {
-    if (event.kind != Event.Kind.MESSAGE || !semantics.table.definition.network().keepsAll()) {
-      return false;
-    }
-    for (Move move = semantics.step(state, 0, event); move != null; move = move.sibling) {
-      if (move.faults() == 0
-          && !move.unusual
-          && semantics.canAfford(state, 0, move)
-          && semantics.changesNothing(state, 0, move)) {
-        return true;
-      }
-    }
-    return false;
   }
 }
