@@ -2,7 +2,6 @@ package dev.testlab.internal.disk;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.InputException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -65,8 +64,8 @@ public final class Checkpoints {
         manifest = Manifest.read(folder.path.resolve(name));
         requireSame(manifest.identity(), identity);
         manifest.verify(folder.path);
-      } catch (IOException e) {
-        damage.add(FileErrors.reason(e));
+      } catch (Manifest.Damaged e) {
+        damage.add(String.valueOf(e.getMessage()));
         continue;
       } catch (InputException e) {
         throw new Refused(folder.path, String.valueOf(e.getMessage()));
@@ -96,7 +95,7 @@ public final class Checkpoints {
         if (Folder.numberOf(name) < Folder.numberOf(latest)) {
           files.addAll(filesOf(name, Manifest.read(folder.path.resolve(name))));
         }
-      } catch (IOException e) {
+      } catch (Manifest.Damaged e) {
         // A damaged one is of no use.
       }
     }

@@ -50,6 +50,15 @@ public final class Folder implements AutoCloseable {
   private long lastNumber;
   private long peakBytes;
 
+  /** The folder cannot be used now, which says nothing against what it holds. */
+  public static final class Unusable extends InputException {
+    private static final long serialVersionUID = 1L;
+
+    public Unusable(Path path, IOException cause) {
+      super("cannot use " + path + " for checkpoints: " + FileErrors.reason(cause), cause);
+    }
+  }
+
   private record Lock(Path folder, FileChannel channel) {
     /** Returns null if somebody has it. */
     static @Nullable Lock tryFor(Path folder) throws IOException {
@@ -101,8 +110,7 @@ public final class Folder implements AutoCloseable {
     try {
       folder.open();
     } catch (IOException e) {
-      throw new InputException(
-          "cannot use " + path + " for checkpoints: " + FileErrors.reason(e), e);
+      throw new Unusable(path, e);
     }
     return folder;
   }

@@ -29,6 +29,15 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
   private static final int VERSION = 1;
   private static final int MAX_MEGABYTES = 64;
 
+  /** The files could be read, and are not what was written. */
+  static final class Damaged extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Damaged(String reason) {
+      super(reason);
+    }
+  }
+
   record Entry(String name, long bytes, long checksum) {
     static Entry of(Path file) throws IOException {
       CRC32C checksum = new CRC32C();
@@ -58,12 +67,12 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
   /**
    * Reads a manifest, but none of its files.
    *
-   * @throws IOException if it is damaged
+   * @throws Damaged if it is not whole
    * @throws InputException if it is of a later version
    */
   static Manifest read(Path file) throws IOException {
     if (Files.size(file) > MAX_MEGABYTES << 20) {
-      throw new IOException(
+      throw new Damaged(
           file.getFileName() + " is larger than the limit of " + MAX_MEGABYTES + " MB");
     }
     byte[] bytes = Files.readAllBytes(file);
@@ -72,7 +81,7 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
     if (length <= format.length
         || !Arrays.equals(bytes, 0, format.length, format, 0, format.length)
         || ByteBuffer.wrap(bytes).getInt(length) != checksum(bytes, length)) {
-      throw new IOException(file.getFileName() + " does not match its checksum");
+      throw new Damaged(file.getFileName() + " does not match its checksum");
     }
     Unpacker in = new Unpacker(Arrays.copyOfRange(bytes, format.length, length));
     UserFiles.requireVersion(in.number(), VERSION);
@@ -86,9 +95,9 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
   void verify(Path folder) throws IOException {
     for (Entry entry : files) {
       if (Folder.numberOf(entry.name()) < 0 || !Files.isRegularFile(folder.resolve(entry.name()))) {
-        throw new IOException(entry.name() + " is missing");
+        throw new Damaged(entry.name() + " is missing");
       } else if (!Entry.of(folder.resolve(entry.name())).equals(entry)) {
-        throw new IOException(entry.name() + " does not match its checksum");
+        throw new Damaged(entry.name() + " does not match its checksum");
       }
     }
   }

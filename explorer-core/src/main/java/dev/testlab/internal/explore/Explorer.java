@@ -14,6 +14,7 @@ import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;

@@ -2,10 +2,10 @@ package dev.testlab.internal.search;
 
 import dev.testlab.internal.disk.Checkpoints;
 import dev.testlab.internal.disk.Folder;
-import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
+import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.PartReader;
 import dev.testlab.internal.semantics.PartWriter;
 import dev.testlab.internal.semantics.Semantics;
@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Saves and restores a search. Its state file has every event and local in the order of their ids,
- * which the frontier and the trail are written in, and then what the graph and the walk save.
+ * which the frontier and the trail are written in, then what the graph and the walk save, and last
+ * the steps of the {@link LateRecheck}.
  */
 final class Checkpointer {
   private static final int RECORD_BYTES = 1 << 20;
@@ -60,7 +61,7 @@ final class Checkpointer {
             String.format(Locale.ROOT, "resumed from a checkpoint of %,d states", savedStates));
       }
     } catch (IOException e) {
-      throw new Checkpoints.Refused(folder.path, FileErrors.reason(e));
+      throw new Folder.Unusable(folder.path, e);
     }
     if (table.definition.hasLiveness()) {
       obstacle = "liveness is checked on the whole graph of states, in memory";
@@ -71,32 +72,48 @@ final class Checkpointer {
     Unpacker in = new Unpacker();
     PartReader parts = new PartReader(semantics, in);
     try (DataInputStream file = new DataInputStream(new FileInputStream(state.toFile()))) {
-      in.fillFrom(file);
-      savedStates = in.number();
-      int events = in.count();
-      int locals = in.count();
-      for (int number = 0; number < events + locals; number++) {
-        boolean isEvent = number < events;
-        requireAlike(
-            isEvent ? parts.event().id() == number : parts.local().id() == number - events);
-        if (!in.hasMore()) {
-          in.fillFrom(file);
-        }
+      require(
+          readParts(file, parts) && in.fixed() == InitialStates.hash(semantics),
+          "the model no longer starts as it did");
+      parts.primer();
+      // The last record is optional.
+      if (file.available() > 0) {
+        Unpacker steps = new Unpacker();
+        steps.fillFrom(file);
+        require(LateRecheck.restore(semantics, steps), "a step no longer goes as it did");
       }
-    } catch (IndexOutOfBoundsException e) {
-      requireAlike(false);
     }
-    requireAlike(in.fixed() == InitialStates.hash(semantics));
-    parts.primer();
     semantics.table.tally.absorb(in);
     return parts;
   }
 
-  private void requireAlike(boolean isAlike) {
+  /** Tells whether every event and local got the id that it had. */
+  private boolean readParts(DataInputStream file, PartReader parts) throws IOException {
+    Unpacker in = parts.in;
+    in.fillFrom(file);
+    savedStates = in.number();
+    int events = in.count();
+    int locals = in.count();
+    try {
+      for (int number = 0; number < events + locals; number++) {
+        if (number < events
+            ? parts.event().id() != number
+            : parts.local().id() != number - events) {
+          return false;
+        } else if (!in.hasMore()) {
+          in.fillFrom(file);
+        }
+      }
+      return true;
+    } catch (IndexOutOfBoundsException ofANodeThatIsGone) {
+      return false;
+    }
+  }
+
+  private void require(boolean isAlike, String difference) {
     if (!isAlike) {
       throw new Checkpoints.Refused(
-          folder.path,
-          "the model no longer starts as it did; it may read a file or the environment");
+          folder.path, difference + "; it may read a file, a clock, a static or the environment");
     }
   }
 
@@ -117,6 +134,9 @@ final class Checkpointer {
       obstacle = e.getMessage();
       return;
     }
+    Packer rechecked = new Packer();
+    // The search's own semantics runs no handler once the search is stopped.
+    LateRecheck.save(new Semantics(table, () -> false), rechecked);
     Packer out = new Packer();
     PartWriter parts = new PartWriter(table, out);
     Path state = folder.newFile("state");
@@ -140,6 +160,7 @@ final class Checkpointer {
         table.tally.save(out);
         rest.accept(parts);
         out.drainTo(file);
+        rechecked.drainTo(file);
       }
       folder.measure();
       checkpoints.commit(identity, state);

@@ -1,5 +1,6 @@
 package dev.testlab.internal.pipeline;
 
+import dev.testlab.internal.disk.Folder;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.Category;
@@ -20,7 +21,9 @@ final class Triage {
   static Evidence ofThrown(Scenario scenario, Throwable thrown, String rerun) {
     Category category;
     String message = String.valueOf(thrown.getMessage());
-    if (thrown instanceof OutOfMemoryError || thrown instanceof ModelLoader.NotFound) {
+    if (thrown instanceof OutOfMemoryError
+        || thrown instanceof ModelLoader.NotFound
+        || thrown instanceof Folder.Unusable) {
       category = Category.ENVIRONMENT;
     } else if (thrown instanceof ModelError || thrown instanceof InputException) {
       category =

@@ -9,12 +9,14 @@ import dev.testlab.Model;
 import dev.testlab.Node;
 import dev.testlab.Setup;
 import dev.testlab.internal.disk.Checkpoints;
+import dev.testlab.internal.disk.Folder;
 import dev.testlab.internal.dpor.ReducedSearch;
 import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.explore.Exploration.Verdict;
 import dev.testlab.internal.explore.Usage;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
@@ -216,6 +218,40 @@ class CheckpointTest {
     stopAt(10);
     ticker.first = 1;
     assertRefused(request -> {}, "no longer starts as it did");
+  }
+
+  @Test
+  void soIsOneWhoseStepsHaveChanged() throws IOException {
+    model = new Tide();
+    Tide.level = 0;
+    stopAt(10);
+    Tide.level = 1;
+    assertRefused(request -> {}, "a step no longer goes as it did");
+  }
+
+  /** Each run of the search stands for a new process, where the static starts afresh. */
+  @ParameterizedTest
+  @ValueSource(ints = {10, Tide.TURN + 10})
+  void aStaticThatChangesLateIsCaughtWhereverTheSearchIsCut(int states) {
+    model = new Tide();
+    Tide.level = 0;
+    Exploration exploration = search(request -> request.maxStates = states);
+    if (states < Tide.TURN) {
+      Tide.level = 0;
+      exploration = finish();
+    }
+    assertThat(exploration.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(exploration.error().kind).isEqualTo(ModelError.Kind.NONDETERMINISM);
+  }
+
+  @Test
+  void aFileThatCannotBeReadCostsNoCheckpoint() throws IOException {
+    stopAt(1_000);
+    Path unreadable = Files.createDirectory(saved().resolve("testlab-999.checkpoint"));
+    assertThatThrownBy(() -> search(request -> request.replacesCheckpoint = true))
+        .isInstanceOf(Folder.Unusable.class);
+    Files.delete(unreadable);
+    assertVerified(finish(), "resumed from a checkpoint of 1,000 states");
   }
 
   @Test
@@ -433,6 +469,39 @@ class CheckpointTest {
             table,
             new Settings(1, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
             control);
+  }
+
+  /** Its first step reads a static, and a much later one sets it. */
+  static final class Tide implements Model {
+    static final int TURN = 50;
+    static int level;
+
+    static final class Gauge implements Node<String> {
+      int ticks;
+      int first;
+
+      @Override
+      public void onStart(Context<String> context) {
+        context.setTimer("tick");
+      }
+
+      @Override
+      public void onMessage(String tick, Context<String> context) {
+        first = ticks == 0 ? level : first;
+        level = ticks == TURN ? 1 : level;
+        if (++ticks < 2 * TURN) {
+          context.setTimer(tick);
+        }
+      }
+    }
+
+    @Override
+    public void define(Setup setup) {
+      setup.always(
+          "starts_low",
+          setup.node(Address.<String>of("gauge"), Gauge::new),
+          gauge -> gauge.first == 0);
+    }
   }
 
   /** Counts for ever. Its fields stand for what a model reads from its surroundings. */

@@ -3,13 +3,13 @@ package dev.testlab.internal.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.explore.Explorer;
-import dev.testlab.internal.explore.LateRecheck;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Supervisor;
+import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;

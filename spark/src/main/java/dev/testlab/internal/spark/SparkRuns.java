@@ -1,6 +1,5 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.internal.explore.LateRecheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
@@ -9,6 +8,7 @@ import dev.testlab.internal.sampling.RunSource;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Tally;
