@@ -53,12 +53,8 @@ class SeededAgreementTest {
               report
                   .views()
                   .forEach((name, views) -> assertThat(truth.views().get(name)).containsAll(views));
-              // A documented limit: such a run leaves out deliveries that a fair cycle needs.
-              if (!(sample.program().net().keepsAll()
-                  && sample.program().checks().stream().anyMatch(Program.Check::isLiveness))) {
-                violations.addAndGet(truth.shortest().size());
-                found.addAndGet(report.shortest().size());
-              }
+              violations.addAndGet(truth.shortest().size());
+              found.addAndGet(report.shortest().size());
             });
     assertThat(found.get()).isGreaterThan(200).isGreaterThan(violations.get() * 99 / 100);
   }

@@ -70,7 +70,7 @@ final class Walk {
     for (int node = 0; node < layout.nodes; node++) {
       starts.add(dice.pick(semantics.starts(node)));
       if (starts.get(node).thrown != null) {
-        report(PropertySpec.NO_EXCEPTION);
+        report(PropertySpec.NO_EXCEPTION, run);
         return this;
       }
     }
@@ -92,7 +92,7 @@ final class Walk {
       state = semantics.successor(state, move);
       run = run.then(move, state);
       if (move.thrown != null) {
-        report(PropertySpec.NO_EXCEPTION);
+        report(PropertySpec.NO_EXCEPTION, run);
         return this;
       }
       took(move);
@@ -146,10 +146,13 @@ final class Walk {
               ? semantics.isEnd(state, 0)
               : looksNew || kind.isLiveness())) {
         Truth truth = semantics.properties.truth(property, state, 0);
-        if (truth.violates(kind)
-            || (kind.isLiveness() && Lasso.find(semantics, property, run) != Lasso.NONE)) {
+        Run<Move> violating =
+            truth.violates(kind)
+                ? run
+                : kind.isLiveness() ? Lasso.close(semantics, property, run) : null;
+        if (violating != null) {
           violated.set(property);
-          report(properties.get(property).name());
+          report(properties.get(property).name(), violating);
         } else if (truth == Truth.TRUE) {
           reached.set(property);
         }
@@ -157,9 +160,10 @@ final class Walk {
     }
   }
 
-  private void report(String invariant) {
+  private void report(String invariant, Run<Move> violating) {
     violations.add(
-        new Counterexample(invariant, List.copyOf(starts), run.steps(), OptionalLong.of(seed)));
+        new Counterexample(
+            invariant, List.copyOf(starts), violating.steps(), OptionalLong.of(seed)));
   }
 
   /**

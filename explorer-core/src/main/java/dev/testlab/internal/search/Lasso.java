@@ -8,8 +8,10 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether one run, as it stands, shows that a liveness property can go unmet for ever. */
 public final class Lasso {
@@ -43,17 +45,66 @@ public final class Lasso {
     } else if (semantics.isEnd(run.state, 0)) {
       return ENDING;
     }
-    Run<Move> repeated = null;
+    Run<Move> start = startOfCycle(semantics, property, run);
+    return start != null && starved(semantics, start, run).isEmpty() ? start.steps().size() : NONE;
+  }
+
+  /**
+   * Returns a run that {@link #find} accepts, made from one that takes no delivery which changes
+   * nothing, or null if there is none. Under {@code duplicating()} a fair cycle needs those too.
+   */
+  public static @Nullable Run<Move> close(Semantics semantics, int property, Run<Move> run) {
+    if (find(semantics, property, run) != NONE) {
+      return run;
+    }
+    Run<Move> start =
+        semantics.table.definition.network().keepsAll() && isOwed(semantics, property, run)
+            ? startOfCycle(semantics, property, run)
+            : null;
+    if (start == null) {
+      return null;
+    }
+    List<Event> starved = starved(semantics, start, run);
+    List<Move> steps = run.steps();
+    List<Run<Move>> filled = new ArrayList<>();
+    Run<Move> at = start;
+    for (Move step : steps.subList(start.steps().size(), steps.size())) {
+      for (Move idle : semantics.moves(at.state, starved::contains)) {
+        if (idle.faults() == 0
+            && idle.thrown == null
+            && !idle.unusual
+            && semantics.changesNothing(at.state, 0, idle)
+            && starved.remove(idle.event)) {
+          at = at.then(idle, at.state);
+          filled.add(at);
+        }
+      }
+      at = at.then(step, semantics.successor(at.state, step));
+      filled.add(at);
+    }
+    // A replay ends at the first violation, so a trace must too.
+    return starved.isEmpty()
+        ? filled.stream()
+            .filter(prefix -> find(semantics, property, prefix) != NONE)
+            .findFirst()
+            .orElse(null)
+        : null;
+  }
+
+  private static @Nullable Run<Move> startOfCycle(
+      Semantics semantics, int property, Run<Move> run) {
+    Run<Move> start = null;
     for (Run<Move> at = run.before;
         at != null && semantics.properties.truth(property, at.state, 0) != Truth.TRUE;
         at = at.before) {
       // The longest cycle is the fairest.
-      repeated = Arrays.equals(at.state, run.state) ? at : repeated;
+      start = Arrays.equals(at.state, run.state) ? at : start;
     }
-    return repeated != null && isFair(semantics, repeated, run) ? repeated.steps().size() : NONE;
+    return start;
   }
 
-  private static boolean isFair(Semantics semantics, Run<Move> from, Run<Move> to) {
+  /** Returns the events that stay possible all through a cycle, and never happen in it. */
+  private static List<Event> starved(Semantics semantics, Run<Move> from, Run<Move> to) {
     List<Event> starved = semantics.enabled(to.state);
     starved.removeIf(event -> event.kind.isFault());
     for (Run<Move> at = to; at != from && !starved.isEmpty(); at = requireNonNull(at.before)) {
@@ -61,6 +112,6 @@ public final class Lasso {
       starved.removeAll(semantics.renewals.of(at.last));
       starved.retainAll(semantics.enabled(at.state));
     }
-    return starved.isEmpty();
+    return starved;
   }
 }
