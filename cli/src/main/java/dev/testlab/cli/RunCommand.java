@@ -86,14 +86,12 @@ final class RunCommand implements Callable<Integer> {
     request.threads = Objects.requireNonNullElse(threads, request.threads);
     request.classpath = ModelLoader.splitClasspath(classpath);
     scale.applyTo(request);
-    Interrupts.allowForSaving(true);
-    ProfileRun.withdrawReports(request.out, profile);
     RunReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
       request.listener = progress;
       ProfileRun run =
           new ProfileRun(
-              Config.read(config),
+              config,
               profile,
               request,
               seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
@@ -101,6 +99,7 @@ final class RunCommand implements Callable<Integer> {
               check ->
                   progress.finish(
                       check.verdict() + ": " + Text.printable(check.scenario().show())));
+      Interrupts.allowForSaving(run.savesCheckpoints());
       report = run.run();
       progress.finish("report: " + Text.printable(run.page().toString()));
     }

@@ -65,13 +65,15 @@ public final class ProfileRun {
    * Of {@code given} it takes the folder for artifacts, the threads, and the listener for progress.
    */
   public ProfileRun(
-      Config config,
+      Path configFile,
       String name,
       Request given,
       OptionalLong seed,
       Clock clock,
       Consumer<Check> listener) {
-    withdrawReports(given.out, name);
+    this.folder = given.out.resolve(TraceFiles.namePart(name));
+    withdrawReports(folder);
+    Config config = Config.read(configFile);
     Instant now = clock.instant();
     this.profile = config.profile(name);
     this.deadline = Deadline.in(profile.budgets().time());
@@ -85,7 +87,6 @@ public final class ProfileRun {
       // A master that cannot be reached is bad usage, and no fault of the first model.
       EngineProvider.find().connect(request.spark);
     }
-    this.folder = given.out.resolve(TraceFiles.namePart(name));
     this.casebook =
         new Casebook(
             config,
@@ -97,11 +98,10 @@ public final class ProfileRun {
   }
 
   /**
-   * Takes away the last run's reports, so that a run which never ends leaves no pass to publish.
-   * Call it before reading the configuration, which may be what stops the run.
+   * Takes away the last run's reports, so that a run which never ends leaves no pass to publish. It
+   * comes before reading the configuration, which may be what stops the run.
    */
-  public static void withdrawReports(Path out, String name) {
-    Path folder = out.resolve(TraceFiles.namePart(name));
+  private static void withdrawReports(Path folder) {
     if (!Files.isDirectory(folder)) {
       return;
     }
@@ -137,6 +137,10 @@ public final class ProfileRun {
       casebook.cannotWrite(e);
     }
     return report(checks, start);
+  }
+
+  public boolean savesCheckpoints() {
+    return request.checkpoint != null;
   }
 
   public Path page() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.testlab.internal.config.Config;
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.json.Mapping;
@@ -65,12 +64,7 @@ class ProfileRunTest {
     request.out = folder.resolve("out");
     now = now.plusSeconds(1);
     return new ProfileRun(
-            Config.read(file),
-            "p",
-            request,
-            OptionalLong.empty(),
-            Clock.fixed(now, ZoneOffset.UTC),
-            check -> {})
+            file, "p", request, OptionalLong.empty(), Clock.fixed(now, ZoneOffset.UTC), check -> {})
         .run();
   }
 
@@ -315,7 +309,7 @@ class ProfileRunTest {
     run("", shop("flaw: none"));
     Request request = new Request();
     request.out = folder.resolve("out");
-    Config config = Config.read(folder.resolve("testlab.yaml"));
+    Path config = folder.resolve("testlab.yaml");
     Files.writeString(folder.resolve("known-failures.yaml"), "[{");
     assertThatThrownBy(
             () ->
