@@ -55,8 +55,6 @@ final class RandomWalks {
               ? i
               : pick;
     }
-    int[] next = new int[state[0] + moves.moves[pick].sends.length];
-    space.apply(state, 0, moves.moves[pick], next, 0);
-    return next;
+    return space.successor(state, moves.moves[pick]);
   }
 }

@@ -4,13 +4,13 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The violations that a search has met: for each property the shallowest. Threads share it. */
 public final class Findings {
@@ -95,24 +95,26 @@ public final class Findings {
                     (int) in.signed())));
   }
 
-  /** Returns the result of a search that is over. Its counterexamples come shallowest first. */
+  /** Returns those that the result would have now, shallowest first. */
+  public synchronized List<Finding> toReport(InitialStates initial, Settings settings) {
+    boolean startThrew = initial.failure().isPresent();
+    return best.values().stream()
+        .filter(finding -> !(startThrew && finding.isThrow(initial.definition)))
+        .sorted(Comparator.comparingInt(Finding::steps).thenComparingInt(Finding::rank))
+        .limit(settings.keepGoing() ? Long.MAX_VALUE : startThrew ? 0 : 1)
+        .toList();
+  }
+
+  /** Returns the result of a search that is over. */
   public synchronized Coverage coverage(
       Stop stop,
       InitialStates initial,
       Settings settings,
       Control control,
       Function<Finding, Counterexample> retrace) {
-    List<Finding> all = new ArrayList<>(best.values());
-    all.sort(Comparator.comparingInt(Finding::steps).thenComparingInt(Finding::rank));
-    List<Counterexample> found = new ArrayList<>();
-    initial.failure().ifPresent(found::add);
-    boolean startThrew = !found.isEmpty();
-    for (Finding finding : all) {
-      if ((settings.keepGoing() || found.isEmpty())
-          && !(startThrew && finding.isThrow(initial.definition))) {
-        found.add(retrace.apply(finding));
-      }
-    }
+    List<Counterexample> found =
+        Stream.concat(initial.failure().stream(), toReport(initial, settings).stream().map(retrace))
+            .toList();
     return new Coverage(
         stop,
         control.states(),

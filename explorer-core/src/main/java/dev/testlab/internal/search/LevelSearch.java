@@ -84,10 +84,8 @@ public final class LevelSearch {
       space.expand(state, 0, space.semantics().fingerprint(state, 0), arrival, moves);
       Move move = moves.moves[ordinal];
       arrival = move.arrival;
-      int[] next = new int[state[0] + move.sends.length];
-      space.apply(state, 0, move, next, 0);
       steps.add(move);
-      state = next;
+      state = space.successor(state, move);
     }
     return new Counterexample(finding.invariant(space.semantics().table.definition), starts, steps);
   }

@@ -394,12 +394,6 @@ public final class Semantics implements StateSpace {
     return end - outAt;
   }
 
-  /** Returns the state after {@code move}, in an array of its own. */
-  public int[] successor(int[] state, Move move) {
-    int[] next = new int[state[0] + move.sends.length];
-    return Arrays.copyOf(next, apply(state, 0, move, next, 0));
-  }
-
   @Override
   public boolean isEnd(int[] states, int at) {
     return isEnd(states, at, message -> false);

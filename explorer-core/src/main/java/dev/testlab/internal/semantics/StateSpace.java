@@ -1,5 +1,6 @@
 package dev.testlab.internal.semantics;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -18,6 +19,12 @@ public interface StateSpace {
 
   /** Writes the state after {@code move}, and returns its length: at most the sends' count more. */
   int apply(int[] states, int at, Move move, int[] out, int outAt);
+
+  /** Returns the state after {@code move}, in an array of its own. */
+  default int[] successor(int[] state, Move move) {
+    int[] next = new int[state[0] + move.sends.length];
+    return Arrays.copyOf(next, apply(state, 0, move, next, 0));
+  }
 
   /** Tells whether nothing is pending. */
   boolean isEnd(int[] states, int at);

@@ -64,20 +64,16 @@ final class PartitionedSearch {
     }
     semantics.handlers.ignoreCancellation();
     try {
-      return coverage(stop, initial);
+      return findings.coverage(
+          stop, initial, settings, control, finding -> runOf(finding, initial));
     } catch (Cancelled e) {
       control.notes.add("a task found a violation, but Spark ended before its run was traced");
       throw e;
     }
   }
 
-  private Coverage coverage(Stop stop, InitialStates initial) {
-    return findings.coverage(
-        stop,
-        initial,
-        settings,
-        control,
-        finding -> retraced.computeIfAbsent(finding, unused -> retrace(finding, initial)));
+  private Counterexample runOf(Findings.Finding finding, InitialStates initial) {
+    return retraced.computeIfAbsent(finding, unused -> retrace(finding, initial));
   }
 
   private Stop walk(InitialStates initial) {
@@ -94,7 +90,7 @@ final class PartitionedSearch {
         return Stop.STATES;
       }
       // Retraces what is new while Spark is there: a signal stops it, and a cluster can be lost.
-      coverage(Stop.VIOLATION, initial);
+      findings.toReport(initial, settings).forEach(finding -> runOf(finding, initial));
       Assignment assignment =
           new Assignment(
               levels.partitions(),
@@ -189,10 +185,8 @@ final class PartitionedSearch {
       Move move =
           find(
               state, (candidate, fingerprint) -> candidate.thrown == null && fingerprint == wanted);
-      int[] next = new int[state[0] + move.sends.length];
-      space.apply(state, 0, move, next, 0);
       steps.add(move);
-      state = next;
+      state = space.successor(state, move);
     }
     if (isThrow) {
       steps.add(
