@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.reports.Text;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Map;
 
@@ -19,8 +18,9 @@ final class Console {
 
   Console(OutputStream out, OutputStream err, Map<String, String> environment) {
     this.environment = environment;
-    this.out = new PrintWriter(new OutputStreamWriter(out, UTF_8));
-    this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8));
+    // This constructor lets checkError see the failures of a PrintStream.
+    this.out = new PrintWriter(out, false, UTF_8);
+    this.err = new PrintWriter(err, false, UTF_8);
   }
 
   /** The launcher tells, since Java cannot ask about standard error. */

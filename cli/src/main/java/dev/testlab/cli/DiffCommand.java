@@ -1,5 +1,6 @@
 package dev.testlab.cli;
 
+import dev.testlab.internal.pipeline.ArtifactFolder;
 import dev.testlab.internal.reports.TraceDiff;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;
@@ -30,7 +31,10 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    TraceDiff diff = new TraceDiff(TraceReader.read(one), TraceReader.read(other));
+    TraceDiff diff =
+        new TraceDiff(
+            TraceReader.read(ArtifactFolder.traceAt(one)),
+            TraceReader.read(ArtifactFolder.traceAt(other)));
     console.out.print(diff.text());
     return diff.differs() ? 1 : 0;
   }

@@ -69,7 +69,12 @@ public final class Main {
         });
     try {
       line.setExecutionExceptionHandler((thrown, command, parsed) -> fail(thrown, console, json));
-      return line.execute(arguments);
+      int exitCode = line.execute(arguments);
+      if (console.out.checkError()) {
+        console.refuse("cannot write to standard output", false);
+        return exitCode == ExitCodes.PASSED ? ExitCodes.BAD_INPUT : exitCode;
+      }
+      return exitCode;
     } catch (Error e) {
       return fail(e, console, json);
     } finally {

@@ -1,6 +1,7 @@
 package dev.testlab.cli;
 
 import dev.testlab.Model;
+import dev.testlab.internal.pipeline.ArtifactFolder;
 import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.ModelLoader;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Parameters;
 final class ReplayCommand implements Callable<Integer> {
   private final Console console;
 
-  @Parameters(paramLabel = "TRACE", description = "A file that 'testlab explore' wrote.")
+  @Parameters(paramLabel = "TRACE", description = "A trace, or the folder of an artifact.")
   private Path trace = Path.of("");
 
   @Option(
@@ -55,6 +56,7 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() {
     Request request = common.request();
     Replays runner = new Replays(request);
+    trace = ArtifactFolder.traceAt(trace);
     Trace read = TraceReader.read(trace);
     boolean passes = PassingFile.isOne(trace);
     ReplayReport report;

@@ -2,6 +2,7 @@ package dev.testlab.cli;
 
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
+import dev.testlab.internal.pipeline.ArtifactFolder;
 import dev.testlab.internal.reports.Exhibit;
 import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.PassingFile;
@@ -34,9 +35,7 @@ import picocli.CommandLine.Parameters;
 final class ShowCommand implements Callable<Integer> {
   private final Console console;
 
-  @Parameters(
-      paramLabel = "TRACE",
-      description = "A file that 'testlab explore' or 'testlab run' wrote.")
+  @Parameters(paramLabel = "TRACE", description = "A trace, or the folder of an artifact.")
   private Path file = Path.of("");
 
   @Option(
@@ -66,6 +65,7 @@ final class ShowCommand implements Callable<Integer> {
     }
     Request request = new Request();
     request.classpath = ModelLoader.splitClasspath(classpath);
+    file = ArtifactFolder.traceAt(file);
     Trace trace = TraceReader.read(file);
     Exhibit exhibit =
         Exhibit.of(

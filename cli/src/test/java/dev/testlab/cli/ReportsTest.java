@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
-import dev.testlab.internal.json.Mapping;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,100 +18,58 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
-class ReportsTest {
-  @TempDir Path folder;
-
-  private Mapping failure(String options) {
-    return Run.testlab("explore --json " + options + " --out", folder).assertExit(1).failure();
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          checkout-failover                | passes if b gets Replicate before Pay
-          checkout-failover --strategy pct | passes if [ab] gets Replicate before Pay
-          replica-lag                      | passes if replica gets REPLICATE before it gets LOOK_UP again
-          cancel-before-try                | passes if branch\\d gets TRY before CANCEL
-          retry-loop                       | passes if server fires its timer WARM_UP again before it gets REQUEST
-          dedup-loss                       | passes if step \\d \\(gateway: .* chooses FAILS\\) chooses otherwise
-          write-ahead-log                  | passes if step 1 .*crash after send 1\\) has no fault
-          """)
-  void whyNamesTheSmallestDifference(String options, String sentence) {
-    assertThat(failure(options).text("why")).matches(sentence);
-  }
-
-  /** Getting y before x keeps {@code x_is_late}. {@code property} is declared after that. */
-  private Path race(String property) throws IOException {
-    return Files.writeString(
-        folder.resolve("Race.java"),
-        """
-        import dev.testlab.*;
-
-        public class Race implements Model {
-          static class Log implements Node<String> {
-            String seen = "";
-
-            public void onStart(Context<String> context) {
-              context.setTimer("x");
-              context.setTimer("y");
-            }
-
-            public void onMessage(String message, Context<String> context) {
-              seen += message;
-            }
-          }
-
-          public void define(Setup setup) {
-            var log = setup.node(Address.<String>of("log"), Log::new);
-            setup.always("x_is_late", log, node -> !node.seen.startsWith("x"));
-            setup.PROPERTY;
-          }
-        }
-        """
-            .replace("PROPERTY", property));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          always("other", log, node -> true)                    | true
-          always("other", log, node -> !node.seen.equals("y"))  | false
-          atEnd("other", log, node -> !node.seen.equals("yx"))  | false
-          always("other", log, node -> false)                   | true
-          """)
-  void aPassingRunBreaksNoOtherPropertyThatStillHeld(String property, boolean hasWhy)
-      throws IOException {
-    Object trace =
-        Run.testlab("explore --json", race("always(\"other\", log, node -> true)"), "--out", folder)
-            .failure()
-            .text("trace");
-    race(property);
-    assertThat(Run.testlab("show", trace).assertExit(0).out().contains("why: ")).isEqualTo(hasWhy);
+class ReportsTest extends ReportsTestBase {
+  @Test
+  void showSaysHowTheTraceGoesToday() throws IOException {
+    Path trace = Path.of(failure("retry-loop").text("trace"));
+    assertThat(Run.testlab("show", trace).out())
+        .contains("the steps from 1 on can repeat for ever");
+    Files.writeString(
+        trace, Files.readString(trace).replace("\"fixed\": \"false\"", "\"fixed\": \"true\""));
+    assertThat(Run.testlab("show", trace).out()).containsPattern("no longer (fail|fits)");
   }
 
   @Test
-  void whereEveryRunFailsThereIsNoWhy() {
-    assertThat(Run.testlab("explore --json", Run.SHOWCASE, "--out", folder).failure().has("why"))
-        .isFalse();
+  void anArtifactsFolderStandsForItsTrace() throws IOException {
+    run(Map.of(), "checkout-failover");
+    Path artifact = UserFiles.list(folder.resolve("p")).get(0);
+    assertThat(Run.testlab("show", artifact).assertExit(0).out()).contains("minimal.json");
+    Run.testlab("replay", artifact).assertExit(1);
+    Run.testlab("diff", artifact, artifact.resolve("minimal.json")).assertExit(0);
   }
 
-  private Run run(Map<String, String> environment, String models) throws IOException {
+  @ParameterizedTest
+  @CsvSource({"report.html", "junit.xml", "run.json"})
+  void aReportThatCannotBeWrittenLeavesNoOtherThatSaysPassed(String name) throws IOException {
+    Files.createDirectories(folder.resolve("p").resolve(name).resolve("obstacle"));
+    Files.createDirectories(folder.resolve("p/.last-run/obstacle"));
     Path config =
-        Files.writeString(
-            folder.resolve("testlab.yaml"),
-            "profiles: {p: {budgets: {states: 500}, models: [" + models + "]}}");
-    return Run.testlab(environment, "run --profile p --config", config, "--out", folder)
-        .assertExit(1);
+        Files.writeString(folder.resolve("testlab.yaml"), "profiles: {p: {models: [checkout]}}");
+    Run.testlab("run --profile p --config", config, "--out", folder).assertExit(4);
+    assertThat(UserFiles.list(folder.resolve("p"))).noneMatch(Files::isRegularFile);
+  }
+
+  @Test
+  void outputThatIsLostIsNoSuccess() {
+    PrintStream closed = new PrintStream(OutputStream.nullOutputStream());
+    closed.close();
+    assertThat(Main.run(new Console(closed, OutputStream.nullOutputStream(), Map.of()), "list"))
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aStepSummarySaysWhatQualifiesAVerdict() throws IOException {
+    run(
+        onGitHub(folder),
+        "checkout-failover, {model: paxos, strategy: pct, budgets: {seeds: 5, steps: 2}}");
+    assertThat(folder.resolve("summary.md"))
+        .content()
+        .contains("may be vacuous", "cut off at 2 steps");
   }
 
   @Test
@@ -132,54 +91,6 @@ class ReportsTest {
         folder.resolve("summary.md").toString(),
         "GITHUB_WORKSPACE",
         workspace.toString());
-  }
-
-  @Test
-  void anArtifactHasABriefAndAPassingRunThatDiffShowsBesideTheFailingOne() throws IOException {
-    assertThat(run(Map.of(), "checkout-failover").out())
-        .contains("why: passes if b gets Replicate before Pay");
-    Path artifact = UserFiles.list(folder.resolve("p")).get(0);
-    assertThat(artifact.resolve("brief.md"))
-        .content()
-        .contains(
-            "## at_most_one_provider_capture_per_key",
-            "**Why:** it passes if b",
-            "### The nearest passing run",
-            "```sh\ntestlab replay ")
-        .containsPattern("b: Replica \\(CheckoutFailover.java:\\d+\\)");
-    assertThat(
-            Run.testlab("diff", artifact.resolve("minimal.json"), artifact.resolve("passing.json"))
-                .assertExit(1)
-                .out())
-        .containsPattern("\\+ +3  b: Replicate\\[m1/k1] from a\n~ +3 +4  b: Pay.*now sends nothing")
-        .containsPattern("- +5 +provider: Capture\\[m1/k1, b]");
-    Run.testlab("diff", artifact.resolve("minimal.json"), artifact.resolve("minimal.json"))
-        .assertExit(0);
-  }
-
-  @Test
-  void thePassingRunOfAnArtifactReadsAsOne() throws IOException {
-    run(Map.of(), "checkout-failover");
-    Path artifact = UserFiles.list(folder.resolve("p")).get(0);
-    Path passing = Files.copy(artifact.resolve("passing.json"), folder.resolve("copy.json"));
-    assertThat(Run.testlab("show", passing).out())
-        .startsWith("at_most_one_provider_capture_per_key: a passing run");
-    assertThat(Run.testlab("show --no-model --format markdown", passing).out())
-        .contains("### The passing run")
-        .doesNotContain("failing");
-    assertThat(Run.testlab("show --format html", passing).out())
-        .contains("\"passing\":{")
-        .doesNotContain("\"failing\":{");
-    assertThat(Run.testlab("replay", passing).assertExit(0).out())
-        .startsWith("PASSED ")
-        .contains("Replicate");
-    assertThat(Run.testlab("replay --json", passing).json().text("status")).isEqualTo("passed");
-    assertThat(Run.testlab("replay --model checkout", passing).assertExit(4).out())
-        .doesNotContain("promote");
-
-    Path failing = artifact.resolve("minimal.json");
-    Files.writeString(failing, Files.readString(failing).replaceFirst("\\{", "{\"passes\": true,"));
-    assertThat(Run.testlab("replay", failing).assertExit(1).out()).startsWith("FAILED ");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.search.Lasso;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
@@ -34,17 +35,18 @@ public final class Replayer {
   private final Trace trace;
   private final Judge judge;
   private final StepMatcher matcher;
-  private final boolean isLiveness;
+  private final Goal goal;
   private @Nullable String divergence;
   private boolean lostTrack;
   private List<Recorded> taken = List.of();
+  private Run<Recorded> latest = new Run<>(new int[0]);
 
   public Replayer(Semantics semantics, Trace trace) {
     this.semantics = semantics;
     this.trace = trace;
     this.judge = new Judge(semantics, trace.invariant());
     this.matcher = new StepMatcher(semantics);
-    this.isLiveness = new Goal(semantics, trace.invariant()).isLiveness();
+    this.goal = new Goal(semantics, trace.invariant());
   }
 
   public Replay replay() {
@@ -95,6 +97,26 @@ public final class Replayer {
         Replay.Status.FIXED,
         trace.invariant() + " holds through every step of the trace",
         runs.get(0));
+  }
+
+  /**
+   * For a run that is meant to pass. Stopping before an end, or before a response that it owes, is
+   * no pass.
+   */
+  public Replay replayPassing() {
+    Replay replay = replay();
+    if (replay.status() != Replay.Status.FIXED) {
+      return replay;
+    } else if (goal.needsAnEnd() && !semantics.isEnd(latest.state, 0)) {
+      return replay.with(
+          Replay.Status.STALE,
+          "the run no longer ends, so " + trace.invariant() + " was never checked");
+    } else if (goal.isLiveness() && Lasso.isOwed(semantics, goal.property, movesOf(latest))) {
+      return replay.with(
+          Replay.Status.STALE,
+          "the run no longer satisfies " + trace.invariant() + " by its last step");
+    }
+    return replay;
   }
 
   /** After a replay that reproduced the violation, returns it as moves of the step table. */
@@ -161,6 +183,7 @@ public final class Replayer {
   }
 
   private Replay result(Replay.Status status, String message, Run<Recorded> run) {
+    latest = run;
     taken = run.steps();
     return new Replay(
         status,
@@ -184,7 +207,7 @@ public final class Replayer {
     Deque<Run<Recorded>> later = new ArrayDeque<>();
     Run<Recorded> at = run;
     for (;
-        isLiveness && requireNonNull(at.last).move().event.kind != Event.Kind.START;
+        goal.isLiveness() && requireNonNull(at.last).move().event.kind != Event.Kind.START;
         at = requireNonNull(at.before)) {
       later.push(at);
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.StepTable;
@@ -36,6 +37,17 @@ public record TraceStep(Cause cause, Effect effect) {
       return table.nameOf(event.receiver).equals(node)
           && Action.of(event.kind, action.fault()) == action
           && (!action.hasSender() || table.nameOf(event.sender).equals(sender));
+    }
+
+    Cause withoutFault() {
+      return new Cause(
+          node,
+          action.fault() == Move.Fault.NONE ? action : Action.DELIVER,
+          sender,
+          message,
+          choices,
+          options,
+          null);
     }
 
     /** Returns the places of the options that could be choice number {@code number}. */

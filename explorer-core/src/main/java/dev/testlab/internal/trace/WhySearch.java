@@ -1,23 +1,23 @@
 package dev.testlab.internal.trace;
 
-import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +33,24 @@ public final class WhySearch {
   private static final int MAX_STEPS = 200_000;
   private static final int SETTLING_STEPS = 40;
 
-  /** The run after a change at {@code step}, and where the original steps resume. */
-  private record Change(Run<Move> run, int step, int resumesAt, Supplier<String> sentence) {}
+  /**
+   * The run after a change at {@code step}, and where the original steps resume.
+   *
+   * @param phrase tells the change, given the last step of {@code run}; null if it is not one
+   *     change
+   */
+  private record Change(
+      Run<Move> run, int step, int resumesAt, Function<TraceStep, @Nullable String> phrase) {}
+
+  /** A changed run that has not failed. */
+  private record Settled(Run<Move> run, boolean isCutOff) {}
 
   private final Semantics semantics;
   private final Replayer replayer;
   private final Counterexample failing;
   private final Trace trace;
   private final Goal goal;
-  private final Narrator narrator;
+  private final WhyPhrases phrases;
   private final Guide guide;
   private final List<Run<Move>> prefixes = new ArrayList<>();
   private int steps;
@@ -52,7 +61,7 @@ public final class WhySearch {
     this.failing = replayer.counterexample();
     this.trace = trace;
     this.goal = new Goal(semantics, trace.invariant());
-    this.narrator = new Narrator(semantics.table);
+    this.phrases = new WhyPhrases(semantics.table, failing.steps(), trace.steps());
     this.guide = new Guide(semantics, trace);
   }
 
@@ -107,7 +116,9 @@ public final class WhySearch {
         i < runs.size() && steps < MAX_STEPS && overtaken.event.kind != Event.Kind.WAIT;
         i++) {
       for (Move move : semantics.moves(runs.get(i).state, event -> event != overtaken.event)) {
-        if (move.faults() > 0 || move.thrown != null) {
+        int recorded = nextStepOf(move.event, step);
+        if (move.thrown != null
+            || (recorded < 0 ? move.faults() > 0 : move != like(recorded, runs.get(i).state))) {
           continue;
         }
         Run<Move> run = then(runs.get(i), move);
@@ -115,7 +126,14 @@ public final class WhySearch {
           continue;
         }
         if (move.event.receiver == overtaken.event.receiver) {
-          changes.add(new Change(run, step, step, () -> race(move.event, overtaken.event, step)));
+          changes.add(
+              new Change(
+                  run,
+                  step,
+                  step,
+                  told ->
+                      phrases.race(move.event, step)
+                          + (recorded < 0 ? WhyPhrases.choosing(told) : "")));
         } else {
           longer.putIfAbsent(semantics.fingerprint(run.state, 0), run);
         }
@@ -124,86 +142,62 @@ public final class WhySearch {
     return List.copyOf(longer.values());
   }
 
+  /** Returns the first step from {@code from} on whose handler runs on {@code event}, or -1. */
+  private int nextStepOf(Event event, int from) {
+    for (int step = from; step < failing.steps().size() && !event.kind.isFault(); step++) {
+      Move move = failing.steps().get(step);
+      if (move.event == event && !move.fault.loses()) {
+        return step;
+      }
+    }
+    return -1;
+  }
+
+  /** Leaves out a step's fault or changes its choices, but never both. */
   private void addOtherOutcomes(int step, List<Change> changes) {
     Move taken = failing.steps().get(step);
     Run<Move> before = prefixes.get(step);
-    String node = semantics.table.nameOf(taken.event.receiver);
-    String where = "step " + (step + 1) + " (" + node + ": " + trace.steps().get(step).show() + ")";
     if (taken.event.kind.isFault()) {
-      changes.add(new Change(before, step, step + 1, () -> "passes without " + where));
+      changes.add(new Change(before, step, step + 1, unused -> phrases.withoutStep(step)));
       return;
     }
-    for (Move other : semantics.moves(before.state, event -> event == taken.event)) {
-      if (other != taken && other.faults() == 0 && other.thrown == null) {
+    TraceStep.Cause cause = trace.steps().get(step).cause();
+    Move unharmed = guide.wayOf(cause.withoutFault(), semantics.step(before.state, 0, taken.event));
+    List<Move> others = semantics.moves(before.state, event -> event == taken.event);
+    others.removeIf(other -> other == taken || other.thrown != null);
+    for (Move other : others) {
+      if (taken.fault.loses() ? other.faults() == 0 : other == unharmed) {
         changes.add(
             new Change(
                 then(before, other),
                 step,
                 step + 1,
-                () ->
-                    "passes if "
-                        + where
-                        + (taken.faults() > 0 ? " has no fault" : " chooses otherwise")));
+                told ->
+                    phrases.withoutFault(step)
+                        + (taken.fault.loses() ? WhyPhrases.choosing(told) : "")));
+      }
+    }
+    for (Move other : others) {
+      if (other.fault == taken.fault && other.interrupted == taken.interrupted) {
+        changes.add(
+            new Change(
+                then(before, other),
+                step,
+                step + 1,
+                told ->
+                    Objects.equals(told.cause().restart(), cause.restart())
+                        ? phrases.otherChoice(step, told)
+                        : null));
       }
     }
   }
 
-  private String race(Event first, Event second, int step) {
-    boolean readAlike = narrator.labelOf(first).equals(narrator.labelOf(second));
-    String node = semantics.table.nameOf(first.receiver);
-    String secondAgain = again(second, step, readAlike);
-    boolean sharesVerb =
-        first.kind == Event.Kind.MESSAGE
-            && second.kind == Event.Kind.MESSAGE
-            && secondAgain.isEmpty();
-    return "passes if "
-        + node
-        + verb(first)
-        + name(first, readAlike)
-        + again(first, step, readAlike)
-        + " before"
-        + (sharesVerb ? " " : " it" + verb(second))
-        + name(second, readAlike)
-        + secondAgain;
-  }
-
-  /** Without it, the sentence would seem to speak of an earlier step that reads the same. */
-  private String again(Event event, int step, boolean inFull) {
-    return failing.steps().subList(0, step).stream()
-            .anyMatch(
-                move ->
-                    !move.fault.loses()
-                        && move.event.receiver == event.receiver
-                        && move.event.kind == event.kind
-                        && name(move.event, inFull).equals(name(event, inFull)))
-        ? " again"
-        : "";
-  }
-
-  private static String verb(Event event) {
-    return event.kind == Event.Kind.MESSAGE
-        ? " gets "
-        : event.kind == Event.Kind.TIMER ? " fires " : " has ";
-  }
-
-  private String name(Event event, boolean inFull) {
-    if (event.kind != Event.Kind.MESSAGE && event.kind != Event.Kind.TIMER) {
-      return "its " + Action.of(event.kind, Move.Fault.NONE).word;
-    }
-    String name =
-        inFull || narrator.labelOf(event).isEmpty() || narrator.value(event) instanceof Value.Text
-            ? narrator.value(event).show()
-            : narrator.labelOf(event);
-    return event.kind == Event.Kind.TIMER
-        ? "its timer " + name
-        : name + (inFull ? " from " + semantics.table.nameOf(event.sender) : "");
-  }
-
   private @Nullable Why confirmed(Change change) {
-    Run<Move> passing = settle(change);
-    if (passing == null || breaksAnother(passing, change.step())) {
+    Settled settled = settle(change);
+    if (settled == null || breaksAnother(settled.run(), change.step())) {
       return null;
     }
+    Run<Move> passing = settled.run();
     Trace told =
         new TraceBuilder(semantics)
             .hiding(replayer)
@@ -211,11 +205,16 @@ public final class WhySearch {
                 new Counterexample(trace.invariant(), failing.starts(), passing.steps()),
                 trace.origin());
     Replayer again = new Replayer(semantics, told);
-    Replay replay = again.replay();
+    Replay replay = again.replayPassing();
     again.secrets().addAll(replayer.secrets());
-    return replay.status() == Replay.Status.FIXED && replay.divergence() == null
-        ? new Why(again.secrets().scrub(change.sentence().get()), told, change.step())
-        : null;
+    int changed = change.run().steps().size();
+    String phrase =
+        change.phrase().apply(changed == 0 ? trace.steps().get(0) : told.steps().get(changed - 1));
+    if (phrase == null || replay.status() != Replay.Status.FIXED || replay.divergence() != null) {
+      return null;
+    }
+    String extent = settled.isCutOff() ? ", at least for " + SETTLING_STEPS + " more steps" : "";
+    return new Why(again.secrets().scrub("passes " + phrase + extent), told, change.step());
   }
 
   /** What was broken before the two runs part at {@code step} is not the change's doing. */
@@ -242,25 +241,46 @@ public final class WhySearch {
   }
 
   /** Returns the changed run to its end, or null if it fails on the way. */
-  private @Nullable Run<Move> settle(Change change) {
+  private @Nullable Settled settle(Change change) {
     Run<Move> run = change.run();
     Set<Event> waiting = new LinkedHashSet<>();
+    List<Integer> skipped = new ArrayList<>();
     int length = failing.steps().size();
     for (int at = change.resumesAt(); at < length + SETTLING_STEPS && !goal.isMet(run); at++) {
       Move move = at < length ? like(at, run.state) : longestWaiting(run.state, waiting);
-      if (move != null && move.thrown != null) {
-        return null;
-      } else if (move == null && at >= length) {
-        return run;
+      if (move == null && at >= length) {
+        return new Settled(run, false);
+      } else if (move == null) {
+        skipped.add(at);
+        continue;
       }
-      run = move == null ? run : then(run, move);
+      move = at < length ? move : likeOneOf(skipped, move, run.state);
+      if (move.thrown != null) {
+        return null;
+      }
+      run = then(run, move);
     }
     // A run that is cut off has not shown how it ends, or that a response comes.
     boolean isOpen =
         goal.needsAnEnd()
             || (goal.isLiveness()
                 && semantics.properties.truth(goal.property, run.state, 0) != Truth.TRUE);
-    return goal.isMet(run) || isOpen ? null : run;
+    return goal.isMet(run) || isOpen ? null : new Settled(run, !goal.isLiveness());
+  }
+
+  /**
+   * An event that comes late, or with other content, still goes the way of the step that it stands
+   * for.
+   */
+  private Move likeOneOf(List<Integer> skipped, Move plain, int[] state) {
+    for (Iterator<Integer> left = skipped.iterator(); left.hasNext(); ) {
+      int step = left.next();
+      if (!guide.eventsFor(step, List.of(plain.event)).isEmpty()) {
+        left.remove();
+        return Objects.requireNonNullElse(wayOf(step, plain.event, state), plain);
+      }
+    }
+    return plain;
   }
 
   /**
@@ -269,9 +289,10 @@ public final class WhySearch {
    */
   private @Nullable Move like(int step, int[] state) {
     Event event = failing.steps().get(step).event;
-    if (!semantics.isEnabled(state, event)) {
-      return null;
-    }
+    return semantics.isEnabled(state, event) ? wayOf(step, event, state) : null;
+  }
+
+  private @Nullable Move wayOf(int step, Event event, int[] state) {
     Move move = guide.wayOf(trace.steps().get(step).cause(), semantics.step(state, 0, event));
     return semantics.canAfford(state, 0, move) ? move : null;
   }

@@ -33,6 +33,13 @@ public record Check(
         .append(" · ")
         .append(Text.seconds(elapsed))
         .append('\n');
+    details()
+        .forEach(detail -> text.append(" ".repeat(12)).append(Text.printable(detail)).append('\n'));
+    return text.toString();
+  }
+
+  /** Returns what qualifies the verdict. */
+  List<String> details() {
     List<String> details =
         new ArrayList<>(isComplete && !verdict.equals("sampled") ? List.of() : List.of(message));
     if (search != null) {
@@ -41,9 +48,7 @@ public record Check(
       }
       search.notes().forEach(note -> details.add("note: " + note));
     }
-    details.forEach(
-        detail -> text.append(" ".repeat(12)).append(Text.printable(detail)).append('\n'));
-    return text.toString();
+    return details;
   }
 
   Map<String, @Nullable Object> tree() {

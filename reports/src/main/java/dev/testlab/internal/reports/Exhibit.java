@@ -1,5 +1,6 @@
 package dev.testlab.internal.reports;
 
+import dev.testlab.internal.trace.Replay;
 import dev.testlab.internal.trace.Trace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,11 +30,7 @@ public record Exhibit(
     }
     return new Exhibit(
         trace.invariant() + (passes ? ": a passing run" : ""),
-        "A run of "
-            + Text.count(trace.steps().size(), "step")
-            + (passes ? " that does not violate " : ", recorded for ")
-            + trace.invariant()
-            + ".",
+        describe(trace, explanation.replay(), passes),
         facts,
         trace,
         explanation,
@@ -41,11 +38,28 @@ public record Exhibit(
         passes);
   }
 
+  private static String describe(Trace trace, @Nullable Replay replay, boolean passes) {
+    String run = "A run of " + Text.count(trace.steps().size(), "step");
+    if (replay != null && replay.status() == Replay.Status.REPRODUCED) {
+      return run + (passes ? " that used to pass. Now " : ", in which ") + replay.message() + ".";
+    }
+    String recorded =
+        run + (passes ? " that does not violate " : ", recorded for ") + trace.invariant() + ".";
+    if (replay == null || (passes && replay.status() == Replay.Status.FIXED)) {
+      return recorded;
+    }
+    return recorded
+        + (replay.status() == Replay.Status.FIXED
+            ? " These steps no longer fail; a replay also tries the runs near them."
+            : " It no longer fits the model: " + replay.message() + ".");
+  }
+
   String text() {
     StringBuilder text = new StringBuilder(Text.printable(title)).append("\n\n");
     if (trace != null) {
       text.append(TraceTable.render(trace)).append('\n');
     }
+    text.append(Text.printable(message)).append('\n');
     facts.forEach(
         (name, value) -> text.append(name).append(": ").append(Text.printable(value)).append('\n'));
     if (explanation.why() != null) {

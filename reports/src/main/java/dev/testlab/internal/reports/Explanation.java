@@ -1,6 +1,7 @@
 package dev.testlab.internal.reports;
 
 import dev.testlab.internal.trace.Action;
+import dev.testlab.internal.trace.Replay;
 import dev.testlab.internal.trace.TraceStep;
 import dev.testlab.internal.trace.Why;
 import java.util.List;
@@ -11,14 +12,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the model adds to a trace.
  *
+ * @param replay how the trace itself goes in the model
  * @param handlers by node
  * @param watched the nodes that the violated property reads
  * @param keepsMessages whether the network is a set that delivery never shrinks
  */
 public record Explanation(
-    @Nullable Why why, Map<String, Handler> handlers, Set<String> watched, boolean keepsMessages) {
+    @Nullable Replay replay,
+    @Nullable Why why,
+    Map<String, Handler> handlers,
+    Set<String> watched,
+    boolean keepsMessages) {
   /** For a trace whose model is not at hand. */
-  public static final Explanation NONE = new Explanation(null, Map.of(), Set.of(), false);
+  public static final Explanation NONE = new Explanation(null, null, Map.of(), Set.of(), false);
 
   /**
    * Where a node's code is. A line is 0 if it is not known.
@@ -45,6 +51,10 @@ public record Explanation(
       return "";
     }
     int line = handler.lineOf(step);
+    if (line == 0 && handler.messageLine() > 0) {
+      // The class has line numbers, so it has no onStart.
+      return "";
+    }
     return handler.className()
         + " ("
         + handler.source().replaceAll(".*/", "")

@@ -62,8 +62,9 @@ public final class Markdown {
     List<String> parts =
         new ArrayList<>(
             List.of("# " + report.verdict() + ": " + escape(report.message()) + "\n\n"));
+    report.notes().forEach(note -> parts.add("> " + escape(note) + "\n\n"));
     report.cases().forEach(failure -> parts.add(brief(failure.exhibit(report.profile())) + "\n"));
-    parts.add("| verdict | scenario | strategy | seconds |\n|---|---|---|--:|\n");
+    parts.add("| verdict | scenario | strategy | seconds | details |\n|---|---|---|--:|---|\n");
     for (Check check : report.checks()) {
       parts.add(
           "| "
@@ -74,6 +75,8 @@ public final class Markdown {
               + check.scenario().strategy()
               + " | "
               + check.elapsed().toSeconds()
+              + " | "
+              + escape(String.join("; ", check.details()))
               + " |\n");
     }
     String apology = "\nSome of it was too long for this page; report.html has all.\n";

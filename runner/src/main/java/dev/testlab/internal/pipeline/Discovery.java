@@ -207,6 +207,9 @@ final class Discovery {
               rerun));
     }
     for (String property : stop == Stop.COMPLETE ? exploration.unreached() : List.<String>of()) {
+      boolean isSometimes =
+          exploration.violations().stream()
+              .anyMatch(violation -> violation.invariant().equals(property));
       casebook.add(
           Triage.of(
               scenario,
@@ -214,17 +217,23 @@ final class Discovery {
               property,
               "vacuous",
               property
-                  + " is reached in no state, so the model is vacuous: the other properties may"
-                  + " hold only because nothing happens",
+                  + (isSometimes
+                      ? " is reached in no state, so the model is vacuous: the other properties may"
+                          + " hold only because nothing happens"
+                      : " holds only vacuously, because no run ends; 'explore' notes that, and a"
+                          + " profile does not accept it"),
               rerun));
     }
   }
 
   List<Check> replayFolder(Budgets budgets) {
     try {
-      return RegressionFolder.traces(config.regressions).stream()
-          .map(file -> replay(file, budgets))
-          .toList();
+      List<Path> traces = RegressionFolder.traces(config.regressions);
+      if (traces.isEmpty()) {
+        casebook.note(
+            "there is no trace in " + config.regressions + " yet; 'testlab promote' adds one");
+      }
+      return traces.stream().map(file -> replay(file, budgets)).toList();
     } catch (InputException e) {
       Scenario scenario = new Scenario(config.regressions.toString(), Map.of(), Scenario.REPLAY);
       casebook.add(

@@ -102,18 +102,18 @@ public final class ProfileRun {
    * comes before reading the configuration, which may be what stops the run.
    */
   private static void withdrawReports(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return;
-    }
-    try {
-      Files.deleteIfExists(folder.resolve(JUNIT));
-      Files.deleteIfExists(folder.resolve(PAGE));
-      if (Files.exists(folder.resolve(RESULT))) {
-        Files.move(
-            folder.resolve(RESULT), folder.resolve(LAST_RESULT), StandardCopyOption.ATOMIC_MOVE);
+
+    for (String name : List.of(RESULT, JUNIT, PAGE)) {
+      try {
+        if (name.equals(RESULT)) {
+          Files.move(
+              folder.resolve(name), folder.resolve(LAST_RESULT), StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.delete(folder.resolve(name));
+        }
+      } catch (IOException absentOrUnwritable) {
+        // The run is still worth making, and fails when it cannot write its own reports here.
       }
-    } catch (IOException unwritable) {
-      // The run is still worth making, and fails when it cannot write its own reports here.
     }
   }
 
@@ -123,20 +123,36 @@ public final class ProfileRun {
         new ArrayList<>(profile.replays() ? discovery.replayFolder(profile.budgets()) : List.of());
     checks.addAll(searchAll());
     LastRun.collapses(folder.resolve(LAST_RESULT), checks).forEach(casebook::note);
+    RunReport report = report(checks, start);
     try {
-      RunReport report = report(checks, start);
-      Uninterrupted.run(
-          () -> {
-            AtomicFiles.sweep(folder);
-            AtomicFiles.write(folder.resolve(RESULT), report.json());
-            AtomicFiles.write(folder.resolve(JUNIT), JUnitXml.render(report));
-            AtomicFiles.write(page(), HtmlPage.of(report));
-            Files.deleteIfExists(folder.resolve(LAST_RESULT));
-          });
+      Uninterrupted.run(() -> publish(report));
+      return report;
     } catch (IOException e) {
       casebook.cannotWrite(e);
+      return report(checks, start);
     }
-    return report(checks, start);
+  }
+
+  /** Writes all three reports or none, since a failure to write changes the verdict. */
+  private void publish(RunReport report) throws IOException {
+    AtomicFiles.sweep(folder);
+    List<Path> written = new ArrayList<>();
+    try {
+      for (Map.Entry<String, String> file :
+          List.of(
+              Map.entry(PAGE, HtmlPage.of(report)),
+              Map.entry(JUNIT, JUnitXml.render(report)),
+              Map.entry(RESULT, report.json()))) {
+        AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
+        written.add(folder.resolve(file.getKey()));
+      }
+      Files.deleteIfExists(folder.resolve(LAST_RESULT));
+    } catch (IOException e) {
+      for (Path file : written) {
+        Files.delete(file);
+      }
+      throw e;
+    }
   }
 
   public boolean savesCheckpoints() {

@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files a failure's minimal trace in the regression folder. */
@@ -109,10 +108,7 @@ public final class Promotion {
       throw new InputException(
           "this failure is a harness bug: its trace does not replay, so it cannot be a regression");
     }
-    return Stream.of(Artifacts.MINIMAL, Artifacts.FULL)
-        .map(manifest::resolveSibling)
-        .filter(Files::exists)
-        .findFirst()
+    return ArtifactFolder.shortestTrace(manifest.resolveSibling(""))
         .orElseThrow(
             () -> new InputException("this failure has no trace, so it cannot be a regression"));
   }

@@ -131,7 +131,13 @@ public final class Replays {
    */
   public ReplayReport replayPassing(Trace trace, Model model) {
     try {
-      return new ReplayReport(replayExactly(trace, model), true);
+      return new ReplayReport(
+          supervise(
+              trace,
+              model,
+              Request.FOR_EVER,
+              (semantics, control) -> new Replayer(semantics, trace).replayPassing()),
+          true);
     } catch (ModelError e) {
       return new ReplayReport(stale(trace, String.valueOf(e.getMessage())).replay(), true);
     }
@@ -213,7 +219,12 @@ public final class Replays {
             : IntStream.of(table.nodesReadBy(property))
                 .mapToObj(table::nameOf)
                 .collect(Collectors.toSet());
-    return new Explanation(why, handlers, watched, table.definition.network().keepsAll());
+    return new Explanation(
+        new Replayer(semantics, trace).replay(),
+        why,
+        handlers,
+        watched,
+        table.definition.network().keepsAll());
   }
 
   private <T> T supervise(
