@@ -56,7 +56,9 @@ test("steps by key, button and click, and highlights what changed", () =>
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^testlab replay /);
     await page.click(".row[data-step='3']");
     assert.deepEqual(await texts(page, ".flights h4"), ["In flight: 4"]);
-    assert.equal(await page.locator(".arrow").count(), 4);
+    assert.equal(await page.locator("svg > .arrow").count(), 4);
+    assert.equal(await page.locator(".arrow.current").count(), 3);
+    assert.ok((await texts(page, ".under-way .label")).includes("Replicate[m1/k1]"));
   }));
 
 test("sets the causal past off from the rest, and marks faults", () =>
@@ -64,6 +66,7 @@ test("sets the causal past off from the rest, and marks faults", () =>
     assert.ok((await page.locator(".event.fault").count()) >= 2);
     assert.ok((await page.locator(".event.outside").count()) >= 1);
     assert.equal(await page.locator(".event.violation:not(.outside)").count(), 1);
+    assert.ok((await page.locator(".arrow.lost").count()) >= 1);
   }));
 
 test("shows a lasso, in the dark", () =>
@@ -83,6 +86,8 @@ test("keeps the step in sight among 2,000, and redraws no diagram to get there",
     assert.deepEqual(await texts(page, ".acting .changed").then((all) => all[0]), "hops1980 → 1990");
     const [row, view] = await Promise.all([".row.current", ".diagram"].map((part) => page.locator(part).boundingBox()));
     assert.ok(row.y >= view.y && row.y + row.height <= view.y + view.height);
+    const lastLane = await page.locator(".heads text").last().boundingBox();
+    assert.ok(lastLane.x + lastLane.width <= view.x + view.width);
     assert.ok(await page.evaluate(() => document.querySelector(".arrow").isOriginal));
   }));
 

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** What the script of the page reads. */
 final class PageData {
@@ -108,6 +109,23 @@ final class PageData {
                         flight.goneAt == Story.NEVER ? -1 : story.numberOf(flight.goneAt),
                         text(flight.from + " → " + flight.send.to()),
                         text(flight.send.message().show())))
+            .toList());
+    tree.put(
+        "underWay",
+        story.flights.stream()
+            .filter(
+                flight ->
+                    !flight.hasArrived
+                        && story.nodes.containsAll(List.of(flight.from, flight.send.to())))
+            .map(
+                flight ->
+                    Map.of(
+                        "from",
+                            List.of(
+                                story.nodes.indexOf(flight.from), story.numberOf(flight.sentAt)),
+                        "node", story.nodes.indexOf(flight.send.to()),
+                        "text", text(flight.send.message().show())))
+            .map(TreeMap::new)
             .toList());
     tree.put("loopAt", story.trace.loop() + 1);
     return tree;

@@ -32,6 +32,9 @@ final class Story {
     final TraceStep.Send send;
     int goneAt = NEVER;
 
+    /** Whether some step took it, though the network may have kept it. */
+    boolean hasArrived;
+
     Flight(int sentAt, String from, TraceStep.Send send) {
       this.sentAt = sentAt;
       this.from = from;
@@ -104,6 +107,7 @@ final class Story {
     if (flight == null) {
       return NEVER;
     }
+    flight.hasArrived = true;
     if (cause.action() != Action.DELIVER_AND_KEEP && !explanation.keepsMessages()) {
       flight.goneAt = row;
       if (equal.size() > 1) {

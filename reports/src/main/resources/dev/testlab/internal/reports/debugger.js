@@ -14,6 +14,13 @@ function statesAt(run, step) {
   return states;
 }
 
+/** Leaves out Testlab's own fields where they say nothing: a node that never sets a timer, or never goes down. */
+function withoutIdleFields(run) {
+  const isIdle = ([field, value]) => (field === "(timers)" && value === "{}") || (field === "(up)" && value === "true");
+  const used = new Set(run.rows.flatMap((row) => row.changes.filter((change) => !isIdle(change)).map(([field]) => `${row.node} ${field}`)));
+  return { ...run, rows: run.rows.map((row) => ({ ...row, changes: row.changes.filter(([field]) => used.has(`${row.node} ${field}`)) })) };
+}
+
 function nodeCard(name, fields, isActing) {
   return html("div", { class: isActing ? "card acting" : "card" },
     html("h4", {}, name),
@@ -44,7 +51,8 @@ function stepPanel(run, steps, step) {
 }
 
 /** Steps through one run by key, button, slider or a click on a row. */
-function timeTravel(run, options) {
+function timeTravel(recorded, options) {
+  const run = withoutIdleFields(recorded);
   const steps = run.rows.filter((row) => row.step > 0);
   const picture = diagram(run, steps, { ...options, select });
   const panel = html("div", { class: "panel", tabindex: 0, role: "region", "aria-label": "State after the step" });
