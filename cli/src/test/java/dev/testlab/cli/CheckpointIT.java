@@ -112,6 +112,7 @@ class CheckpointIT {
   }
 
   @Test
+  @Tag("ci")
   void aFullDiskGivesIncompleteAndLeavesTheLastCheckpointGood() throws Exception {
     run(explore(UNREDUCED + " --checkpoint saved --max-states 1000")).assertExit(3);
     Set<String> before = filesIn("saved");
@@ -125,6 +126,7 @@ class CheckpointIT {
   }
 
   @Test
+  @Tag("ci")
   void aSearchThatSpillsCountsExactlyAndCleansUpEvenIfTheDiskIsFull() throws Exception {
     Run spilled = run(explore(UNREDUCED + SPILLING)).assertExit(0);
     assertThat(spilled.out()).contains("MB of disk");

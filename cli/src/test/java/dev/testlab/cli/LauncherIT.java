@@ -79,6 +79,7 @@ class LauncherIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"ledger -p writers=11", "paxos -p proposers=3 --exact"})
+  @Tag("ci")
   void aHeapThatIsTooSmallGivesIncompleteAndNoStackTrace(String model) throws Exception {
     Run run =
         Run.shell(folder, "JAVA_OPTS=-Xmx48m testlab explore --json --reduction none " + model)

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,6 +53,19 @@ class ReportsTest extends ReportsTestBase {
         Files.writeString(folder.resolve("testlab.yaml"), "profiles: {p: {models: [checkout]}}");
     Run.testlab("run --profile p --config", config, "--out", folder).assertExit(4);
     assertThat(UserFiles.list(folder.resolve("p"))).noneMatch(Files::isRegularFile);
+  }
+
+  @Test
+  void aRunSaysWhenItHadNothingToCheck() throws IOException {
+    Files.createDirectories(folder.resolve("src/test/resources/regressions"));
+    Path model = race("atEnd(\"ends_well\", log, node -> true)");
+    Files.writeString(
+        model, Files.readString(model).replace("seen += message;", "context.setTimer(message);"));
+    Path config =
+        Files.writeString(
+            folder.resolve("testlab.yaml"), "profiles: {p: {replay: true, models: [Race.java]}}");
+    assertThat(Run.testlab("run --profile p --config", config, "--out", folder).assertExit(4).out())
+        .contains("ends_well holds only vacuously, because no run ends", "there is no trace in");
   }
 
   @Test
@@ -103,6 +117,7 @@ class ReportsTest extends ReportsTestBase {
   }
 
   @Test
+  @Tag("ci")
   void thePageCountsOneOfAThingInTheSingular() throws IOException {
     run(Map.of(), "checkout-failover, replica-lag, cancel-before-try, dedup-loss");
     assertThat(folder.resolve("p/report.html"))

@@ -54,15 +54,10 @@ class WorkloadsTest {
   @ParameterizedTest
   @CsvSource({
     "checkout clients=2 retries=1, 3216",
-    "checkout clients=2, 53778",
-    "checkout clients=3 retries=1, 114872",
     "paxos, 1104",
-    "paxos proposers=3, 26825",
-    "paxos acceptors=5, 69857",
     "raft-election, 940",
     "raft-election terms=3, 5427",
-    "paxos-register, 2997",
-    "paxos-register clients=3, 133003"
+    "paxos-register, 2997"
   })
   void reduced(String model, int atMost) {
     assertThat(
@@ -71,6 +66,19 @@ class WorkloadsTest {
                 .distinct())
         .singleElement()
         .matches(states -> states <= atMost * 1.1);
+  }
+
+  @Tag("ci")
+  @ParameterizedTest
+  @CsvSource({
+    "checkout clients=2, 53778",
+    "checkout clients=3 retries=1, 114872",
+    "paxos proposers=3, 26825",
+    "paxos acceptors=5, 69857",
+    "paxos-register clients=3, 133003"
+  })
+  void reducedAndLarger(String model, int atMost) {
+    reduced(model, atMost);
   }
 
   @ParameterizedTest

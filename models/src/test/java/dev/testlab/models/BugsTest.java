@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +42,6 @@ class BugsTest {
     "lease-without-fencing, no_update_is_lost, 11",
     "paxos-accept, agreement, 21",
     "raft-stale-vote, one_leader_per_term, 7",
-    "raft-figure-8, committed_entries_survive, 18",
     "kafka-truncation, acknowledged_records_survive, 12",
     "abd-register, linearizable, 12",
     "retry-loop, the_client_is_served, 4",
@@ -65,6 +65,12 @@ class BugsTest {
       assertThat(unfixed.status()).isEqualTo(ReplayResult.Status.REPRODUCED);
       assertThat(unfixed.message()).doesNotContain("differ");
     }
+  }
+
+  @Test
+  @Tag("ci")
+  void soIsTheLargest() throws IOException {
+    isFoundAndFixedAndStaysSo("raft-figure-8", "committed_entries_survive", 18);
   }
 
   @Test

@@ -127,6 +127,7 @@ class ReducedAgreementTest {
   }
 
   @Test
+  @Tag("ci")
   void aCounterexampleFoundUnderReductionReplays() {
     int replayed = 0;
     for (long seed = 0; seed < 1_000; seed++) {

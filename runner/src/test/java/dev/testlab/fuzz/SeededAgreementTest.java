@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -124,6 +125,7 @@ class SeededAgreementTest {
    * knows.
    */
   @Test
+  @Tag("ci")
   void theSearchNearATraceAgreesWithTheTruthOfAChangedProgram() {
     Map<Replay.Status, Integer> counts = new TreeMap<>();
     for (long seed = 0; seed < 1_500; seed++) {

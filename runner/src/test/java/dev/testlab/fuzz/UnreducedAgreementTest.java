@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The unreduced search against the naive explorer, on seeded random programs. */
@@ -151,6 +152,7 @@ class UnreducedAgreementTest {
   }
 
   @Test
+  @Tag("ci")
   void theGeneratorUsesEveryFeatureOften() {
     Map<String, Integer> counts = new TreeMap<>();
     for (long seed = 0; seed < 3_000; seed++) {

@@ -11,6 +11,7 @@ import dev.testlab.Model;
 import dev.testlab.Setup;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SeededTest extends ExplorerTestBase {
@@ -77,6 +78,7 @@ class SeededTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void aStepTableThatFillsUpIsExchangedAndLosesNoFailure() {
     Model counter =
         Script.alone(

@@ -32,6 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The semantics, by example. Most of these are faults that other checkers have shipped. */
@@ -449,6 +450,7 @@ class SemanticsTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void manyEventsInOneStateAreAllTaken() {
     Model model =
         alone(

@@ -28,6 +28,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -137,6 +138,7 @@ class ProfileRunTest {
   }
 
   @Test
+  @Tag("ci")
   void aKnownFailurePassesUntilItExpiresAndHidesNoRarerBug() throws IOException {
     Files.writeString(
         folder.resolve("known-failures.yaml"),
@@ -198,6 +200,7 @@ class ProfileRunTest {
   }
 
   @Test
+  @Tag("ci")
   void aKnownFailureAndNoBudgetToShrinkHideNothing() throws IOException {
     Files.writeString(
         folder.resolve("known-failures.yaml"),
