@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A built tree whose benchmarks can be run. */
-record Build(Path root) {
+record Build(Path root) implements Duel.Side {
   /** Builds a commit in a folder of its own, which is kept for the next time. */
   static Build of(String revision) throws IOException, InterruptedException {
     String commit = git("rev-parse", "--verify", "--end-of-options", revision + "^{commit}");
@@ -47,29 +47,30 @@ record Build(Path root) {
         .strip();
   }
 
-  /**
-   * Runs a {@link Fork}. Compiling in the foreground ends the warm-up sooner, and at the same point
-   * each time.
-   */
-  List<String> fork(String argument) throws IOException, InterruptedException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classpath = "benchmarks/target/classes" + File.pathSeparator + "benchmarks/target/lib/*";
-    return Measurement.of(
-            root,
-            List.of(
-                java,
-                "-Xms1g",
-                "-Xmx1g",
-                "-Xmn128m",
-                "-XX:+UseParallelGC",
-                "-Xbatch",
-                "-Djmh.ignoreLock=true",
-                "-cp",
-                classpath,
-                Fork.class.getName(),
-                argument))
-        .output()
-        .lines()
-        .toList();
+  @Override
+  public List<String> fork(String argument) throws IOException, InterruptedException {
+    return Measurement.of(root, command(argument, false)).output().lines().toList();
+  }
+
+  @Override
+  public Duel.Runner inTurns(String argument) {
+    return new PausingFork(new ProcessBuilder(command(argument, true)).directory(root.toFile()));
+  }
+
+  /** Compiling in the foreground ends the warm-up sooner, and at the same point each time. */
+  private static List<String> command(String argument, boolean takesTurns) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xms1g",
+        "-Xmx1g",
+        "-Xmn128m",
+        "-XX:+UseParallelGC",
+        "-Xbatch",
+        "-Djmh.ignoreLock=true",
+        "-D" + Turns.PROPERTY + "=" + takesTurns,
+        "-cp",
+        "benchmarks/target/classes" + File.pathSeparator + "benchmarks/target/lib/*",
+        Fork.class.getName(),
+        argument);
   }
 }

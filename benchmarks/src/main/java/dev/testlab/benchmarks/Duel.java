@@ -3,11 +3,12 @@ package dev.testlab.benchmarks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Compares two builds in interleaved forks, so that a drift of the machine falls on both. A first
- * round only picks suspects; they are judged on fresh forks, until each is cleared or found slower,
- * or the rounds run out.
+ * Compares two builds in pairs of forks that take turns at each iteration, so that a change of the
+ * machine's speed falls on both. A first round only picks suspects; they are judged on fresh forks,
+ * until each is cleared or found slower, or the rounds run out.
  */
 final class Duel {
   private static final double SUSPECT_RATIO = 1.07;
@@ -18,6 +19,16 @@ final class Duel {
   /** One side. It runs a {@link Fork} with this argument, and returns its lines. */
   interface Side {
     List<String> fork(String argument) throws IOException, InterruptedException;
+
+    default Runner inTurns(String argument) {
+      return () -> fork(argument);
+    }
+  }
+
+  /** A fork that does nothing between its turns. */
+  interface Runner {
+    /** Returns its lines if that was its last turn, and otherwise null. */
+    @Nullable List<String> turn() throws IOException, InterruptedException;
   }
 
   private final Side before;
@@ -61,8 +72,17 @@ final class Duel {
   /** The two take turns to go first. */
   private void round(String argument, Samples then, Samples now)
       throws IOException, InterruptedException {
-    boolean beforeLeads = rounds++ % 2 == 0;
-    (beforeLeads ? then : now).add((beforeLeads ? before : after).fork(argument));
-    (beforeLeads ? now : then).add((beforeLeads ? after : before).fork(argument));
+    Runner earlier = before.inTurns(argument);
+    Runner later = after.inTurns(argument);
+    List<String> ofEarlier = null;
+    List<String> ofLater = null;
+    for (int turn = rounds++; ofEarlier == null || ofLater == null; turn++) {
+      if (turn % 2 == 0) {
+        ofEarlier = ofEarlier == null ? earlier.turn() : ofEarlier;
+      } else {
+        ofLater = ofLater == null ? later.turn() : ofLater;
+      }
+    }
+    Samples.addPair(then, ofEarlier, now, ofLater);
   }
 }

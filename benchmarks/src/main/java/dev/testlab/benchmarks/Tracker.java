@@ -82,8 +82,7 @@ public final class Tracker {
     try {
       Builds builds =
           revision ->
-              (revision.isEmpty() ? new Build(Path.of("").toAbsolutePath()) : Build.of(revision))
-                  ::fork;
+              revision.isEmpty() ? new Build(Path.of("").toAbsolutePath()) : Build.of(revision);
       String commit = Build.git("describe", "--always", "--dirty", "--abbrev=40", "--exclude=*");
       System.exit(new Tracker(List.of(arguments), builds, PAGE, System.out).run(commit));
     } catch (IOException | InputException e) {

@@ -21,7 +21,7 @@ class TrackingTest {
   @Test
   void everyBenchmarkRuns() throws Exception {
     Samples samples = new Samples();
-    samples.add(Fork.measure(".", 1, 1));
+    samples.add(Fork.measure(".", 1));
     samples.add(Fork.counts());
     assertThat(samples.nanos)
         .containsOnlyKeys(
