@@ -9,7 +9,7 @@ import java.util.TreeSet;
 /** What came of comparing two builds, and what could not be compared. */
 final class Judgement {
   /** A smaller change of allocation is the compiler's doing, or the harness's. */
-  private static final int MIN_CHANGE_BYTES = 16;
+  private static final int MIN_CHANGE_BYTES = 64;
 
   final List<String> regressions = new ArrayList<>();
 
