@@ -102,7 +102,6 @@ public final class ProfileRun {
    * comes before reading the configuration, which may be what stops the run.
    */
   private static void withdrawReports(Path folder) {
-
     for (String name : List.of(RESULT, JUNIT, PAGE)) {
       try {
         if (name.equals(RESULT)) {
