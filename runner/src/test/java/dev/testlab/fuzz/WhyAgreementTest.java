@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.trace.Replayer;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import dev.testlab.internal.trace.Why;
@@ -26,7 +27,9 @@ class WhyAgreementTest {
               .coverage()
               .counterexamples()) {
         Trace failing = engine.traceOf(run);
-        Why why = WhySearch.find(new Semantics(engine.table, () -> false), failing);
+        Semantics semantics = new Semantics(engine.table, () -> false);
+        Replayer replayer = new Replayer(semantics, failing);
+        Why why = WhySearch.find(semantics, replayer, replayer.replay());
         if (why != null) {
           sorts.merge(
               checked(failing, why, "seed " + seed + ": " + why.sentence()), 1, Integer::sum);

@@ -82,10 +82,12 @@ public record TraceStep(Cause cause, Effect effect) {
             case DROP -> "drop " + value + " from " + sender;
           };
       return event
-          + (choices.isEmpty()
-              ? ""
-              : ", chooses " + choices.stream().map(Value::show).collect(joining(", ")))
+          + (choices.isEmpty() ? "" : ", chooses " + showChoices())
           + (restart == null ? "" : ", " + interruption + " " + restart);
+    }
+
+    String showChoices() {
+      return choices.stream().map(Value::show).collect(joining(", "));
     }
 
     /** Returns the time of a wait, or -1. */

@@ -7,7 +7,6 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Puts a change to a failing run into words. Each phrase follows "passes". */
 final class WhyPhrases {
@@ -42,16 +41,12 @@ final class WhyPhrases {
   }
 
   String otherChoice(int step, TraceStep instead) {
-    return "if " + where(step) + " chooses " + choices(instead) + " instead";
+    return "if " + where(step) + " chooses " + instead.cause().showChoices() + " instead";
   }
 
   /** For a step that the failing run does not show, since the pass may hang on what it chooses. */
   static String choosing(TraceStep step) {
-    return step.cause().choices().isEmpty() ? "" : ", choosing " + choices(step);
-  }
-
-  private static String choices(TraceStep step) {
-    return step.cause().choices().stream().map(Value::show).collect(Collectors.joining(", "));
+    return step.cause().choices().isEmpty() ? "" : ", choosing " + step.cause().showChoices();
   }
 
   private String where(int step) {

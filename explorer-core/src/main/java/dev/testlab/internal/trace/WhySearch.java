@@ -65,10 +65,11 @@ public final class WhySearch {
     this.guide = new Guide(semantics, trace);
   }
 
-  /** Returns null if the trace does not fail, or nothing near it passes. */
-  public static @Nullable Why find(Semantics semantics, Trace trace) {
-    Replayer replayer = new Replayer(semantics, trace);
-    Replay replay = replayer.replay();
+  /**
+   * {@code replay} is what {@code replayer} last returned. Returns null if that is no failure, or
+   * nothing near it passes.
+   */
+  public static @Nullable Why find(Semantics semantics, Replayer replayer, Replay replay) {
     return replay.status() != Replay.Status.REPRODUCED || replay.taken().steps().isEmpty()
         ? null
         : new WhySearch(semantics, replayer, replay.taken()).find();
@@ -165,31 +166,23 @@ public final class WhySearch {
     Move unharmed = guide.wayOf(cause.withoutFault(), semantics.step(before.state, 0, taken.event));
     List<Move> others = semantics.moves(before.state, event -> event == taken.event);
     others.removeIf(other -> other == taken || other.thrown != null);
-    for (Move other : others) {
-      if (taken.fault.loses() ? other.faults() == 0 : other == unharmed) {
-        changes.add(
-            new Change(
-                then(before, other),
-                step,
-                step + 1,
-                told ->
-                    phrases.withoutFault(step)
-                        + (taken.fault.loses() ? WhyPhrases.choosing(told) : "")));
-      }
-    }
-    for (Move other : others) {
-      if (other.fault == taken.fault && other.interrupted == taken.interrupted) {
-        changes.add(
-            new Change(
-                then(before, other),
-                step,
-                step + 1,
-                told ->
-                    Objects.equals(told.cause().restart(), cause.restart())
-                        ? phrases.otherChoice(step, told)
-                        : null));
-      }
-    }
+    Function<TraceStep, @Nullable String> noFault =
+        told -> phrases.withoutFault(step) + (taken.fault.loses() ? WhyPhrases.choosing(told) : "");
+    Function<TraceStep, @Nullable String> otherChoice =
+        told ->
+            Objects.equals(told.cause().restart(), cause.restart())
+                ? phrases.otherChoice(step, told)
+                : null;
+    others.stream()
+        .filter(other -> taken.fault.loses() ? other.faults() == 0 : other == unharmed)
+        .forEach(other -> changes.add(replacing(step, other, noFault)));
+    others.stream()
+        .filter(other -> other.fault == taken.fault && other.interrupted == taken.interrupted)
+        .forEach(other -> changes.add(replacing(step, other, otherChoice)));
+  }
+
+  private Change replacing(int step, Move other, Function<TraceStep, @Nullable String> phrase) {
+    return new Change(then(prefixes.get(step), other), step, step + 1, phrase);
   }
 
   private @Nullable Why confirmed(Change change) {

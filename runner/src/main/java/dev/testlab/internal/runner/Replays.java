@@ -203,7 +203,9 @@ public final class Replays {
   }
 
   private static Explanation explain(Semantics semantics, Trace trace) {
-    Why why = WhySearch.find(semantics, trace);
+    Replayer replayer = new Replayer(semantics, trace);
+    Replay replay = replayer.replay();
+    Why why = WhySearch.find(semantics, replayer, replay);
     StepTable table = semantics.table;
     Map<String, Explanation.Handler> handlers = new HashMap<>();
     for (NodeSpec<?> node : table.definition.nodes()) {
@@ -219,12 +221,7 @@ public final class Replays {
             : IntStream.of(table.nodesReadBy(property))
                 .mapToObj(table::nameOf)
                 .collect(Collectors.toSet());
-    return new Explanation(
-        new Replayer(semantics, trace).replay(),
-        why,
-        handlers,
-        watched,
-        table.definition.network().keepsAll());
+    return new Explanation(replay, why, handlers, watched, table.definition.network().keepsAll());
   }
 
   private <T> T supervise(
