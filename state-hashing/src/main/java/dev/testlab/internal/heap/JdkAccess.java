@@ -1,0 +1,137 @@
+package dev.testlab.internal.heap;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the JDK's private members, with no flag and no warning. No public method tells what a
+ * wrapper wraps, how large a hash table is, or which method a lambda calls.
+ *
+ * <p>The way in is the one that serialization libraries use: {@code sun.reflect.ReflectionFactory},
+ * of the module {@code jdk.unsupported}, runs any constructor, here that of a lookup with full
+ * access. A JDK that lacks a member gives a {@link LinkageError} that names it.
+ */
+public final class JdkAccess {
+  private static final int ALL_MODES = -1;
+  private static final MethodHandles.Lookup TRUSTED = trustedLookup();
+  private static final MethodHandle SET_ACCESSIBLE = overrideSetter();
+
+  private JdkAccess() {}
+
+  /** By reflection, since the compiler warns of any mention of the factory. */
+  private static MethodHandles.Lookup trustedLookup() {
+    try {
+      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+      Constructor<?> constructor =
+          (Constructor<?>)
+              factory
+                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                  .invoke(
+                      factory.getMethod("getReflectionFactory").invoke(null),
+                      MethodHandles.Lookup.class,
+                      MethodHandles.Lookup.class.getDeclaredConstructor(
+                          Class.class, Class.class, int.class));
+      return (MethodHandles.Lookup) constructor.newInstance(Object.class, null, ALL_MODES);
+    } catch (ReflectiveOperationException e) {
+      throw unsupported(e);
+    }
+  }
+
+  private static MethodHandle overrideSetter() {
+    try {
+      return TRUSTED.findSetter(AccessibleObject.class, "override", boolean.class);
+    } catch (ReflectiveOperationException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Returns a lookup that may access everything. */
+  public static MethodHandles.Lookup lookup() {
+    return TRUSTED;
+  }
+
+  /** Makes {@code member} accessible, whatever its module. */
+  public static <T extends AccessibleObject> T open(T member) {
+    try {
+      SET_ACCESSIBLE.invokeExact((AccessibleObject) member, true);
+      return member;
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Returns a class of the JDK that source code cannot name. */
+  public static Class<?> type(String name) {
+    try {
+      return Class.forName(name);
+    } catch (ClassNotFoundException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Returns an opened field that {@code owner} declares. */
+  public static Field field(Class<?> owner, String name) {
+    try {
+      return open(owner.getDeclaredField(name));
+    } catch (NoSuchFieldException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Returns an opened method that {@code owner} declares. */
+  public static Method method(Class<?> owner, String name, Class<?>... parameters) {
+    try {
+      return open(owner.getDeclaredMethod(name, parameters));
+    } catch (NoSuchMethodException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Reads an opened field. */
+  public static @Nullable Object get(Field field, @Nullable Object owner) {
+    try {
+      return field.get(owner);
+    } catch (IllegalAccessException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Writes an opened field. */
+  public static void set(Field field, @Nullable Object owner, @Nullable Object value) {
+    try {
+      field.set(owner, value);
+    } catch (IllegalAccessException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Calls an opened method that throws no checked exception. */
+  public static @Nullable Object call(
+      Method method, @Nullable Object receiver, @Nullable Object... arguments) {
+    try {
+      return method.invoke(receiver, arguments);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof RuntimeException unchecked) {
+        throw unchecked;
+      } else if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw unsupported(e);
+    } catch (IllegalAccessException e) {
+      throw unsupported(e);
+    }
+  }
+
+  private static LinkageError unsupported(Throwable cause) {
+    return new LinkageError(
+        "Testlab does not know the internals of JDK " + Runtime.version() + ": " + cause, cause);
+  }
+}
