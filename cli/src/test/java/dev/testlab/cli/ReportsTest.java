@@ -65,7 +65,7 @@ class ReportsTest extends ReportsTestBase {
         Files.writeString(
             folder.resolve("testlab.yaml"), "profiles: {p: {replay: true, models: [Race.java]}}");
     assertThat(Run.testlab("run --profile p --config", config, "--out", folder).assertExit(4).out())
-        .contains("ends_well holds only vacuously, because no run ends", "there is no trace in");
+        .contains("ends_well was never checked, because no run ends", "there is no trace in");
   }
 
   @Test

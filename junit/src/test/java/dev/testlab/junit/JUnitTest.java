@@ -161,7 +161,7 @@ class JUnitTest {
                 setup.node(Address.<String>of("ticker"), Ticker::new),
                 ticker -> false);
     assertThatThrownBy(ModelCheck.explore(endless, options())::assertVerified)
-        .hasMessageContaining("only vacuously, since it never reaches ends_well");
+        .hasMessageContaining("ends_well was never checked, because no run ends");
   }
 
   @Test

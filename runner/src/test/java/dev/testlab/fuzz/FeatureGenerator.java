@@ -172,6 +172,22 @@ final class FeatureGenerator {
                 }
               });
     }
+    if (features.pauses() >= 0 && base.seed() % 2 == 0) {
+      // A second timer, so that there is an order. It draws nothing, which keeps other seeds'
+      // programs.
+
+      additions.replaceAll(
+          addition ->
+              then(
+                  addition,
+                  (actor, message, context) -> {
+                    if (!message.isTimer()) {
+                      context.setTimer(
+                          new Msg(RuleGenerator.KINDS - 1, true, context.self()),
+                          Duration.ofSeconds(2 + 4L * (actor.value % 3)));
+                    }
+                  }));
+    }
     if (features.history() && chance(45)) {
       additions.add(chance(40) ? invoke() : FeatureGenerator::complete);
     }

@@ -28,6 +28,9 @@ final class NaiveExplorer {
   /** Trying every order of more takes too long. */
   private static final int MAX_HISTORY = 10;
 
+  /** Up to here the engine's answer past the limit on timers is exact. */
+  private static final int MAX_PAST_LIMIT = 100;
+
   /**
    * @param shortest for each violated property, the fewest steps to a violation; 0 for liveness
    * @param views for each property, every view that it applies to
@@ -44,10 +47,19 @@ final class NaiveExplorer {
   private record Faults(
       int drops, int copies, List<Integer> restarts, int partitions, Set<Integer> cut) {}
 
+  /** {@code owed}: under {@code duplicating()}, the messages sent since their last delivery. */
   private record State(
-      List<Memory> nodes, List<Packet> network, Faults faults, List<NaiveHistory.Entry> history) {
+      List<Memory> nodes,
+      List<Packet> network,
+      Set<Packet> owed,
+      Faults faults,
+      List<NaiveHistory.Entry> history) {
     State with(List<Packet> otherNetwork, Faults otherFaults) {
-      return new State(nodes, otherNetwork, otherFaults, history);
+      return new State(nodes, otherNetwork, owed, otherFaults, history);
+    }
+
+    State owing(Set<Packet> other) {
+      return new State(nodes, network, other, faults, history);
     }
   }
 
@@ -64,10 +76,20 @@ final class NaiveExplorer {
   private final Map<String, Set<List<Integer>>> views = new TreeMap<>();
   private long transitions;
 
+  /** Whether this explores on from the end of a run that the limit on timers cut. */
+  private final boolean isPastLimit;
+
+  private boolean isTooLarge;
+
   /** The state being expanded, or -1. */
   private int current = -1;
 
   NaiveExplorer(Program program) {
+    this(program, false);
+  }
+
+  private NaiveExplorer(Program program, boolean isPastLimit) {
+    this.isPastLimit = isPastLimit;
     this.program = program;
     this.net = program.net();
     this.nodes =
@@ -83,6 +105,7 @@ final class NaiveExplorer {
         new State(
             List.of(),
             List.of(),
+            Set.of(),
             new Faults(0, 0, Collections.nCopies(program.budgets().size(), 0), 0, Set.of()),
             List.of()));
     List<Integer> statesByDepth = new ArrayList<>();
@@ -103,7 +126,9 @@ final class NaiveExplorer {
       check(state, depth);
     }
     program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
-    return new Report(states.size(), transitions, shortest, reached, views, statesByDepth);
+    return isTooLarge
+        ? null
+        : new Report(states.size(), transitions, shortest, reached, views, statesByDepth);
   }
 
   private void start(State partial) {
@@ -120,6 +145,7 @@ final class NaiveExplorer {
             new State(
                 NaiveNode.concat(partial.nodes(), List.of(ending.memory())),
                 withSent(partial.network(), ending.sends()),
+                withOwed(partial.owed(), null, ending.sends()),
                 partial.faults(),
                 NaiveNode.concat(partial.history(), ending.reports())));
       }
@@ -131,29 +157,41 @@ final class NaiveExplorer {
     boolean isEnd = state.faults().cut().isEmpty();
     for (int node = 0; node < nodes.size(); node++) {
       Memory memory = state.nodes().get(node);
-      if (canStrike(state, node) && !memory.isDown()) {
+      if (strikesLeft(state, node) > 0 && !memory.isDown()) {
         take(
             state,
             node,
             null,
             nodes
                 .get(node)
-                .strike(new Ending(memory, List.of(), List.of(), false), budget(node).downtime()));
+                .strike(
+                    new Ending(memory, List.of(), List.of(), 0),
+                    downtime(node),
+                    Math.max(0, strikesInside(state, node) - 1)));
       }
       if (memory.isDown() && budget(node).downtime() == Program.Downtime.A_WHILE) {
-        isEnd = false;
-        take(state, node, node, nodes.get(node).recover(memory, downtimeInside(state, node)));
-      }
-      for (Map.Entry<Msg, Long> timer : memory.timers().entrySet()) {
         isEnd = false;
         take(
             state,
             node,
-            List.of(node, timer.getKey(), timer.getValue()),
+            node,
+            nodes.get(node).recover(memory, downtime(node), strikesInside(state, node)));
+      }
+      for (Map.Entry<Msg, NaiveNode.Timer> timer : memory.timers().entrySet()) {
+        if (nodes.get(node).isAtLimit(memory) || !timer.getValue().after().isEmpty()) {
+          continue;
+        }
+        isEnd = false;
+        take(
+            state,
+            node,
+            List.of(node, timer.getKey(), timer.getValue().due()),
             handle(state, new Packet(node, node, timer.getKey())));
       }
     }
-    partitionOrHeal(state);
+    if (!isPastLimit) {
+      partitionOrHeal(state);
+    }
     List<Packet> network = state.network();
     for (int i = 0; i < network.size(); i++) {
       boolean repeatsOrWaits =
@@ -161,12 +199,43 @@ final class NaiveExplorer {
               && (net.fifo()
                   ? network.get(i - 1).link() == network.get(i).link()
                   : network.get(i - 1).equals(network.get(i)));
-      if (!repeatsOrWaits) {
+      if (!repeatsOrWaits && (!isPastLimit || isOwed(state, network.get(i)))) {
         transitions++;
-        isEnd &= !deliver(state, i);
+        deliver(state, i);
       }
     }
-    return isEnd;
+    return isEnd && !hasPendingMessage(state);
+  }
+
+  private boolean isOwed(State state, Packet packet) {
+    return !net.keepsAll() || state.owed().contains(packet);
+  }
+
+  private boolean hasPendingMessage(State state) {
+    return net.keepsAll()
+        ? state.owed().stream().anyMatch(packet -> matters(state, packet, new HashSet<>()))
+        : !state.network().isEmpty();
+  }
+
+  /** Tells whether a message, or one that it gives rise to, does something to a node. */
+  private boolean matters(State state, Packet packet, Set<Packet> met) {
+    Memory memory = state.nodes().get(packet.to());
+    return met.add(packet)
+        && handle(state, packet).stream()
+            .filter(ending -> !hasFault(memory, ending))
+            .anyMatch(
+                ending ->
+                    !memory.equals(ending.memory())
+                        || !ending.reports().isEmpty()
+                        || ending.sends().stream().anyMatch(sent -> matters(state, sent, met)));
+  }
+
+  private static boolean hasFault(Memory before, Ending ending) {
+    NaiveNode.Lasting was = before.lasting();
+    NaiveNode.Lasting now = ending.memory() == null ? was : ending.memory().lasting();
+    return ending.strikes() > 0
+        || now.pauses() > was.pauses()
+        || now.corruptions() > was.corruptions();
   }
 
   private void take(State state, int node, Object event, List<Ending> endings) {
@@ -216,8 +285,7 @@ final class NaiveExplorer {
     }
   }
 
-  /** Returns whether the message counts as pending. */
-  private boolean deliver(State state, int index) {
+  private void deliver(State state, int index) {
     Packet packet = state.network().get(index);
     Faults used = state.faults();
     List<Packet> rest = new ArrayList<>(state.network());
@@ -226,13 +294,12 @@ final class NaiveExplorer {
     }
     if (used.cut().contains(packet.link())) {
       visit(state.with(rest, used), packet);
-      return true;
+      return;
     }
-    boolean isPending = !net.keepsAll();
+
     for (Ending ending : handle(state, packet)) {
-      State next = step(state.with(rest, used), packet.to(), packet, ending);
-      isPending |= !ending.struck() && !state.equals(next);
-      if (used.copies() < net.copies()) {
+      step(state.with(rest, used), packet.to(), packet, ending);
+      if (!isPastLimit && used.copies() < net.copies()) {
         step(
             state.with(
                 state.network(),
@@ -247,7 +314,7 @@ final class NaiveExplorer {
             ending);
       }
     }
-    if (used.drops() < net.drops()) {
+    if (!isPastLimit && used.drops() < net.drops()) {
       visit(
           state.with(
               rest,
@@ -255,50 +322,70 @@ final class NaiveExplorer {
                   used.drops() + 1, used.copies(), used.restarts(), used.partitions(), used.cut())),
           packet);
     }
-    return isPending;
   }
 
   private List<Ending> handle(State state, Packet packet) {
     int node = packet.to();
-    return nodes.get(node).handle(state.nodes().get(node), packet, downtimeInside(state, node));
+    return nodes
+        .get(node)
+        .handle(state.nodes().get(node), packet, downtime(node), strikesInside(state, node));
   }
 
-  private Program.Downtime downtimeInside(State state, int node) {
-    return canStrike(state, node) && budget(node).insideHandlers() ? budget(node).downtime() : null;
+  private Program.Downtime downtime(int node) {
+    return budgetOf(node) < 0 ? Program.Downtime.NONE : budget(node).downtime();
   }
 
-  private State step(State state, int node, Object event, Ending ending) {
-    if (ending.memory() == null) {
+  private int strikesInside(State state, int node) {
+    return budgetOf(node) >= 0 && budget(node).insideHandlers() ? strikesLeft(state, node) : 0;
+  }
+
+  private void step(State state, int node, Object event, Ending ending) {
+    Packet delivered = event instanceof Packet packet ? packet : null;
+    boolean isCopy = delivered != null && !isOwed(state, delivered);
+    Object owedEvent = isCopy ? null : event;
+    if (isPastLimit && hasFault(state.nodes().get(node), ending)) {
+      return;
+    } else if (ending.memory() == null) {
       shortest.putIfAbsent(THROWS, depths.get(current) + 1);
-      edges.get(current).add(new Edge<>(event, null));
-      return null;
+      edges.get(current).add(new Edge<>(owedEvent, null));
+      return;
     }
     List<Memory> memories = new ArrayList<>(state.nodes());
     memories.set(node, ending.memory());
     Faults used = state.faults();
     List<Integer> restarts = new ArrayList<>(used.restarts());
-    if (ending.struck()) {
-      restarts.set(budgetOf(node), restarts.get(budgetOf(node)) + 1);
+    if (ending.strikes() > 0) {
+      restarts.set(budgetOf(node), restarts.get(budgetOf(node)) + ending.strikes());
     }
     State next =
         new State(
             memories,
             withSent(state.network(), ending.sends()),
+            withOwed(state.owed(), delivered, ending.sends()),
             new Faults(used.drops(), used.copies(), restarts, used.partitions(), used.cut()),
             NaiveNode.concat(state.history(), ending.reports()));
-    visit(next, event);
+    // A copy that does nothing but repeat replies is no step.
+    visit(isCopy && next.owing(state.owed()).equals(state) ? state : next, owedEvent);
     // For fairness, resetting a timer is as good as firing it.
     state
         .nodes()
         .get(node)
         .timers()
         .forEach(
-            (timer, due) -> {
-              if (ending.reset().contains(timer)) {
-                visit(next, List.of(node, timer, due));
+            (message, timer) -> {
+              if (ending.reset().contains(message)
+                  && timer.after().isEmpty()
+                  && !nodes.get(node).isAtLimit(state.nodes().get(node))) {
+                visit(next, List.of(node, message, timer.due()));
               }
             });
-    return next;
+  }
+
+  private Set<Packet> withOwed(Set<Packet> owed, Packet delivered, List<Packet> sends) {
+    Set<Packet> all = new HashSet<>(owed);
+    all.remove(delivered);
+    all.addAll(net.keepsAll() && program.judgesEnds() ? sends : List.of());
+    return all;
   }
 
   private List<Packet> withSent(List<Packet> network, List<Packet> sends) {
@@ -349,16 +436,60 @@ final class NaiveExplorer {
         continue;
       }
       List<Integer> view = view(check, state);
-      if (!views.get(check.name()).add(view) || check.isLiveness()) {
+      views.get(check.name()).add(view);
+      if (check.isLiveness()) {
         continue;
       }
       boolean holds = check.holds().test(view);
       if (check.kind() == Program.Kind.SOMETIMES && holds) {
         reached.add(check.name());
-      } else if (check.kind() != Program.Kind.SOMETIMES && !holds) {
+      } else if (check.kind() != Program.Kind.SOMETIMES
+          && !holds
+          && (check.kind() == Program.Kind.ALWAYS || staysUnmet(check, state))) {
         shortest.putIfAbsent(check.name(), depth);
       }
     }
+  }
+
+  /** Tells whether a property that is unmet at an end stays so if the timers go on. */
+  private boolean staysUnmet(Check check, State end) {
+    List<Memory> memories = new ArrayList<>(end.nodes());
+    if (memories.stream().allMatch(memory -> memory.timers().isEmpty())) {
+      return true;
+    }
+    memories.replaceAll(nodes.get(0)::withoutLimit);
+    NaiveExplorer onward =
+        onwardFrom(new State(memories, end.network(), end.owed(), end.faults(), end.history()));
+    return isTooLarge
+        || onward.states.stream()
+            .noneMatch(
+                state -> holds(check, state) && (check.isLiveness() || isSettled(check, state)));
+  }
+
+  private boolean isSettled(Check check, State state) {
+    NaiveExplorer onward = onwardFrom(state);
+    return !hasPendingMessage(state)
+        && (onward.ends.isEmpty()
+            || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
+  }
+
+  private boolean holds(Check check, State state) {
+    return check.holds().test(view(check, state));
+  }
+
+  private NaiveExplorer onwardFrom(State start) {
+    NaiveExplorer onward = new NaiveExplorer(program, true);
+    onward.visit(start, null);
+    for (onward.current = 0;
+        onward.current < onward.states.size() && !isTooLarge;
+        onward.current++) {
+      onward.edges.put(onward.current, new ArrayList<>());
+      if (onward.expand(onward.states.get(onward.current))) {
+        onward.ends.add(onward.current);
+      }
+      isTooLarge = onward.states.size() > MAX_PAST_LIMIT;
+    }
+    return onward;
   }
 
   private void checkLiveness(Check check) {
@@ -373,7 +504,8 @@ final class NaiveExplorer {
                         : check.trigger().test(view(check, states.get(state))))
             .boxed()
             .toList();
-    if (new NaiveLiveness<>(edges, isMet::get).isViolated(triggers, ends)) {
+    if (new NaiveLiveness<>(edges, isMet::get)
+        .isViolated(triggers, ends, end -> staysUnmet(check, states.get(end)))) {
       shortest.put(check.name(), 0);
     }
   }
@@ -389,8 +521,9 @@ final class NaiveExplorer {
     return program.budgets().get(budgetOf(node));
   }
 
-  private boolean canStrike(State state, int node) {
-    return budgetOf(node) >= 0
-        && state.faults().restarts().get(budgetOf(node)) < budget(node).restarts();
+  private int strikesLeft(State state, int node) {
+    return budgetOf(node) < 0 || isPastLimit
+        ? 0
+        : budget(node).restarts() - state.faults().restarts().get(budgetOf(node));
   }
 }

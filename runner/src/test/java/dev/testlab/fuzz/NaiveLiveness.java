@@ -26,14 +26,15 @@ final class NaiveLiveness<S> {
   }
 
   /** Tells whether some fair run from one of {@code triggers} never meets the property. */
-  boolean isViolated(Collection<S> triggers, Set<S> ends) {
+  boolean isViolated(Collection<S> triggers, Set<S> ends, Predicate<S> staysUnmet) {
     Set<S> owing = new HashSet<>();
     triggers.stream()
         .filter(isMet.negate())
         .forEach(
             trigger ->
                 owing.addAll(NaiveNode.concat(List.of(trigger), List.copyOf(from(trigger)))));
-    return owing.stream().anyMatch(state -> ends.contains(state) || isOnAFairCycle(state));
+    return owing.stream()
+        .anyMatch(state -> ends.contains(state) ? staysUnmet.test(state) : isOnAFairCycle(state));
   }
 
   private boolean isOnAFairCycle(S state) {

@@ -24,6 +24,11 @@ final class NaiveNode {
   private static final int DAMAGED = -2;
   private static final long UNTIMED = -1;
 
+  /** The firings of a node whose limit has been lifted. */
+  private static final int UNCOUNTED = -1;
+
+  private static final int MAX_IN_A_ROW = 3;
+
   record Packet(int from, int to, Msg message) {
     int link() {
       return 8 * from + to;
@@ -52,13 +57,16 @@ final class NaiveNode {
     static final Lasting FRESH = new Lasting(0, 0, 0, 0, 0, 0, Map.of(), Map.of());
   }
 
+  /** A timer fires only once those that it comes {@code after} have fired or gone. */
+  record Timer(long due, long delay, Set<Msg> after) {}
+
   /** {@code past} is empty unless the node is opaque. */
   record Memory(
       boolean isDown,
       int value,
       Address<Msg> last,
       Set<Address<Msg>> heard,
-      Map<Msg, Long> timers,
+      Map<Msg, Timer> timers,
       Lasting lasting,
       List<Object> past) {
     static Memory blank(boolean isDown, Lasting lasting) {
@@ -66,15 +74,18 @@ final class NaiveNode {
     }
   }
 
-  /** How a handler ended: with a new memory, or, if that is null, by throwing. */
+  /**
+   * How a handler ended: with a new memory, or, if that is null, by throwing. {@code strikes}
+   * counts restarts and crashes.
+   */
   record Ending(
       Memory memory,
       List<Packet> sends,
       List<NaiveHistory.Entry> reports,
-      boolean struck,
+      int strikes,
       Set<Msg> reset) {
-    Ending(Memory memory, List<Packet> sends, List<NaiveHistory.Entry> reports, boolean struck) {
-      this(memory, sends, reports, struck, Set.of());
+    Ending(Memory memory, List<Packet> sends, List<NaiveHistory.Entry> reports, int strikes) {
+      this(memory, sends, reports, strikes, Set.of());
     }
   }
 
@@ -103,27 +114,54 @@ final class NaiveNode {
         .toList();
   }
 
-  /** {@code downtime} is null unless a crash can strike inside the recovery. */
-  List<Ending> recover(Memory memory, Program.Downtime downtime) {
-    return endings(Memory.blank(false, memory.lasting()), null, downtime);
+  boolean isAtLimit(Memory memory) {
+    return features.timerLimit() > 0 && memory.lasting().firings() == features.timerLimit();
   }
 
-  /** Restarts or crashes the node, which has done what {@code before} says. */
-  List<Ending> strike(Ending before, Program.Downtime downtime) {
+  Memory withoutLimit(Memory memory) {
+    Lasting old = memory.lasting();
+    return new Memory(
+        memory.isDown(),
+        memory.value(),
+        memory.last(),
+        memory.heard(),
+        memory.timers(),
+        new Lasting(
+            old.disk(),
+            old.clock(),
+            old.pauses(),
+            old.tears(),
+            old.corruptions(),
+            UNCOUNTED,
+            old.effects(),
+            old.files()),
+        memory.past());
+  }
+
+  /** Up to {@code strikes} restarts or crashes can strike inside the recovery. */
+  List<Ending> recover(Memory memory, Program.Downtime downtime, int strikes) {
+    return endings(Memory.blank(false, memory.lasting()), null, downtime, strikes);
+  }
+
+  /**
+   * Restarts or crashes the node, which has done what {@code before} says. Up to {@code more} can
+   * follow inside its start.
+   */
+  List<Ending> strike(Ending before, Program.Downtime downtime, int more) {
     List<Ending> endings = new ArrayList<>();
     for (Lasting lasting : afterPowerLoss(before.memory().lasting())) {
       if (downtime != Program.Downtime.NONE) {
-        endings.add(
-            new Ending(Memory.blank(true, lasting), before.sends(), before.reports(), true));
+        endings.add(new Ending(Memory.blank(true, lasting), before.sends(), before.reports(), 1));
         continue;
       }
-      for (Ending boot : recover(Memory.blank(false, lasting), null)) {
+      for (Ending boot :
+          recover(Memory.blank(false, lasting), downtime, Math.min(more, MAX_IN_A_ROW - 1))) {
         endings.add(
             new Ending(
                 boot.memory(),
                 concat(before.sends(), boot.sends()),
                 concat(before.reports(), boot.reports()),
-                true));
+                1 + boot.strikes()));
       }
     }
     return endings;
@@ -172,20 +210,21 @@ final class NaiveNode {
         files);
   }
 
-  /** {@code downtime} is null unless a restart or crash can strike inside the handler. */
-  List<Ending> handle(Memory memory, Packet packet, Program.Downtime downtime) {
+  /** Up to {@code strikes} restarts or crashes can strike inside the handler. */
+  List<Ending> handle(Memory memory, Packet packet, Program.Downtime downtime, int strikes) {
     if (memory.isDown()) {
-      return List.of(new Ending(memory, List.of(), List.of(), false));
+      return List.of(new Ending(memory, List.of(), List.of(), 0));
     }
-    return endings(memory, packet, downtime);
+    return endings(memory, packet, downtime, strikes);
   }
 
-  private List<Ending> endings(Memory memory, Packet packet, Program.Downtime downtime) {
+  private List<Ending> endings(
+      Memory memory, Packet packet, Program.Downtime downtime, int strikes) {
     List<Ending> endings = new ArrayList<>();
     for (Run run : runs(memory, packet, false)) {
       endings.add(run.ending);
-      for (Ending point : downtime == null ? List.<Ending>of() : run.points) {
-        endings.addAll(strike(point, downtime));
+      for (Ending point : strikes == 0 ? List.<Ending>of() : run.points) {
+        endings.addAll(strike(point, downtime, strikes - 1));
       }
     }
     return endings;
@@ -211,7 +250,7 @@ final class NaiveNode {
     private final Actor actor;
     private final List<Packet> sends = new ArrayList<>();
     private final List<NaiveHistory.Entry> reports = new ArrayList<>();
-    private final Map<Msg, Long> timers;
+    private final Map<Msg, Timer> timers;
     private final Map<Msg, Integer> effects;
     private final Map<String, List<Integer>> files;
     private final int tears;
@@ -249,10 +288,12 @@ final class NaiveNode {
     }
 
     private Ending run(Memory memory) {
-      Long due = packet == null ? null : timers.remove(packet.message());
+      Timer fired = packet == null ? null : timers.get(packet.message());
+      Long due = fired == null ? null : fired.due();
       if (due != null) {
+        remove(packet.message());
         clock = Math.max(clock, due);
-        firings += features.timerLimit() > 0 ? 1 : 0;
+        firings += features.timerLimit() > 0 && firings != UNCOUNTED ? 1 : 0;
       }
       try {
         if (packet == null) {
@@ -261,11 +302,12 @@ final class NaiveNode {
           actor.onMessage(packet.message(), this);
         }
       } catch (IllegalStateException thrown) {
-        return new Ending(null, List.of(), List.of(), false);
+        return new Ending(null, List.of(), List.of(), 0);
       }
-      if (features.timerLimit() > 0 && firings == features.timerLimit()) {
+      if (features.timerLimit() > 0 && firings == features.timerLimit() && !program.judgesEnds()) {
         timers.clear();
       }
+      timers.replaceAll((message, timer) -> reset.contains(message) ? ordered(timer) : timer);
       List<Object> past =
           node != features.opaque()
               ? List.of()
@@ -277,8 +319,31 @@ final class NaiveNode {
               false, actor.value, actor.last, Set.copyOf(actor.heard), timers, lasting(), past),
           sends,
           reports,
-          false,
+          0,
           reset);
+    }
+
+    private Timer ordered(Timer timer) {
+      Set<Msg> after = new HashSet<>();
+      timers.forEach(
+          (message, other) -> {
+            if (other.due() != UNTIMED
+                && other.delay() < timer.delay()
+                && other.due() < timer.due()) {
+              after.add(message);
+            }
+          });
+      return new Timer(timer.due(), timer.delay(), after);
+    }
+
+    private void remove(Msg message) {
+      timers.remove(message);
+      timers.replaceAll(
+          (unused, timer) -> {
+            Set<Msg> after = new HashSet<>(timer.after());
+            after.remove(message);
+            return new Timer(timer.due(), timer.delay(), after);
+          });
     }
 
     private Lasting lasting() {
@@ -295,12 +360,10 @@ final class NaiveNode {
 
     private void between(Runnable call) {
       points.add(
-          new Ending(
-              Memory.blank(false, lasting()), List.copyOf(sends), List.copyOf(reports), false));
+          new Ending(Memory.blank(false, lasting()), List.copyOf(sends), List.copyOf(reports), 0));
       call.run();
       points.add(
-          new Ending(
-              Memory.blank(false, lasting()), List.copyOf(sends), List.copyOf(reports), false));
+          new Ending(Memory.blank(false, lasting()), List.copyOf(sends), List.copyOf(reports), 0));
     }
 
     @Override
@@ -326,19 +389,19 @@ final class NaiveNode {
 
     @Override
     public void setTimer(Msg message) {
-      timers.putIfAbsent(message, UNTIMED);
+      timers.putIfAbsent(message, new Timer(UNTIMED, 0, Set.of()));
     }
 
     @Override
     public void setTimer(Msg message, Duration delay) {
-      reset.add(message);
-      timers.put(message, clock + delay.toMillis());
+      cancelTimer(message);
+      timers.put(message, new Timer(clock + delay.toMillis(), delay.toMillis(), Set.of()));
     }
 
     @Override
     public void cancelTimer(Msg message) {
       reset.add(message);
-      timers.remove(message);
+      remove(message);
     }
 
     @Override

@@ -160,6 +160,10 @@ record Program(
     return new Program(seed, mayCycle, changed, group, net, budgets, checks, features);
   }
 
+  boolean judgesEnds() {
+    return checks.stream().anyMatch(check -> check.kind() == Kind.AT_END || check.isLiveness());
+  }
+
   /** Returns what {@code check} makes of one reading per node. */
   List<Integer> view(Check check, List<Integer> readings) {
     List<Integer> view = new ArrayList<>();

@@ -64,6 +64,10 @@ class UnreducedAgreementTest {
     NaiveExplorer.Report truth = sample.truth();
     // The engine keeps one state for all the histories that have the same future.
     boolean merges = sample.program().features().history();
+    if (sample.program().features().timerLimit() > 0) {
+      // Properties are also asked about the states past the limit.
+      report.views().forEach((name, views) -> views.retainAll(truth.views().get(name)));
+    }
     assertThat(
             List.of(
                 report.coverage().stop(),

@@ -26,6 +26,19 @@ abstract class ExplorerTestBase {
     return result;
   }
 
+  /** Also requires every other strategy, and every reduction, to find nothing. */
+  Result assertVerifiedEverywhere(Model model) {
+    for (String strategy : List.of("exhaustive", "stateless", "random", "pct")) {
+      boolean isSeeded = strategy.equals("random") || strategy.equals("pct");
+      Options options = Options.defaults().out(out).strategy(strategy);
+      Result result = Testlab.explore(model, isSeeded ? options.maxRuns(200) : options);
+      assertThat(result.verdict())
+          .as(strategy + ": " + result)
+          .isEqualTo(isSeeded ? Verdict.SAMPLED : Verdict.VERIFIED);
+    }
+    return assertVerified(model);
+  }
+
   Result assertViolated(Model model, String invariant, int steps) {
     Result result = explore(model);
     assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.VIOLATED);

@@ -147,25 +147,6 @@ class FaultsTest extends ExplorerTestBase {
         .contains("restart after complete 1");
   }
 
-  @Test
-  void aResultSaysThatADuplicatingNetworkLosesNothing() {
-    assertThat(
-            assertVerified(
-                    setup -> {
-                      setup.network(Network.unordered().duplicating());
-                      var node =
-                          Script.node(
-                              setup,
-                              A,
-                              Script.sends(A, "m"),
-                              (self, message, context) -> self.count = 1);
-                      setup.crashes(1, List.of(node)).recovering();
-                      setup.atEnd("got_it", node, self -> self.count == 1);
-                    })
-                .toString())
-        .contains("count on its arrival");
-  }
-
   private static Model pingPong(boolean oneWay) {
     return setup -> {
       var a = Script.node(setup, A, Script.sends(B, 1, 2), Script.LOG);

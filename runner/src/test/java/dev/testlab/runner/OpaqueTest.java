@@ -165,24 +165,10 @@ class OpaqueTest extends ExplorerTestBase {
   }
 
   @Test
-  void nondeterminismAndEndlessTasksAreErrors() {
+  void nondeterminismIsAnError() {
     assertError(
         opaque(environment -> environment.effect(System.nanoTime()), setup -> {}),
         "not deterministic");
-    assertError(
-        opaque(
-            environment ->
-                environment
-                    .executor()
-                    .execute(
-                        new Runnable() {
-                          @Override
-                          public void run() {
-                            environment.executor().execute(this);
-                          }
-                        }),
-            setup -> {}),
-        "loops for ever");
   }
 
   @Test

@@ -395,23 +395,6 @@ class SemanticsTest extends ExplorerTestBase {
   }
 
   @Test
-  void anAtEndThatIsNeverCheckedIsPointedOut() {
-    assertThat(
-            assertVerified(
-                    setup ->
-                        setup.atEnd(
-                            "settled",
-                            node(
-                                setup,
-                                A,
-                                arms("beat"),
-                                (self, message, context) -> context.setTimer(message)),
-                            node -> false))
-                .toString())
-        .contains("settled was never checked");
-  }
-
-  @Test
   void aPathThroughIgnoredMessagesIsRetraced() {
     for (int modulus = 2; modulus < 8; modulus++) {
       int divisor = modulus;

@@ -141,7 +141,7 @@ final class Permutations {
         apply(outcome.next(), permutation),
         table.events(ids),
         outcome.reports(),
-        outcome.interrupted(),
+        outcome.interruptions(),
         outcome.thrown());
   }
 

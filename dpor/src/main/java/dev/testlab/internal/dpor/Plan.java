@@ -38,6 +38,14 @@ final class Plan {
           "a message that is ignored early, and so lost, leads to an end that atEnd must see",
           Reduction.IDLE);
     }
+    if (definition.has(PropertySpec.Kind.AT_END)
+        && networkKeepsAll
+        && tuning.keeps(Condition.OWED_MESSAGES_NEED_EVERY_ORDER)) {
+      leaveOut(
+          "under duplicating(), atEnd must see whether a message was last sent or last delivered",
+          Reduction.IDLE,
+          Reduction.DPOR);
+    }
     if (settings.maxDepth() != Integer.MAX_VALUE) {
       leaveOut(
           "it may reach a state by more steps than the fewest, which --max-depth would cut off",

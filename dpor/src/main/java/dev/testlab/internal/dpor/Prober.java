@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Prober {
   /**
-   * The outcomes of an idle step, of a timer that is not armed, and of the crash of a node that is
+   * The outcomes of an idle step, of a timer that cannot fire, and of the crash of a node that is
    * down.
    */
   private static final Move[] IDLE = {};
@@ -84,7 +84,7 @@ final class Prober {
    */
   Move @Nullable [] outcomes(Local local, Event event) {
     if (event.kind.isArmed()
-        ? !local.isArmed(event)
+        ? !local.canFire(event)
         : event.kind == Event.Kind.CRASH && local.isDown()) {
       return IDLE;
     }
@@ -190,7 +190,7 @@ final class Prober {
       for (Move then : seconds == IDLE ? new Move[] {stay(first.next, second)} : seconds) {
         int restarts =
             tuning.keeps(Condition.COMMUTING_COMPARES_RESTARTS)
-                ? (first.interrupted ? 1 : 0) + (then.interrupted ? 1 : 0)
+                ? first.interruptions + then.interruptions
                 : 0;
         endings.add(new Ending(then.next, sends(first, then), restarts));
       }
@@ -200,7 +200,7 @@ final class Prober {
 
   private Move stay(Local local, Event event) {
     return semantics.steps.move(
-        local, event, new Outcome(local, List.of(), false, null), Move.Fault.NONE, null);
+        local, event, new Outcome(local, List.of(), 0, null), Move.Fault.NONE, null);
   }
 
   private int[] sends(Move first, Move then) {

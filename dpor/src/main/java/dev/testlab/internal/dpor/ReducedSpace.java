@@ -1,7 +1,5 @@
 package dev.testlab.internal.dpor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.MoveList;
@@ -103,8 +101,8 @@ final class ReducedSpace implements StateSpace {
           continue;
         }
         out.hasThrow |= move.thrown != null;
-        if (scratch.length < states[at] + move.sends.length) {
-          scratch = new int[2 * (states[at] + move.sends.length)];
+        if (scratch.length < states[at] + move.growth) {
+          scratch = new int[2 * (states[at] + move.growth)];
         }
         if (!semantics.changesNothing(states, at, move)) {
           forgotten += semantics.apply(states, at, move, scratch, 0);
@@ -229,15 +227,7 @@ final class ReducedSpace implements StateSpace {
 
   @Override
   public boolean isEnd(int[] states, int at) {
-    boolean forgetsSends =
-        stale != null
-            && table.definition.network().keepsAll()
-            && plan.tuning.keeps(Condition.END_IGNORES_STALE_SENDS);
-    boolean isEnd =
-        forgetsSends
-            ? semantics.isEnd(
-                states, at, sent -> requireNonNull(stale).isStale(states, at, table.event(sent)))
-            : semantics.isEnd(states, at);
+    boolean isEnd = semantics.isEnd(states, at);
     if (isEnd && round.properties() != null) {
       round.properties().check(states, at, true, semantics);
     }

@@ -165,8 +165,8 @@ final class StepSymmetry {
       return image;
     }
     Narrator narrator = new Narrator(semantics.table);
-    expected.removeIf(Outcome::interrupted);
-    actual.removeIf(Outcome::interrupted);
+    expected.removeIf(outcome -> outcome.interruptions() > 0);
+    actual.removeIf(outcome -> outcome.interruptions() > 0);
     if (isSame(expected, actual)) {
       throw new StepBack(
           "a restart can interrupt a broadcast ("

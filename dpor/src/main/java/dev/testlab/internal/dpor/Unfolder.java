@@ -2,7 +2,7 @@ package dev.testlab.internal.dpor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
@@ -50,11 +50,7 @@ final class Unfolder {
       reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
     }
     int property = semantics.table.definition.indexOfProperty(path.invariant());
-    if (property >= 0
-        && semantics.table.definition.properties().get(property).kind()
-            == PropertySpec.Kind.AT_END) {
-      sendWhatIsStale();
-    }
+
     return property < 0 || semantics.violates(property, real)
         ? new Counterexample(path.invariant(), path.starts(), steps)
         : null;
@@ -63,7 +59,8 @@ final class Unfolder {
   private int[] normalize(int[] reduced) {
     List<Event> dropped = new ArrayList<>();
     space.dropStale(reduced, 0, dropped);
-    if (!semantics.table.definition.network().keepsAll()) {
+    Definition definition = semantics.table.definition;
+    if (!definition.network().keepsAll() || definition.tracksOwedMessages()) {
       for (Event message : dropped) {
         Move delivery =
             semantics.step(
@@ -72,7 +69,9 @@ final class Unfolder {
           // A partition is in the way, and loses it.
           delivery = requireNonNull(delivery.sibling);
         }
-        take(delivery);
+        if (!semantics.changesNothing(real, 0, delivery)) {
+          take(delivery);
+        }
       }
     }
     int[] permutation = space.canonize(reduced, 0);
@@ -84,26 +83,6 @@ final class Unfolder {
       standsFor = next;
     }
     return reduced;
-  }
-
-  /**
-   * Under {@code duplicating()} a real end has in flight even the replies that nobody will read.
-   */
-  private void sendWhatIsStale() {
-    for (Event event : semantics.enabled(real)) {
-      for (Move move = semantics.step(real, 0, event);
-          move != null && event.kind == Event.Kind.MESSAGE;
-          move = move.sibling) {
-        if (move.next == move.from
-            && move.faults() == 0
-            && move.thrown == null
-            && move.reports.isEmpty()
-            && !semantics.changesNothing(real, 0, move)
-            && move.consumed < 0) {
-          take(move);
-        }
-      }
-    }
   }
 
   private void take(Move move) {

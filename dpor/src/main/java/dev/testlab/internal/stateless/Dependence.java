@@ -19,10 +19,14 @@ import java.util.stream.IntStream;
 final class Dependence {
   private static final long EVERYTHING = -1;
 
+  /** Messages take the highest bits, away from those of nodes. */
+  private static final int MESSAGE_BITS = 47;
+
   private final Semantics semantics;
   private final Layout layout;
   private final boolean ordersAll;
   private final boolean hasAtEnd;
+  private final boolean tracksOwed;
   private final int[] sharedProperties;
 
   /** A bound on depth needs {@code ordersAll}: within it, every step competes with every other. */
@@ -32,6 +36,7 @@ final class Dependence {
     this.ordersAll = ordersAll;
     List<PropertySpec> properties = semantics.table.definition.properties();
     this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+    this.tracksOwed = semantics.table.definition.tracksOwedMessages();
     this.sharedProperties =
         IntStream.range(0, properties.size())
             .filter(
@@ -52,7 +57,7 @@ final class Dependence {
           move != null;
           move = move.sibling, ordinal++) {
         if (semantics.canAfford(state, 0, move) && !isStutter(state, move)) {
-          turns.add(new Turn(event, ordinal, resources(move)));
+          turns.add(new Turn(event, ordinal, resources(state, move)));
         }
       }
     }
@@ -70,11 +75,13 @@ final class Dependence {
     return onlyRearms || semantics.changesNothing(state, 0, move);
   }
 
-  private long resources(Move move) {
-    boolean restarts = move.interrupted || move.event.kind.isFault();
+  private long resources(int[] state, Move move) {
+
     World world = semantics.table.definition.world();
-    // A run may end before a restart that it could still have, and atEnd must see it there.
-    if (ordersAll || (hasAtEnd && restarts) || move.from.node == world.networkNode) {
+    // A run may end before a move that it could still have, and atEnd must see it there.
+    if (ordersAll
+        || (hasAtEnd && canFollowAnEnd(state, move))
+        || move.from.node == world.networkNode) {
       return EVERYTHING;
     }
     long resources = 1L << (Layout.LOCALS + move.from.node);
@@ -90,6 +97,26 @@ final class Dependence {
               ? 1L << (layout.messages + property)
               : 0;
     }
+    return resources | (tracksOwed ? messagesOf(move) : 0);
+  }
+
+  private boolean canFollowAnEnd(int[] state, Move move) {
+    return move.interrupted
+        || !semantics.ends.isOwed(state, move.event)
+        || (tracksOwed && move.hasFault());
+  }
+
+  /** Whether a message is owed depends on the order of its sends and deliveries. */
+  private long messagesOf(Move move) {
+    long resources = move.event.kind == Event.Kind.MESSAGE ? resourceOf(move.event) : 0;
+    for (int sent : move.sends) {
+      resources |= resourceOf(semantics.table.event(sent));
+    }
     return resources;
+  }
+
+  /** By content, so that the count of executions does not depend on ids. */
+  private static long resourceOf(Event message) {
+    return Long.MIN_VALUE >>> Math.floorMod(message.hash, MESSAGE_BITS);
   }
 }

@@ -54,7 +54,7 @@ final class Verdicts {
       PropertySpec.Kind kind = properties.get(property).kind();
       if (kind == PropertySpec.Kind.AT_END ? isEnd : last == null || last.visible) {
         control.recordView(semantics, property, state, 0);
-        Truth truth = semantics.properties.truth(property, state, 0);
+        Truth truth = semantics.ends.truth(property, state, 0);
         reached.set(property, reached.get(property) || truth == Truth.TRUE);
         if (truth == Truth.TRUE && kind == PropertySpec.Kind.SOMETIMES) {
           heldAt[property] = Math.min(heldAt[property], path.size());

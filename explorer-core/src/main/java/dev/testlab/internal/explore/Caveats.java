@@ -5,10 +5,11 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.RestartGroup;
 import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.model.World;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.PastLimit;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** What a verdict does not cover, for the features that a model uses. */
 final class Caveats {
@@ -33,13 +34,20 @@ final class Caveats {
               + ") leaves out every run in which a sort of timer fires more often at one node, and"
               + " so every livelock that needs a timer");
     }
-    if (isClean
-        && definition.network().keepsAll()
-        && canLoseMessages(table)
-        && (definition.hasLiveness() || definition.has(PropertySpec.Kind.AT_END))) {
+    for (String property : isClean ? table.tally.undecided() : List.<String>of()) {
       notes.add(
-          "under duplicating() no crash or partition loses a message for good, so atEnd and"
-              + " liveness count on its arrival");
+          property
+              + " is unmet where limitTimers ended a run, and "
+              + PastLimit.maxStates(definition)
+              + " more states without the limit neither made it hold nor showed that it never will;"
+              + " raise the limit, or bound what grows");
+    }
+    if (isClean && definition.restarts().stream().anyMatch(Caveats::outnumbersAStep)) {
+      notes.add(
+          "at most "
+              + Layout.MAX_RESTARTS_IN_A_STEP
+              + " restarts come in a row, each in the onStart of the one before;"
+              + " crashes(...).recovering() has no such bound");
     }
     if (hasPassed) {
       addVacuous(table, notes);
@@ -47,10 +55,10 @@ final class Caveats {
     return notes;
   }
 
-  private static boolean canLoseMessages(StepTable table) {
-    return table.definition.world().partitions > 0
-        || IntStream.range(0, table.layout.nodes)
-            .anyMatch(node -> table.layout.downtime(node) != RestartGroup.Downtime.NONE);
+  private static boolean outnumbersAStep(RestartGroup group) {
+    return group.downtime() == RestartGroup.Downtime.NONE
+        && group.insideHandlers()
+        && group.budget() > Layout.MAX_RESTARTS_IN_A_STEP;
   }
 
   private static void addVacuous(StepTable table, List<String> notes) {

@@ -96,15 +96,14 @@ public final class Explorer {
             property.name()
                 + (isSometimes ? " held in no run" : " was never checked, because no run ended")
                 + ", so the model may be vacuous");
-      } else if (isSometimes) {
-        violations.add(vacuous(property));
       } else {
-        notes.add(
-            property.name()
-                + " was never checked, because no run ends: a message or timer is always pending");
+        violations.add(vacuous(property));
       }
     }
     boolean isClean = violations.isEmpty();
+    if (isClean && isFinished && !table.tally.undecided().isEmpty()) {
+      coverage = coverage.endedBy(Stop.UNDECIDED);
+    }
     notes.addAll(Caveats.of(table, isClean, isClean && isFinished));
     // Only a local search leaves its states' parts in this table.
     notes.addAll(control.engine == Engine.LOCAL ? hints(table, coverage, isClean) : List.of());
@@ -195,8 +194,11 @@ public final class Explorer {
     return new Violation(
         property.name(),
         property.name()
-            + " holds in no reachable state, so the model is vacuous: the other properties may hold"
-            + " only because nothing happens",
+            + (property.kind() == PropertySpec.Kind.SOMETIMES
+                ? " holds in no reachable state, so the model is vacuous: the other properties may"
+                    + " hold only because nothing happens"
+                : " was never checked, because no run ends: a message or timer is always pending."
+                    + " Bound the timers with setup.limitTimers(n), or use eventually"),
         null,
         OptionalLong.empty());
   }

@@ -68,7 +68,9 @@ public final class LassoFinder {
     for (int i = 0; i < queued; i++) {
       int state = queue[i] / 2;
       boolean isEnd = queue[i] % 2 == 1 && graph.semantics.isEnd(graph.state(state), 0);
-      if (isEnd || (queue[i] % 2 == 1 && components.fair.get(state))) {
+      if (isEnd
+          ? graph.semantics.ends.isFinal(property, graph.state(state), 0)
+          : queue[i] % 2 == 1 && components.fair.get(state)) {
         return Optional.of(
             counterexample(queue[i], isEnd ? List.of() : fairCycle(state, components)));
       }

@@ -84,7 +84,7 @@ public final class StateGraph {
           move.thrown != null
               ? OUTSIDE
               : numberOf(semantics.successor(state(number), move), maxStates);
-      pairs[2 * i + 1] = move.event.kind.isFault() ? FAULT : move.event.id();
+      pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
       List<Event> timers = semantics.renewals.of(move);
       if (!timers.isEmpty()) {
         renewed.put(List.of(number, i), timers);

@@ -68,6 +68,16 @@ public record Definition(
     return has(PropertySpec.Kind.EVENTUALLY) || has(PropertySpec.Kind.LEADS_TO);
   }
 
+  /** Tells whether some property depends on where runs end. */
+  public boolean judgesEnds() {
+    return has(PropertySpec.Kind.AT_END) || hasLiveness();
+  }
+
+  /** Tells whether a state says which messages of {@code duplicating()} have yet to arrive. */
+  public boolean tracksOwedMessages() {
+    return network.keepsAll() && judgesEnds();
+  }
+
   public boolean has(PropertySpec.Kind kind) {
     for (PropertySpec property : properties) {
       if (property.kind() == kind) {

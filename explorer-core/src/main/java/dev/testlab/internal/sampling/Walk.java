@@ -145,7 +145,7 @@ final class Walk {
           && (kind == PropertySpec.Kind.AT_END
               ? semantics.isEnd(state, 0)
               : looksNew || kind.isLiveness())) {
-        Truth truth = semantics.properties.truth(property, state, 0);
+        Truth truth = semantics.ends.truth(property, state, 0);
         Run<Move> violating =
             truth.violates(kind)
                 ? run

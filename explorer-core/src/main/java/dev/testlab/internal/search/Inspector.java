@@ -122,7 +122,7 @@ public final class Inspector {
   /** Returns false if the property is violated. */
   private boolean check(int property, int[] states, int at, int depth, long state, int ordinal) {
     control.recordView(semantics, property, states, at);
-    Truth truth = semantics.properties.truth(property, states, at);
+    Truth truth = semantics.ends.truth(property, states, at);
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {
         violatedAt[property] = depth;

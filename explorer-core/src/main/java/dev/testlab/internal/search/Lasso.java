@@ -9,7 +9,6 @@ import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Truth;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ public final class Lasso {
     if (!isOwed(semantics, property, run)) {
       return NONE;
     } else if (semantics.isEnd(run.state, 0)) {
-      return ENDING;
+      return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
     }
     Run<Move> start = startOfCycle(semantics, property, run);
     return start != null && starved(semantics, start, run).isEmpty() ? start.steps().size() : NONE;
@@ -98,15 +97,18 @@ public final class Lasso {
         at != null && semantics.properties.truth(property, at.state, 0) != Truth.TRUE;
         at = at.before) {
       // The longest cycle is the fairest.
-      start = Arrays.equals(at.state, run.state) ? at : start;
+      start = semantics.ends.stepAlike(at.state, run.state) ? at : start;
     }
     return start;
   }
 
-  /** Returns the events that stay possible all through a cycle, and never happen in it. */
+  /**
+   * Returns the events that stay owed all through a cycle, and never happen in it. A message that
+   * the cycle sends and never delivers is owed from its second time round.
+   */
   private static List<Event> starved(Semantics semantics, Run<Move> from, Run<Move> to) {
     List<Event> starved = semantics.enabled(to.state);
-    starved.removeIf(event -> event.kind.isFault());
+    starved.removeIf(event -> !semantics.ends.isOwed(to.state, event));
     for (Run<Move> at = to; at != from && !starved.isEmpty(); at = requireNonNull(at.before)) {
       starved.remove(requireNonNull(at.last).event);
       starved.removeAll(semantics.renewals.of(at.last));

@@ -19,12 +19,14 @@ public enum Stop {
   RUNS,
   /** A search that keeps no states met a run that does not end. */
   ENDLESS,
+  /** A property failed where {@code limitTimers} ended a run, and may or may not hold later. */
+  UNDECIDED,
   /** A thread failed, or the search is to be run again; its result counts for nothing. */
   ABANDONED;
 
   /** Tells whether more time or room would have changed nothing. */
   public boolean isFinal() {
-    return isFinished() || this == VIOLATION || this == DEPTH;
+    return isFinished() || this == VIOLATION || this == DEPTH || this == UNDECIDED;
   }
 
   /** Tells whether the search did all that it set out to do. */

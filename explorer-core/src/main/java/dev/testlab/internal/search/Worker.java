@@ -205,10 +205,7 @@ final class Worker {
     int ordinal = index - firstMove[origin];
     int at =
         beginOutput(
-            input.states[origin] + move.sends.length,
-            batch.fingerprints[index],
-            move.arrival,
-            level);
+            input.states[origin] + move.growth, batch.fingerprints[index], move.arrival, level);
     output.length = at + space.apply(input.states, origin, move, output.states, at);
     trail.add(parent, ordinal);
     // Otherwise the properties say of this state what they said of its parent.
@@ -228,7 +225,7 @@ final class Worker {
   }
 
   private int[] successor(int index) {
-    int room = input.states[batch.origins[index]] + batch.moves[index].sends.length;
+    int room = input.states[batch.origins[index]] + batch.moves[index].growth;
     if (scratch.length < room) {
       scratch = new int[2 * room];
     }

@@ -4,41 +4,88 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.semantics.Schedule.Delay;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** The timers of a node while one of its handlers runs. */
+/**
+ * The timers of a node while one of its handlers runs.
+ *
+ * <p>A timer must wait for each that has a shorter delay and was set in the same step or an earlier
+ * one. Any time may pass between two steps, so nothing follows for a shorter one that is set later.
+ */
 final class ArmedTimers {
+  private final Definition definition;
+  private final Codec codec;
   private final List<Event> armed = new ArrayList<>();
   private List<Event> disarmed = List.of();
 
+  /** Of the timers that earlier steps set, and that are still armed. */
+  private final Map<Event, Delay> oldDelays = new HashMap<>();
+
+  /** Of those that this step has set, in milliseconds. */
+  private final Map<Event, Long> newDelays = new HashMap<>();
+
+  /** The timers as a local keeps them. */
+  record Kept(Event[] timers, Schedule schedule) {}
+
+  ArmedTimers(Definition definition, Codec codec) {
+    this.definition = definition;
+    this.codec = codec;
+  }
+
   /** Takes a local's timers over, but for the one that fires, if any does. */
-  void inherit(Event[] timers, Event firing) {
-    for (Event timer : timers) {
-      if (timer != firing) {
-        armed.add(timer);
-      }
+  void inherit(Event[] timers, Schedule schedule, Event firing) {
+    armed.addAll(Arrays.asList(timers));
+    armed.addAll(schedule.held());
+    for (Delay delay : schedule.delays()) {
+      oldDelays.put(delay.timer(), delay);
     }
+    armed.remove(firing);
+    oldDelays.remove(firing);
   }
 
   /** Leaves an equal timer as it is. */
   void arm(Event timer) {
-    if (indexOf(timer.value) < 0) {
+    if (indexOf(timer) < 0) {
       armed.add(timer);
     }
   }
 
+  /** Replaces an equal timer. */
+  void arm(Event timer, long delayMillis) {
+    disarm(indexOf(timer));
+    armed.add(timer);
+    if (timer.number != Event.NO_NUMBER) {
+      newDelays.put(timer, delayMillis);
+    }
+  }
+
   void disarm(byte[] value) {
-    int index = indexOf(value);
+    int index = indexOfBytes(value);
+    disarm(
+        index >= 0 || armed.isEmpty() ? index : indexOfKey(TimerKey.of(value, codec, definition)));
+  }
+
+  private void disarm(int index) {
     if (index >= 0) {
+      Event timer = armed.remove(index);
+      oldDelays.remove(timer);
+      newDelays.remove(timer);
       disarmed = disarmed.isEmpty() ? new ArrayList<>() : disarmed;
-      disarmed.add(armed.remove(index));
+      disarmed.add(timer);
     }
   }
 
   void clear() {
     armed.clear();
+    oldDelays.clear();
+    newDelays.clear();
   }
 
   /** Returns those that the handler has cancelled or replaced, even if it set them again. */
@@ -46,7 +93,12 @@ final class ArmedTimers {
     return disarmed;
   }
 
-  private int indexOf(byte[] value) {
+  private int indexOf(Event timer) {
+    int index = indexOfBytes(timer.value);
+    return index >= 0 || armed.isEmpty() ? index : indexOfKey(keyOf(timer));
+  }
+
+  private int indexOfBytes(byte[] value) {
     int index = armed.size() - 1;
     while (index >= 0 && !Arrays.equals(armed.get(index).value, value)) {
       index--;
@@ -54,18 +106,82 @@ final class ArmedTimers {
     return index;
   }
 
-  /** Returns them as a local keeps them, without those that have fired {@code limit} times. */
-  Event[] toLocal(int limit, Extras extras, Codec codec) {
-    if (limit > 0 && extras.firings.containsValue(limit)) {
-      armed.removeIf(
-          timer ->
-              timer.kind == Event.Kind.TIMER
-                  && extras.firings.getOrDefault(
-                          sortOf(timer, requireNonNull(codec.decode(timer.value, null))), 0)
-                      == limit);
+  private int indexOfKey(Object key) {
+    int index = armed.size() - 1;
+    while (index >= 0 && !keyOf(armed.get(index)).equals(key)) {
+      index--;
     }
+    return index;
+  }
+
+  private Object keyOf(Event timer) {
+    Object key = timer.timerKey;
+    if (key == null) {
+      key = TimerKey.of(timer.value, codec, definition);
+      timer.timerKey = key;
+    }
+    return key;
+  }
+
+  /**
+   * Ends the step. A timer whose sort has used up its firings is held if some property may ask how
+   * the run would go on, and else forgotten.
+   */
+  Kept finish(Extras extras) {
     armed.sort(Event.BY_CONTENT);
-    return armed.toArray(Event.NONE);
+    List<Event> spent = spent(extras.firings);
+    List<Event> held = definition.judgesEnds() ? spent : List.of();
+    if (held.isEmpty()) {
+      spent.forEach(oldDelays::remove);
+      spent.forEach(newDelays::remove);
+    }
+    armed.removeAll(spent);
+    return new Kept(
+        armed.toArray(Event.NONE), new Schedule(delays(), held, extras.schedule.isPastLimit()));
+  }
+
+  private List<Event> spent(Map<String, Integer> firings) {
+    int limit = definition.world().timerLimit;
+    if (limit == 0 || !firings.containsValue(limit)) {
+      return List.of();
+    }
+    return armed.stream()
+        .filter(
+            timer ->
+                timer.kind == Event.Kind.TIMER
+                    && firings.getOrDefault(
+                            sortOf(timer, requireNonNull(codec.decode(timer.value, null))), 0)
+                        == limit)
+        .toList();
+  }
+
+  private List<Delay> delays() {
+    if (oldDelays.isEmpty() && newDelays.isEmpty()) {
+      return List.of();
+    }
+    List<Delay> delays = new ArrayList<>();
+    Map<Event, Long> all = new HashMap<>(newDelays);
+    for (Delay old : oldDelays.values()) {
+      all.put(old.timer(), old.millis());
+      delays.add(
+          new Delay(
+              old.timer(),
+              old.millis(),
+              old.after().stream().filter(oldDelays::containsKey).toList()));
+    }
+    newDelays.forEach(
+        (timer, millis) -> delays.add(new Delay(timer, millis, dueBefore(timer, millis, all))));
+    delays.sort(Comparator.comparing(Delay::timer, Event.BY_CONTENT));
+    return delays;
+  }
+
+  /** A pause inside the step can make the shorter delay end later. */
+  private static List<Event> dueBefore(Event timer, long millis, Map<Event, Long> delays) {
+    return delays.entrySet().stream()
+        .filter(other -> other.getValue() < millis && other.getKey().number < timer.number)
+        .map(Map.Entry::getKey)
+        .sorted(Event.BY_CONTENT)
+        .toList();
   }
 
   /** Names the timers that share a limit. Those that merely read alike must not. */

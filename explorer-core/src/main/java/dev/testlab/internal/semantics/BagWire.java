@@ -17,6 +17,10 @@ final class BagWire extends Wire {
 
   @Override
   int deliverable(int[] states, int from, int to, int[] out, int count) {
+    return listDistinct(states, from, to, out, count);
+  }
+
+  static int listDistinct(int[] states, int from, int to, int[] out, int count) {
     int size = count;
     int previous = -1;
     for (int i = from; i < to; i++) {

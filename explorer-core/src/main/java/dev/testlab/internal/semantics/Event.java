@@ -3,6 +3,7 @@ package dev.testlab.internal.semantics;
 import dev.testlab.internal.hashing.Interned;
 import java.util.Arrays;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** Something that can happen at one node. Events are interned: equal ones are the same object. */
 public final class Event extends Interned<Event> {
@@ -66,6 +67,9 @@ public final class Event extends Interned<Event> {
   boolean isSendTallied;
 
   public boolean isDeliveryTallied;
+
+  /** For a timer, its {@link TimerKey}. Found on first need. */
+  volatile @Nullable Object timerKey;
 
   Event(Kind kind, int sender, int receiver, byte[] value, long number, long hash, int slot) {
     super(hash);

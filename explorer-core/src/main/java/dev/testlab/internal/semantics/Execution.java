@@ -20,6 +20,6 @@ public record Execution(
   /** Returns a step that leads to {@code next} and does nothing else. */
   public static Execution quiet(Local next) {
     return new Execution(
-        new Outcome(next, List.of(), false, null), List.of(), List.of(), null, null, null);
+        new Outcome(next, List.of(), 0, null), List.of(), List.of(), null, null, null);
   }
 }

@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.hashing.Hashes;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -43,12 +44,22 @@ final class Extras {
   final SortedMap<String, Integer> firings = new TreeMap<>();
   final SortedMap<String, Block> disk = new TreeMap<>();
 
+  Schedule schedule = Schedule.NONE;
+
   Extras copy() {
-    return renamed(UnaryOperator.identity());
+    Extras copy = withValues(UnaryOperator.identity());
+    copy.schedule = schedule;
+    return copy;
   }
 
   /** Returns a copy in which {@code rename} has replaced each stored value. */
   Extras renamed(UnaryOperator<Event> rename) {
+    Extras copy = withValues(rename);
+    copy.schedule = schedule.isEmpty() ? schedule : schedule.renamed(rename);
+    return copy;
+  }
+
+  private Extras withValues(UnaryOperator<Event> rename) {
     Extras copy = new Extras();
     copy.isDown = isDown;
     copy.clock = clock;
@@ -71,6 +82,14 @@ final class Extras {
     return copy;
   }
 
+  void addEffect(Event effect) {
+    int place = effects.size();
+    if (place > 0 && Event.BY_CONTENT.compare(effects.get(place - 1), effect) > 0) {
+      place = Collections.binarySearch(effects, effect, Event.BY_CONTENT);
+    }
+    effects.add(place < 0 ? -place - 1 : place, effect);
+  }
+
   /** Returns what this clock shows at a true time. */
   long readingAt(long time) {
     return skew + time + (long) (time * drift);
@@ -90,7 +109,8 @@ final class Extras {
   }
 
   boolean hasContentOf(Extras other) {
-    return this == other || content().equals(other.content());
+    return this == other
+        || (content().equals(other.content()) && schedule.hasContentOf(other.schedule));
   }
 
   long hash() {
@@ -125,6 +145,6 @@ final class Extras {
         hash = Hashes.of(hash, write.hash);
       }
     }
-    return hash;
+    return schedule.isEmpty() ? hash : Hashes.of(hash, schedule.hash());
   }
 }

@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * strikes.
  */
 final class HandlerContext implements Context<Object>, History.Copier {
-  private static final int MAX_CALLS = 100_000;
+  /** Of the calls that take memory. A loop without those is left to the watchdog. */
+  private static final int MAX_LASTING_CALLS = 1_000_000;
+
+  /** Seldom, since a handler that has set its own interrupt flag has not hung. */
+  private static final int CALLS_BETWEEN_LOOKS = 1 << 24;
 
   /** Unwinds the handler. It is an Error so that {@code catch (Exception e)} lets it pass. */
   private static final class Unwind extends Error {
@@ -41,10 +45,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   final List<Event> sends = new ArrayList<>();
-  final ArmedTimers timers = new ArmedTimers();
+  final ArmedTimers timers;
   List<Event> reports = List.of();
 
-  /** Set when a restart has struck, with the durable fields as they were then. */
+  /** Where restarts have struck, with the durable fields as they were at the last. */
   @Nullable RestartPoint restart;
 
   byte @Nullable [] durableAtRestart;
@@ -67,6 +71,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   private boolean open;
   private int calls;
+  private int lastingCalls;
   private int effects;
   private int completions;
   private Extras extras;
@@ -76,6 +81,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   // Of the call at hand.
 
   private int[] picks = {};
+  private int pickCount;
   private long outputs;
 
   HandlerContext(StepTable table, Codec codec, Event event, Extras extras, Chooser chooser) {
@@ -84,6 +90,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     this.codec = codec;
     this.event = event;
     this.chooser = chooser;
+    this.timers = new ArmedTimers(table.definition, codec);
   }
 
   Extras extras() {
@@ -114,28 +121,40 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   /** Takes the node's armed timers over, but for the one that fires, if any does. */
   void consume(Event[] armed, Object message) {
-    timers.inherit(armed, event);
+    timers.inherit(armed, extras.schedule, event);
     if (event.number > extras.clock) {
       edit().clock = event.number;
     }
-    if (event.kind == Event.Kind.TIMER && table.definition.world().timerLimit > 0) {
+    if (event.kind == Event.Kind.TIMER && limitsTimers() && !extras.schedule.isPastLimit()) {
       edit().firings.merge(ArmedTimers.sortOf(event, message), 1, Integer::sum);
     }
   }
 
+  /** Ends the step for the timers, which may change the extras. */
   Event[] armedTimers() {
-    return timers.toLocal(table.definition.world().timerLimit, extras, codec);
+    ArmedTimers.Kept kept = timers.finish(extras);
+    if (!kept.schedule().hasContentOf(extras.schedule)) {
+      edit().schedule = kept.schedule();
+    }
+    return kept.timers();
+  }
+
+  int interruptions() {
+    return restart == null ? 0 : restart.count();
   }
 
   void losePower() {
     timers.clear();
+    if (!extras.schedule.isEmpty()) {
+      edit().schedule = Schedule.NONE;
+    }
     if (!extras.disk.isEmpty()) {
       disk().losePower();
     }
   }
 
   int[] picksOfCall() {
-    return picks;
+    return Arrays.copyOf(picks, pickCount);
   }
 
   /**
@@ -150,7 +169,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
    */
   @Nullable Throwable call(Object node, @Nullable Object message) {
 
-    picks = picks.length == 0 ? picks : new int[0];
+    pickCount = 0;
     outputs = 0;
     Throwable thrown = dispatch(node, message);
     if (mistake != null) {
@@ -163,7 +182,11 @@ final class HandlerContext implements Context<Object>, History.Copier {
       "unchecked") // A message of the wrong type makes the handler throw, as it should.
   private @Nullable Throwable dispatch(Object node, @Nullable Object message) {
     isStarting = message == null;
-    interruptible = isStarting && event.kind != Event.Kind.RECOVER ? null : node;
+    int restartsInStep = interruptions() + (event.kind.isFault() ? 1 : 0);
+    interruptible =
+        event.kind != Event.Kind.START && table.layout.canInterrupt(event.receiver, restartsInStep)
+            ? node
+            : null;
     open = true;
     try {
       if (message == null) {
@@ -172,8 +195,6 @@ final class HandlerContext implements Context<Object>, History.Copier {
         ((Node<Object>) node).onMessage(message, this);
       }
       return null;
-    } catch (OutOfMemoryError e) {
-      throw e;
     } catch (InputException e) {
       mistake = e.getMessage();
       return null;
@@ -184,6 +205,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
               + Throwables.summary(e);
       return null;
     } catch (Throwable thrown) {
+      if (Throwables.isOutOfMemory(thrown)) {
+        throw (OutOfMemoryError) thrown;
+      }
       return thrown;
     } finally {
       open = false;
@@ -226,6 +250,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
               + " Declare that node with setup.node(...), or send to one of "
               + names);
     }
+    countLastingCall();
     Event sent = table.event(Event.Kind.MESSAGE, event.receiver, receiver, encode(message));
     mayRestart(true, RestartPoint.Call.SEND, sends.size() + 1);
     sends.add(output(sent));
@@ -243,8 +268,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     enter();
     Event done = store(effect);
     mayRestart(true, RestartPoint.Call.EFFECT, ++effects);
-    edit().effects.add(done);
-    extras.effects.sort(Event.BY_CONTENT);
+    edit().addEffect(done);
     mayRestart(false, RestartPoint.Call.EFFECT, effects);
   }
 
@@ -258,6 +282,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   Event store(Object value) {
+    countLastingCall();
     return table.event(Event.Kind.DATA, event.receiver, event.receiver, encode(value));
   }
 
@@ -308,7 +333,8 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (history == World.ABSENT) {
       throw fail("it reports an operation, and nothing checks those; add setup.linearizable(...)");
     }
-    reports = new ArrayList<>(reports);
+    countLastingCall();
+    reports = reports.isEmpty() ? new ArrayList<>() : reports;
     reports.add(output(table.event(Event.Kind.MESSAGE, event.receiver, history, encode(report))));
   }
 
@@ -327,10 +353,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   void mayRestart(boolean before, RestartPoint.Call call, int number) {
-    if (interruptible == null || !table.layout.isInterruptible(event.receiver)) {
+    if (interruptible == null) {
       return;
     }
-    RestartPoint point = new RestartPoint(before, call, number);
+    RestartPoint point = new RestartPoint(before, call, number, null);
     if (chooser.restartsAt(point)) {
       try {
         NodeClass nodeClass = table.nodeClasses[event.receiver];
@@ -339,7 +365,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
       } catch (ModelError e) {
         throw fail(String.valueOf(e.getMessage()));
       }
-      restart = point;
+      restart = restart == null ? point : restart.followedBy(point);
       open = false;
       throw new Unwind();
     }
@@ -357,8 +383,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
         timer(
             message,
             table.definition.world().time == null ? Event.NO_NUMBER : extras.clock + millis);
-    timers.disarm(timer.value);
-    timers.arm(timer);
+    timers.arm(timer, millis);
   }
 
   @Override
@@ -373,16 +398,18 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   private Event timer(Object message, long due) {
     enter();
+    countLastingCall();
     return output(
         table.event(Event.Kind.TIMER, event.receiver, event.receiver, encode(message), due));
   }
 
   /** Makes a choice, for the handler or for the engine. */
   int pick(List<?> options) {
+    countLastingCall();
     int index = chooser.choose(options);
     if (table.nodeClasses[event.receiver].isOpaque) {
-      picks = Arrays.copyOf(picks, picks.length + 1);
-      picks[picks.length - 1] = index;
+      picks = pickCount < picks.length ? picks : Arrays.copyOf(picks, 2 * pickCount + 1);
+      picks[pickCount++] = index;
     }
     return index;
   }
@@ -426,9 +453,17 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (!open || mistake != null) {
       throw new Unwind();
     }
-    if (++calls > MAX_CALLS) {
+    if (++calls % CALLS_BETWEEN_LOOKS == 0 && owner.isInterrupted()) {
+      throw fail("it was interrupted, and probably loops for ever");
+    }
+  }
+
+  private void countLastingCall() {
+    if (++lastingCalls > MAX_LASTING_CALLS) {
       throw fail(
-          "it calls its context more than " + MAX_CALLS + " times, so it probably loops for ever");
+          "it sends, stores or chooses more than "
+              + MAX_LASTING_CALLS
+              + " times, so it probably loops for ever");
     }
   }
 

@@ -117,7 +117,7 @@ public final class Handlers {
       context.consume(from.timers, message);
       thrown = body.receive(message);
     }
-    if (context.restart != null) {
+    for (int struck = 0; struck < context.interruptions(); struck++) {
       thrown = strike(from.node, body, context.durableAtRestart, context);
     }
     List<Event> outputs =
@@ -149,9 +149,9 @@ public final class Handlers {
 
   private Outcome outcome(
       Local from, Body body, HandlerContext context, @Nullable Throwable thrown) {
-    boolean interrupted = context.restart != null;
+    int interruptions = context.interruptions();
     if (thrown != null) {
-      return new Outcome(from, List.of(), interrupted, thrown.getClass().getName());
+      return new Outcome(from, List.of(), interruptions, thrown.getClass().getName());
     }
     Local next = body.finish(context.armedTimers(), context.freezeExtras());
     List<Event> sends = context.sends;
@@ -159,7 +159,7 @@ public final class Handlers {
       sends = new ArrayList<>(sends);
       table.wire.normalize(sends);
     }
-    return new Outcome(next, sends, context.reports, interrupted, null);
+    return new Outcome(next, sends, context.reports, interruptions, null);
   }
 
   /** Returns the distinct outcomes of a step, having checked that a second run gives the same. */

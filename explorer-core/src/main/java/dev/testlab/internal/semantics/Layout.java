@@ -16,6 +16,9 @@ public final class Layout {
   /** The place of the first node's local. */
   public static final int LOCALS = 1;
 
+  /** The ways for restarts to interrupt each other multiply with each one more. */
+  public static final int MAX_RESTARTS_IN_A_STEP = 3;
+
   private static final int NO_COUNTER = -1;
   private static final int[] NO_COUNTERS = {};
 
@@ -86,7 +89,11 @@ public final class Layout {
     World world = definition.world();
     partitionCounter =
         world.partitions > 0 ? declare(next++, world.partitions, "partitions") : NO_COUNTER;
-    nodesAreApart = world.networkNode == World.ABSENT && world.historyNode == World.ABSENT;
+    // A send and a delivery of one message decide by their order whether it is owed.
+    nodesAreApart =
+        world.networkNode == World.ABSENT
+            && world.historyNode == World.ABSENT
+            && !definition.tracksOwedMessages();
     hasConditions =
         world.networkNode != World.ABSENT
             || definition.hasVirtualTime()
@@ -140,6 +147,12 @@ public final class Layout {
     return interruptible[node];
   }
 
+  /** Tells whether a restart can strike inside a step of {@code node} that has had some. */
+  boolean canInterrupt(int node, int restartsInStep) {
+    return interruptible[node]
+        && restartsInStep < Math.min(budgets[restartCounters[node]], MAX_RESTARTS_IN_A_STEP);
+  }
+
   /** Tells whether two nodes have the same rules and budget for restarts. */
   public boolean shareRestarts(int node, int other) {
     return restartCounters[node] == restartCounters[other];
@@ -155,11 +168,22 @@ public final class Layout {
     return Arrays.stream(states, at + counters, at + messages).sum();
   }
 
-  boolean hasBudgetLeft(int[] states, int at, int counter) {
+  private boolean hasBudgetLeft(int[] states, int at, int counter) {
     return states[at + counter] < budgets[counter];
   }
 
-  int[] countersSpent(Event event, Move.Fault fault, boolean interrupted) {
+  /** Tells whether a state has a unit left for each of {@link Move#spends}. */
+  boolean canSpend(int[] states, int at, int[] spends) {
+    for (int i = 0, taken = 0; i < spends.length; i++) {
+      taken = i > 0 && spends[i] == spends[i - 1] ? taken + 1 : 0;
+      if (states[at + spends[i]] + taken >= budgets[spends[i]]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  int[] countersSpent(Event event, Move.Fault fault, int interruptions) {
     if (event.kind == Event.Kind.PARTITION) {
       return new int[] {partitionCounter};
     }
@@ -167,11 +191,11 @@ public final class Layout {
         fault == Move.Fault.DROP
             ? dropCounter
             : fault == Move.Fault.KEEP ? keepCounter : NO_COUNTER;
-    int restart =
-        interrupted || event.kind.isFault() ? restartCounters[event.receiver] : NO_COUNTER;
-    if (network == NO_COUNTER) {
-      return restart == NO_COUNTER ? NO_COUNTERS : new int[] {restart};
-    }
-    return restart == NO_COUNTER ? new int[] {network} : new int[] {network, restart};
+    int first = network == NO_COUNTER ? 0 : 1;
+    int count = first + interruptions + (event.kind.isFault() ? 1 : 0);
+    int[] spends = count == 0 ? NO_COUNTERS : new int[count];
+    Arrays.fill(spends, 0, first, network);
+    Arrays.fill(spends, first, count, restartCounters[event.receiver]);
+    return spends;
   }
 }

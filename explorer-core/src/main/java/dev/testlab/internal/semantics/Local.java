@@ -25,6 +25,9 @@ public final class Local extends Interned<Local> {
   /** In the order of {@link Event#BY_CONTENT}. Never changed. */
   public final Event[] timers;
 
+  /** Those of the timers that can fire: the others wait for one with a shorter delay. */
+  final Event[] ready;
+
   final byte[] fields;
   final Extras extras;
 
@@ -46,6 +49,7 @@ public final class Local extends Interned<Local> {
     this.node = node;
     this.fields = fields;
     this.timers = timers;
+    this.ready = extras.schedule.ready(timers);
   }
 
   @Override
@@ -61,6 +65,14 @@ public final class Local extends Interned<Local> {
   }
 
   public boolean isArmed(Event timer) {
+    return isAmong(timer, timers);
+  }
+
+  public boolean canFire(Event timer) {
+    return isAmong(timer, ready);
+  }
+
+  private static boolean isAmong(Event timer, Event[] timers) {
     for (Event armed : timers) {
       if (armed == timer) {
         return true;

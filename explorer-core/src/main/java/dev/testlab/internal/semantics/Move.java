@@ -29,6 +29,10 @@ public final class Move {
   public final Event event;
   public final Local next;
   public final Fault fault;
+
+  /** How many restarts or crashes strike inside the step. */
+  public final int interruptions;
+
   public final boolean interrupted;
   public final @Nullable String thrown;
   public final @Nullable Move sibling;
@@ -39,6 +43,9 @@ public final class Move {
   /** The ids of the messages sent. Never changed. */
   public final int[] sends;
 
+  /** The most that it can add to the length of a state. */
+  public final int growth;
+
   /** What the hidden node of history hears in the same step. */
   public final List<Event> reports;
 
@@ -48,7 +55,10 @@ public final class Move {
   /** See {@link Arrival}. */
   public final int arrival;
 
-  /** The places in a state of the fault counters that this move needs one of. Never changed. */
+  /**
+   * The place in a state of a fault counter for each unit that this move spends, equal ones
+   * together. Never changed.
+   */
   public final int[] spends;
 
   /** Whether neither this move nor a later one of its step changes the node, sends or throws. */
@@ -87,7 +97,8 @@ public final class Move {
     this.event = event;
     this.next = outcome.next();
     this.fault = fault;
-    this.interrupted = outcome.interrupted();
+    this.interruptions = outcome.interruptions();
+    this.interrupted = interruptions > 0;
     this.thrown = outcome.thrown();
     this.sibling = sibling;
     this.reports = outcome.reports().isEmpty() ? List.of() : List.copyOf(outcome.reports());
@@ -103,13 +114,14 @@ public final class Move {
       sends[i] = outcome.sends().get(i).id();
     }
 
+    this.growth = table.wire.growth(sends.length);
     this.idle = next == from && sends.length == 0 && !unusual && (sibling == null || sibling.idle);
     boolean consumes =
         event.kind == Event.Kind.MESSAGE
             && fault != Fault.KEEP
             && !table.definition.network().keepsAll();
     this.consumed = consumes ? event.id() : -1;
-    this.spends = table.layout.countersSpent(event, fault, interrupted);
+    this.spends = table.layout.countersSpent(event, fault, interruptions);
     this.plain = spends.length == 0 && !unusual && !gated;
     this.onlyDiscards =
         plain
@@ -132,10 +144,20 @@ public final class Move {
     return spends.length;
   }
 
+  /** Also counts the faults whose budgets a node keeps itself: pauses, and those of its disk. */
+  public boolean hasFault() {
+    Extras before = from.extras;
+    Extras after = next.extras;
+    return spends.length > 0
+        || after.pauses > before.pauses
+        || after.tears > before.tears
+        || after.corruptions > before.corruptions;
+  }
+
   /** Tells whether this move is {@code outcome}. */
   public boolean has(Outcome outcome) {
     if (next != outcome.next()
-        || interrupted != outcome.interrupted()
+        || interruptions != outcome.interruptions()
         || !Objects.equals(thrown, outcome.thrown())
         || !reports.equals(outcome.reports())
         || sends.length != outcome.sends().size()) {

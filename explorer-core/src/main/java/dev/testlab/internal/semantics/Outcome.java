@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param next the node's state afterwards; if it threw, the state before
  * @param sends in an order that is equal whenever the network cannot tell the difference
  * @param reports what it told the hidden node of history, in order
- * @param interrupted whether a restart struck inside the handler
+ * @param interruptions how many restarts struck inside the handler and the onStarts after it
  * @param thrown the class of what it threw; messages often differ from run to run
  */
 public record Outcome(
     Local next,
     List<Event> sends,
     List<Event> reports,
-    boolean interrupted,
+    int interruptions,
     @Nullable String thrown) {
-  public Outcome(Local next, List<Event> sends, boolean interrupted, @Nullable String thrown) {
-    this(next, sends, List.of(), interrupted, thrown);
+  public Outcome(Local next, List<Event> sends, int interruptions, @Nullable String thrown) {
+    this(next, sends, List.of(), interruptions, thrown);
   }
 
   // Written out because the generated ones are slow to link, and every run pays for that.
@@ -30,7 +30,7 @@ public record Outcome(
         && next == that.next
         && sends.equals(that.sends)
         && reports.equals(that.reports)
-        && interrupted == that.interrupted
+        && interruptions == that.interruptions
         && Objects.equals(thrown, that.thrown);
   }
 

@@ -94,7 +94,8 @@ public final class PartReader {
   }
 
   private Extras extras() {
-    if (!in.flag()) {
+    int form = in.count();
+    if (form == 0) {
       return Extras.NONE;
     }
     Extras extras = new Extras();
@@ -115,7 +116,15 @@ public final class PartReader {
                     in.list(this::event).stream().findAny().orElse(null),
                     in.flag(),
                     in.list(this::event))));
+    extras.schedule = form == 1 ? Schedule.NONE : schedule();
     return extras;
+  }
+
+  private Schedule schedule() {
+    return new Schedule(
+        in.list(() -> new Schedule.Delay(event(), in.number(), in.list(this::event))),
+        in.list(this::event),
+        in.flag());
   }
 
   private @Nullable Past past() {

@@ -136,7 +136,8 @@ public final class PartWriter {
   }
 
   private void extras(Extras extras) {
-    out.flag(extras != Extras.NONE);
+    // 0 for none, 1 for extras without a schedule, 2 for extras with one.
+    out.number(extras == Extras.NONE ? 0 : extras.schedule.isEmpty() ? 1 : 2);
     if (extras == Extras.NONE) {
       return;
     }
@@ -156,6 +157,19 @@ public final class PartWriter {
           out.text(entry.getKey()).each(Stream.ofNullable(block.synced()).toList(), this::event);
           out.flag(block.isDamaged()).each(block.unsynced(), this::event);
         });
+    if (!extras.schedule.isEmpty()) {
+      schedule(extras.schedule);
+    }
+  }
+
+  private void schedule(Schedule schedule) {
+    out.each(
+        schedule.delays(),
+        delay -> {
+          event(delay.timer());
+          out.number(delay.millis()).each(delay.after(), this::event);
+        });
+    out.each(schedule.held(), this::event).flag(schedule.isPastLimit());
   }
 
   /** Writes the number of the latest past that is known, and then those after it. */

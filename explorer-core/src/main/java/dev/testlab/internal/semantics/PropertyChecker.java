@@ -198,7 +198,10 @@ public final class PropertyChecker {
       try {
         return table.readings.idOf(
             codec.encodeWithViews(valueOf(part.view(), node -> local)), false);
-      } catch (RuntimeException | AssertionError | StackOverflowError e) {
+      } catch (Throwable thrown) {
+        if (Throwables.isOutOfMemory(thrown)) {
+          throw (OutOfMemoryError) thrown;
+        }
         // The whole node then stands for the view. That tells more apart, so nothing is missed.
         return idOfWhole(local);
       } finally {
@@ -244,19 +247,21 @@ public final class PropertyChecker {
   private Truth evaluateOnce(PropertySpec property, IntFunction<Local> locals) {
     post.enter(() -> "property " + property.name());
     try {
-      if (property.holds().test(valueOf(property.view(), locals))) {
-        return Truth.TRUE;
-      }
-      return property.trigger() != null && property.trigger().test(valueOf(property.view(), locals))
-          ? Truth.TRIGGERED
-          : Truth.FALSE;
-    } catch (ModelError | OutOfMemoryError e) {
+      boolean holds = property.holds().test(valueOf(property.view(), locals));
+      // Asked even where its answer does not matter, since it may throw.
+      boolean isTriggered =
+          property.trigger() != null && property.trigger().test(valueOf(property.view(), locals));
+      return holds ? Truth.TRUE : isTriggered ? Truth.TRIGGERED : Truth.FALSE;
+    } catch (ModelError e) {
       throw e;
     } catch (InputException | LinkageError e) {
       throw new ModelError(
           ModelError.kindOf(e),
           "property " + property.name() + " cannot be evaluated: " + Throwables.summary(e));
     } catch (Throwable thrown) {
+      if (Throwables.isOutOfMemory(thrown)) {
+        throw (OutOfMemoryError) thrown;
+      }
       lastThrown = thrown;
       return Truth.THREW;
     } finally {

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +29,7 @@ public final class Semantics implements StateSpace {
   public final PropertyChecker properties;
   public final Renewals renewals;
   public final StepBuilder steps;
+  public final Ends ends;
 
   private final Layout layout;
   private final Wire wire;
@@ -58,6 +58,7 @@ public final class Semantics implements StateSpace {
     this.renewals = new Renewals(handlers);
     this.properties = new PropertyChecker(table, new Codec(table.shapes), post);
     this.steps = new StepBuilder(table, handlers, properties);
+    this.ends = new Ends(this, table);
   }
 
   @Override
@@ -130,7 +131,8 @@ public final class Semantics implements StateSpace {
   public @Nullable Move firstProgress(int[] state, Predicate<Event> wanted) {
     Move best = null;
     for (Move move : moves(state, wanted)) {
-      if (move.faults() == 0
+      if (!move.hasFault()
+          && ends.isOwed(state, move.event)
           && move.thrown == null
           && !changesNothing(state, 0, move)
           && (best == null
@@ -175,7 +177,7 @@ public final class Semantics implements StateSpace {
     }
     Local[] localsById = locals.byId();
     for (int node : table.timedNodes) {
-      for (Event timer : localsById[states[at + Layout.LOCALS + node]].timers) {
+      for (Event timer : localsById[states[at + Layout.LOCALS + node]].ready) {
         reserveEnabled(++room);
         enabled[count++] = timer.id();
       }
@@ -352,13 +354,9 @@ public final class Semantics implements StateSpace {
 
   /** Tells whether a state's fault budgets and its partition allow {@code move}. */
   public boolean canAfford(int[] states, int at, Move move) {
-    for (int counter : move.spends) {
-      if (!layout.hasBudgetLeft(states, at, counter)) {
-        return false;
-      }
-    }
-    return (move.gated && table.cuts.isCut(stored(states, at, world.networkNode), move.event))
-        == (move.fault == Move.Fault.CUT);
+    return layout.canSpend(states, at, move.spends)
+        && (move.gated && table.cuts.isCut(stored(states, at, world.networkNode), move.event))
+            == (move.fault == Move.Fault.CUT);
   }
 
   private Local historyAfter(int[] states, int at, Move move) {
@@ -366,7 +364,8 @@ public final class Semantics implements StateSpace {
     for (Event report : move.reports) {
       Move heard = step(history, report);
       if (heard.thrown != null) {
-        throw new ModelError("the specification, or the equals of a result, threw " + heard.thrown);
+        throw new ModelError(
+            "the specification or a result cannot be checked: it threw " + heard.thrown);
       }
       history = heard.next;
     }
@@ -396,40 +395,7 @@ public final class Semantics implements StateSpace {
 
   @Override
   public boolean isEnd(int[] states, int at) {
-    return isEnd(states, at, message -> false);
-  }
-
-  /**
-   * Under {@code duplicating()}, sending a message for which {@code isMoot} holds then counts as no
-   * change.
-   */
-  public boolean isEnd(int[] states, int at, IntPredicate isMoot) {
-    int count = listEnabled(states, at);
-    for (int i = 0; i < count; i++) {
-      Event event = events.get(enabled[i]);
-      if (!event.kind.isFault() && isPending(states, at, event, isMoot)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean isPending(int[] states, int at, Event event, IntPredicate isMoot) {
-    if (event.kind != Event.Kind.MESSAGE || !table.definition.network().keepsAll()) {
-      return true;
-    }
-    for (Move move = step(states, at, event); move != null && !move.idle; move = move.sibling) {
-      boolean changes = move.next != move.from || move.unusual;
-      for (int sent : move.sends) {
-        changes |=
-            Arrays.binarySearch(states, at + layout.messages, at + states[at], sent) < 0
-                && !isMoot.test(sent);
-      }
-      if (changes && !move.interrupted) {
-        return true;
-      }
-    }
-    return false;
+    return ends.isEnd(states, at);
   }
 
   /** Tells whether {@code move} is a delivery that leaves a state as it is. */
@@ -443,7 +409,7 @@ public final class Semantics implements StateSpace {
   public boolean violates(int property, int[] state) {
     PropertySpec.Kind kind = table.definition.properties().get(property).kind();
     return (kind != PropertySpec.Kind.AT_END || isEnd(state, 0))
-        && properties.truth(property, state, 0).violates(kind);
+        && ends.truth(property, state, 0).violates(kind);
   }
 
   /** Puts the ids of messages, whose order on each link is right, into the order of a state. */

@@ -12,6 +12,10 @@ final class SetWire extends Wire {
 
   @Override
   void normalize(List<Event> sends) {
+    sortDistinct(sends);
+  }
+
+  static void sortDistinct(List<Event> sends) {
     sends.sort(BY_ID);
     for (int i = sends.size() - 1; i > 0; i--) {
       if (sends.get(i) == sends.get(i - 1)) {

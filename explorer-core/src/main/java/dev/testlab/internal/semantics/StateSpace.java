@@ -17,12 +17,14 @@ public interface StateSpace {
   /** Appends the moves to explore. The same state and {@link Arrival} must give the same list. */
   void expand(int[] states, int at, long fingerprint, int arrival, MoveList out);
 
-  /** Writes the state after {@code move}, and returns its length: at most the sends' count more. */
+  /**
+   * Writes the state after {@code move}, and returns its length: at most {@link Move#growth} more.
+   */
   int apply(int[] states, int at, Move move, int[] out, int outAt);
 
   /** Returns the state after {@code move}, in an array of its own. */
   default int[] successor(int[] state, Move move) {
-    int[] next = new int[state[0] + move.sends.length];
+    int[] next = new int[state[0] + move.growth];
     return Arrays.copyOf(next, apply(state, 0, move, next, 0));
   }
 

@@ -30,7 +30,7 @@ public final class StepBuilder {
             table.recall(old.next),
             table.events(old.sends),
             old.reports,
-            old.interrupted,
+            old.interruptions,
             old.thrown);
     Local from = table.recall(old.from);
     Move known = from.known(old.event);
@@ -85,7 +85,7 @@ public final class StepBuilder {
 
   public Outcome outcome(Move move) {
     return new Outcome(
-        move.next, table.events(move.sends), move.reports, move.interrupted, move.thrown);
+        move.next, table.events(move.sends), move.reports, move.interruptions, move.thrown);
   }
 
   /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */

@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.search.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -44,8 +45,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
 
   void drain() {
     for (Runnable task; (task = due.poll()) != null; ) {
-      // It counts against the context's limit of calls, which ends a task that renews itself for
-      // ever.
+      // It ends the chain once a restart has struck, or the watchdog has given up on the step.
       node.context().enter();
       task.run();
     }
@@ -190,7 +190,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       } else if (runAndReset() && !isShutDown) {
         var unused = arm(period);
       }
-      if (thrown != null && !hasResult) {
+      if (thrown != null && (!hasResult || Throwables.isOutOfMemory(thrown))) {
         throw Threads.rethrow(thrown);
       }
     }

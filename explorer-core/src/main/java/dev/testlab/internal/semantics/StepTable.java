@@ -74,7 +74,7 @@ public final class StepTable {
     this.definition = definition;
     this.watch = watch;
     this.layout = new Layout(definition);
-    this.wire = Wire.of(definition.network(), events);
+    this.wire = Wire.of(definition, events);
     this.readings = new Readings(definition);
     nodeClasses = new NodeClass[layout.nodes];
     restarts = new Event[layout.nodes];

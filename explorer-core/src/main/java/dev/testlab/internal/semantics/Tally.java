@@ -22,10 +22,15 @@ public final class Tally {
   private static final String TEARS = "torn writes";
   private static final String CORRUPTIONS = "disk corruptions";
 
+  // The flags that end a saved tally.
+  private static final int HAS_COMPLETION = 1;
+  private static final int UNDECIDED_FOLLOW = 2;
+
   private final Set<String> sent = ConcurrentHashMap.newKeySet();
   private final Set<String> delivered = ConcurrentHashMap.newKeySet();
   private final Set<String> faults = ConcurrentHashMap.newKeySet();
   private final Set<String> triggered = ConcurrentHashMap.newKeySet();
+  private final Set<String> undecided = ConcurrentHashMap.newKeySet();
   private volatile boolean hasCompletion;
 
   /** One thread's way to add to the tally. Hot, for a move that is no news. */
@@ -98,6 +103,15 @@ public final class Tally {
     return triggered.contains(property.name());
   }
 
+  void noteUndecided(PropertySpec property) {
+    undecided.add(property.name());
+  }
+
+  /** Returns the properties for which the search past {@code limitTimers} ran out of states. */
+  public List<String> undecided() {
+    return undecided.stream().sorted().toList();
+  }
+
   /** Tells whether any client completed an operation. */
   public boolean hasCompletion() {
     return hasCompletion;
@@ -105,14 +119,22 @@ public final class Tally {
 
   public void save(Packer out) {
     List.of(sent, delivered, faults, triggered).forEach(names -> out.each(names, out::text));
-    out.flag(hasCompletion);
+    List<String> open = undecided();
+    out.number((hasCompletion ? HAS_COMPLETION : 0) | (open.isEmpty() ? 0 : UNDECIDED_FOLLOW));
+    if (!open.isEmpty()) {
+      out.each(open, out::text);
+    }
   }
 
   /** Adds what another tally has saved. */
   public void absorb(Unpacker in) {
     List.of(sent, delivered, faults, triggered).forEach(names -> names.addAll(in.list(in::text)));
-    if (in.flag()) {
+    int flags = in.count();
+    if ((flags & HAS_COMPLETION) != 0) {
       hasCompletion = true;
+    }
+    if ((flags & UNDECIDED_FOLLOW) != 0) {
+      undecided.addAll(in.list(in::text));
     }
   }
 

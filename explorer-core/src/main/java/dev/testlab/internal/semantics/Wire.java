@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.hashing.Interner;
+import dev.testlab.internal.model.Definition;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +21,11 @@ abstract class Wire {
     this.events = events;
   }
 
-  static Wire of(NetworkRules network, Interner<Event> events) {
+  static Wire of(Definition definition, Interner<Event> events) {
+    NetworkRules network = definition.network();
+    if (definition.tracksOwedMessages()) {
+      return new OwingWire(events);
+    }
     return network.fifo()
         ? new FifoWire(events)
         : network.keepsAll() ? new SetWire(events) : new BagWire(events);
@@ -42,6 +47,16 @@ abstract class Wire {
    * Appends the ids of the messages that can be delivered, each once, and returns the new count.
    */
   abstract int deliverable(int[] states, int from, int to, int[] out, int count);
+
+  /** Tells whether a message in flight has yet to arrive for the first time since its send. */
+  boolean isOwed(int[] states, int from, int to, int message) {
+    return true;
+  }
+
+  /** Returns the most that a move with this many sends adds to the length of a state. */
+  int growth(int sends) {
+    return sends;
+  }
 
   /** Writes the messages in flight after {@code move}, and returns where they end. */
   abstract int write(int[] states, int from, int to, Move move, int[] out, int outAt);

@@ -148,11 +148,11 @@ final class Follower {
         move = move.sibling, ordinal--) {
       boolean isAlike =
           (move.fault == like.fault || move.fault == Move.Fault.NONE)
-              && (like.interrupted || !move.interrupted);
+              && move.interruptions <= like.interruptions;
       if (isAlike && semantics.canAfford(state, 0, move) && goal.allows(move)) {
         ways.add(move);
         if (move.fault == like.fault
-            && move.interrupted == like.interrupted
+            && move.interruptions == like.interruptions
             && (pinned == null || ordinal == 0)) {
           pinned = move;
         }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a recorded step loosely, for a model that has changed since. */
 final class Guide {
@@ -131,6 +132,7 @@ final class Guide {
   private Chooser chooser(TraceStep.Cause cause) {
     return new Chooser() {
       private int next;
+      private @Nullable RestartPoint restart = cause.restart();
 
       @Override
       public int choose(List<?> options) {
@@ -142,7 +144,11 @@ final class Guide {
 
       @Override
       public boolean restartsAt(RestartPoint point) {
-        return point.equals(cause.restart());
+        if (restart == null || !restart.isAt(point)) {
+          return false;
+        }
+        restart = restart.then();
+        return true;
       }
     };
   }

@@ -22,9 +22,7 @@ final class Judge {
   }
 
   boolean knowsInvariant() {
-    return goal.property >= 0
-        ? kind() != PropertySpec.Kind.SOMETIMES
-        : invariant.equals(PropertySpec.NO_EXCEPTION);
+    return goal.property >= 0 || invariant.equals(PropertySpec.NO_EXCEPTION);
   }
 
   /**
@@ -44,6 +42,13 @@ final class Judge {
     Throwable cause = semantics.properties.thrownBy(goal.property, run.state);
     if (cause != null) {
       return Optional.of(invariant + " threw " + Throwables.summary(cause));
+    } else if (kind() != PropertySpec.Kind.ALWAYS
+        && semantics.ends.isCut(run.state, 0)
+        && semantics.isEnd(run.state, 0)) {
+      return Optional.of(
+          invariant
+              + " does not hold where limitTimers ends the run, nor comes to hold if the timers go"
+              + " on");
     } else if (kind().isLiveness()) {
       int loop = loop(run);
       return Optional.of(

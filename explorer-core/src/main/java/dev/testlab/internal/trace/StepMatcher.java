@@ -142,10 +142,12 @@ final class StepMatcher {
     private final Odometer lookalikes;
     private int next;
     private @Nullable String missing;
+    private @Nullable RestartPoint restart;
 
     Script(TraceStep.Cause cause, Odometer lookalikes) {
       this.cause = cause;
       this.lookalikes = lookalikes;
+      this.restart = cause.restart();
     }
 
     @Override
@@ -168,7 +170,11 @@ final class StepMatcher {
 
     @Override
     public boolean restartsAt(RestartPoint point) {
-      return point.equals(cause.restart());
+      if (restart == null || !restart.isAt(point)) {
+        return false;
+      }
+      restart = restart.then();
+      return true;
     }
   }
 }

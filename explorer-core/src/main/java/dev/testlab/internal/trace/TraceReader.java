@@ -58,12 +58,17 @@ public final class TraceReader {
         loop);
   }
 
+  /** One restart holds the next under the same key. */
   private static RestartPoint restartPoint(Mapping step) {
     Mapping point = step.optionalMapping("restart");
     for (RestartPoint.Call call : RestartPoint.Call.values()) {
       for (boolean before : List.of(true, false)) {
         if (point.has(call.key(before))) {
-          return new RestartPoint(before, call, point.integer(call.key(before)));
+          return new RestartPoint(
+              before,
+              call,
+              point.integer(call.key(before)),
+              point.has("restart") ? restartPoint(point) : null);
         }
       }
     }

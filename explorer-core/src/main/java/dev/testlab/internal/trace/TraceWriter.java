@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a trace as JSON, with each value on a line of its own so that two traces diff well. */
 public final class TraceWriter {
   static final String FORMAT = "testlab-trace";
-  static final int VERSION = 2;
+  static final int VERSION = 3;
 
   private TraceWriter() {}
 
@@ -44,6 +44,9 @@ public final class TraceWriter {
    * read.
    */
   private static int versionFor(Trace trace) {
+    if (trace.steps().stream().map(TraceStep::cause).anyMatch(TraceWriter::restartsInARow)) {
+      return 3;
+    }
     boolean isLater =
         trace.steps().stream()
             .map(TraceStep::cause)
@@ -53,6 +56,20 @@ public final class TraceWriter {
                         || (cause.restart() != null
                             && cause.restart().call() != RestartPoint.Call.SEND));
     return isLater || trace.virtualTime() || trace.loop() != Trace.NO_LOOP ? 2 : 1;
+  }
+
+  private static boolean restartsInARow(TraceStep.Cause cause) {
+    RestartPoint point = cause.restart();
+    return point != null && (point.then() != null || cause.action() == Action.RESTART);
+  }
+
+  private static Map<String, Object> restart(RestartPoint point) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    object.put(point.call().key(point.before()), point.number());
+    if (point.then() != null) {
+      object.put("restart", restart(point.then()));
+    }
+    return object;
   }
 
   private static Map<String, Object> step(TraceStep step) {
@@ -79,8 +96,7 @@ public final class TraceWriter {
     }
     RestartPoint point = cause.restart();
     if (point != null) {
-      object.put(
-          "restart", new Json.Inline(Map.of(point.call().key(point.before()), point.number())));
+      object.put("restart", new Json.Inline(restart(point)));
     }
   }
 

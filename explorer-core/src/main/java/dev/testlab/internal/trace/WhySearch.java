@@ -177,7 +177,7 @@ public final class WhySearch {
         .filter(other -> taken.fault.loses() ? other.faults() == 0 : other == unharmed)
         .forEach(other -> changes.add(replacing(step, other, noFault)));
     others.stream()
-        .filter(other -> other.fault == taken.fault && other.interrupted == taken.interrupted)
+        .filter(other -> other.fault == taken.fault && other.interruptions == taken.interruptions)
         .forEach(other -> changes.add(replacing(step, other, otherChoice)));
   }
 
@@ -293,7 +293,7 @@ public final class WhySearch {
   /** Takes the events in turn, even one that throws, so that no failure is merely put off. */
   private @Nullable Move longestWaiting(int[] state, Set<Event> waiting) {
     Map<Event, Move> enabled = new LinkedHashMap<>();
-    for (Move move : semantics.moves(state, event -> true)) {
+    for (Move move : semantics.moves(state, event -> semantics.ends.isOwed(state, event))) {
       if (move.faults() == 0
           && (move.thrown != null || !semantics.changesNothing(state, 0, move))) {
         enabled.putIfAbsent(move.event, move);

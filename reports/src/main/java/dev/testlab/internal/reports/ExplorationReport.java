@@ -98,6 +98,7 @@ public record ExplorationReport(
       case ENDLESS ->
           "the model has a run that does not end, which only --strategy exhaustive can cover; the"
               + " search stopped";
+      case UNDECIDED -> "a property is undecided where limitTimers ended a run";
       case INTERRUPT -> "the search was interrupted";
       case COMPLETE, SAMPLED, VIOLATION, ABANDONED -> "the search ended";
     };

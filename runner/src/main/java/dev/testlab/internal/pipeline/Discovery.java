@@ -207,21 +207,17 @@ final class Discovery {
               rerun));
     }
     for (String property : stop == Stop.COMPLETE ? exploration.unreached() : List.<String>of()) {
-      boolean isSometimes =
-          exploration.violations().stream()
-              .anyMatch(violation -> violation.invariant().equals(property));
       casebook.add(
           Triage.of(
               scenario,
               Category.MODEL,
               property,
               "vacuous",
-              property
-                  + (isSometimes
-                      ? " is reached in no state, so the model is vacuous: the other properties may"
-                          + " hold only because nothing happens"
-                      : " holds only vacuously, because no run ends; 'explore' notes that, and a"
-                          + " profile does not accept it"),
+              exploration.violations().stream()
+                  .filter(violation -> violation.invariant().equals(property))
+                  .findFirst()
+                  .orElseThrow()
+                  .message(),
               rerun));
     }
   }

@@ -176,7 +176,7 @@ class ProfileRunTest {
           answers_by_process   | HARNESS | step \\d \\(provider: Charge.*answer was ok-\\d+ and is now ok-\\d+
           answers_by_clock     | HARNESS | node provider, on Charge.*answer was ok-\\d+, then ok-\\d+
           answers_by_set_order | HARNESS | provider.*answer was ok-\\d+
-          vacuous              | MODEL   | charged is reached in no state
+          vacuous              | MODEL   | charged holds in no reachable state
           false_symmetry       | MODEL   | declared symmetric are not
           misspelt             | MODEL   | parameter flaw must be one of
           """)

@@ -101,8 +101,8 @@ final class Expander {
   }
 
   private int[] build(int[] states, int at, Move move) {
-    if (successor.length < states[at] + move.sends.length) {
-      successor = new int[2 * (states[at] + move.sends.length)];
+    if (successor.length < states[at] + move.growth) {
+      successor = new int[2 * (states[at] + move.growth)];
     }
     space.apply(states, at, move, successor, 0);
     return successor;
