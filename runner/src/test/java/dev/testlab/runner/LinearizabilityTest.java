@@ -120,12 +120,5 @@ class LinearizabilityTest extends ExplorerTestBase {
             };
     assertError(
         model.apply((self, message, context) -> context.complete(1)), "has none that is open");
-    assertError(
-        model.apply(
-            (self, message, context) -> {
-              context.invoke("no operation of a register");
-              context.complete(1);
-            }),
-        "the specification threw java.lang.ClassCastException");
   }
 }

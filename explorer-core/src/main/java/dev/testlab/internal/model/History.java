@@ -124,8 +124,7 @@ public final class History implements Node<Object> {
       String own = candidate.way().results().get(client);
       if (own == null) {
         longer(candidate, copier).stream().filter(met::add).forEach(unfinished::add);
-      } else if (own.equals(copier.freeze(result))
-          || Objects.deepEquals(copier.thaw(own), result)) {
+      } else if (own.equals(copier.freeze(result)) || areEqual(copier.thaw(own), result)) {
         done.add(
             new Candidate(without(client, candidate.way()), (BitSet) candidate.used().clone()));
       }
@@ -134,14 +133,31 @@ public final class History implements Node<Object> {
     candidates = done.all();
   }
 
+  private static boolean areEqual(@Nullable Object expected, @Nullable Object result) {
+    try {
+      return Objects.deepEquals(expected, result);
+    } catch (Throwable thrown) {
+      requireOwnFault(thrown);
+      return false;
+    }
+  }
+
+  /** Passes on what says nothing about the order that was being tried. */
+  private static void requireOwnFault(Throwable thrown) {
+    if (Throwables.isOutOfMemory(thrown) || thrown instanceof LinkageError) {
+      throw (Error) thrown;
+    }
+  }
+
   /** Returns each way to put one more operation into the order. */
   private List<Candidate> longer(Candidate candidate, Copier copier) {
     Way way = candidate.way();
     List<Candidate> longer = new ArrayList<>();
     open.forEach(
         (client, operation) -> {
-          if (!way.results().containsKey(client)) {
-            Effect effect = perform(way.object(), operation, copier);
+          Effect effect =
+              way.results().containsKey(client) ? null : perform(way.object(), operation, copier);
+          if (effect != null) {
             Map<String, String> results = new TreeMap<>(way.results());
             results.put(client, effect.result());
             longer.add(new Candidate(new Way(effect.object(), results), candidate.used()));
@@ -151,13 +167,12 @@ public final class History implements Node<Object> {
     for (int place = candidate.used().nextClearBit(0);
         place < givenUp.size();
         place = candidate.used().nextClearBit(place + 1)) {
-      if (tried.add(givenUp.get(place))) {
+      String operation = givenUp.get(place);
+      Effect effect = tried.add(operation) ? perform(way.object(), operation, copier) : null;
+      if (effect != null) {
         BitSet used = (BitSet) candidate.used().clone();
         used.set(place);
-        longer.add(
-            new Candidate(
-                new Way(perform(way.object(), givenUp.get(place), copier).object(), way.results()),
-                used));
+        longer.add(new Candidate(new Way(effect.object(), way.results()), used));
       }
     }
     return longer;
@@ -169,14 +184,17 @@ public final class History implements Node<Object> {
     return new Way(way.object(), results);
   }
 
+  /** Returns null if the specification throws, which rules out this order and no other. */
   @SuppressWarnings("unchecked") // An operation of the wrong type makes the specification throw.
-  private static Effect perform(String before, String operation, Copier copier) {
+  private static @Nullable Effect perform(String before, String operation, Copier copier) {
     Specification<Object> object = (Specification<Object>) requireNonNull(copier.thaw(before));
+    Object call = requireNonNull(copier.thaw(operation));
     Object result;
     try {
-      result = object.apply(requireNonNull(copier.thaw(operation)));
-    } catch (RuntimeException | AssertionError e) {
-      throw new InputException("the specification threw " + Throwables.summary(e), e);
+      result = object.apply(call);
+    } catch (Throwable thrown) {
+      requireOwnFault(thrown);
+      return null;
     }
     return new Effect(copier.freeze(object), copier.freeze(result));
   }
