@@ -20,7 +20,7 @@ public final class ExternalService<R> implements Node<R> {
     SUCCEEDED,
     /** It was not. */
     FAILED,
-    /** It may have been, or not. */
+    /** It may have been, or not, or may still be at any later moment. */
     TIMED_OUT
   }
 
@@ -28,8 +28,12 @@ public final class ExternalService<R> implements Node<R> {
     SUCCEEDS,
     FAILS,
     SUCCEEDS_BUT_TIMES_OUT,
-    TIMES_OUT
+    TIMES_OUT,
+    TIMES_OUT_BUT_SUCCEEDS_LATER
   }
+
+  /** The timer of a request that has timed out. The number of its fault keeps equal ones apart. */
+  private record LateRequest(Object request, int fault) {}
 
   @Constant private final int maxFaults;
   @Constant private final BiFunction<? super R, Answer, ?> reply;
@@ -65,14 +69,31 @@ public final class ExternalService<R> implements Node<R> {
   }
 
   @Override
-  public void onMessage(R request, Context<R> context) {
+  @SuppressWarnings("unchecked") // A late request is only ever one that came as an R.
+  public void onMessage(R message, Context<R> context) {
+    if (message instanceof LateRequest late) {
+      carryOut((R) late.request(), context);
+    } else {
+      answer(message, context);
+    }
+  }
+
+  private void carryOut(R request, Context<R> context) {
+    if (key == null || keys.add(key.apply(request))) {
+      context.effect(request);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The timer comes back to onMessage, which knows it.
+  private void answer(R request, Context<R> context) {
     boolean isRepeat = key != null && keys.contains(key.apply(request));
     List<Fate> fates = isRepeat ? List.of(Fate.SUCCEEDS, Fate.TIMES_OUT) : List.of(Fate.values());
     Fate fate = faults < maxFaults ? context.choose(fates) : Fate.SUCCEEDS;
     faults += fate == Fate.SUCCEEDS ? 0 : 1;
-    if ((fate == Fate.SUCCEEDS || fate == Fate.SUCCEEDS_BUT_TIMES_OUT)
-        && (key == null || keys.add(key.apply(request)))) {
-      context.effect(request);
+    if (fate == Fate.SUCCEEDS || fate == Fate.SUCCEEDS_BUT_TIMES_OUT) {
+      carryOut(request, context);
+    } else if (fate == Fate.TIMES_OUT_BUT_SUCCEEDS_LATER) {
+      context.setTimer((R) new LateRequest(request, faults));
     }
     Answer answer =
         fate == Fate.SUCCEEDS

@@ -72,10 +72,12 @@ public final class UnknownPayment implements Model {
     }
 
     private void record(Answered answered, Context<ToBilling> context) {
+      boolean wasUnknown = payments.get(answered.payment()) == Status.UNKNOWN;
       Status status =
           switch (answered.answer()) {
             case SUCCEEDED -> Status.SUCCESS;
-            case FAILED -> Status.FAILED;
+            // That a repeat failed says nothing of the first request, which may still go through.
+            case FAILED -> waitsForUnknown && wasUnknown ? Status.UNKNOWN : Status.FAILED;
             case TIMED_OUT -> Status.UNKNOWN;
           };
       payments.set(answered.payment(), status);
