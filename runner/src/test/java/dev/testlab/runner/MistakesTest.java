@@ -19,13 +19,16 @@ import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.View;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -39,6 +42,8 @@ import org.junit.jupiter.api.Test;
  */
 class MistakesTest extends ExplorerTestBase {
   private static int counter;
+
+  private final Thread uncopyable = Thread.currentThread();
 
   enum Mode {
     FAST,
@@ -156,7 +161,7 @@ class MistakesTest extends ExplorerTestBase {
     assertError(
         onMessage(
             (self, message, context) ->
-                context.send(A, new ArrayList<>(List.of(new HashMap<>().values())))),
+                context.send(A, new ArrayList<>(List.of(new IdentityHashMap<>().values())))),
         "cannot copy a message: ArrayList[0]");
     assertError(
         only(
@@ -164,7 +169,7 @@ class MistakesTest extends ExplorerTestBase {
                 new Ticking() {
                   @Override
                   public String toString() {
-                    return out.toString();
+                    return uncopyable.getName();
                   }
                 }),
         "the outer object of this inner class");
@@ -209,8 +214,23 @@ class MistakesTest extends ExplorerTestBase {
   }
 
   static final class ConstantViewOfState extends Ticking {
-    final Map<String, Integer> balances = new HashMap<>();
-    @Constant final Map<String, Integer> readOnly = Collections.unmodifiableMap(balances);
+    final Map<String, Integer> balances = new HashMap<>(Map.of("a", 0));
+    @Constant final Collection<String> accounts = balances.keySet();
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      balances.put("a", 1);
+    }
+  }
+
+  static final class WrapsDurable extends Ticking {
+    @Durable final List<Object> ledger = new ArrayList<>();
+    final List<Object> readOnly = Collections.unmodifiableList(ledger);
+  }
+
+  static final class ConstantBesideFullQueue extends Ticking {
+    @Constant final String name = "a";
+    final Collection<Object> queue = new ArrayBlockingQueue<>(1, false, List.of(1));
   }
 
   static final class BuiltAroundDurable extends Ticking {
@@ -235,8 +255,15 @@ class MistakesTest extends ExplorerTestBase {
 
   @Test
   void sharingThatCopyingWouldCut() {
+    assertError(only(ConstantViewOfState::new), "ConstantViewOfState.accounts", "remove the mark");
     assertRefused(
-        only(ConstantViewOfState::new), "ConstantViewOfState.readOnly", "shares a mutable object");
+        setup -> {
+          var a = setup.node(A, WrapsDurable::new);
+          setup.restarts(1, List.of(a));
+          setup.always("fine", a, node -> true);
+        },
+        "WrapsDurable.readOnly",
+        "connect the two in onStart");
     assertRefused(
         setup -> {
           var a = setup.node(A, BuiltAroundDurable::new);
@@ -254,6 +281,7 @@ class MistakesTest extends ExplorerTestBase {
             };
     assertError(twoNodes.apply(true), "Given.database", "also gave to another node");
     assertVerified(twoNodes.apply(false));
+    assertVerified(only(ConstantBesideFullQueue::new));
   }
 
   @Test

@@ -155,7 +155,16 @@ final class NodeClass {
     }
   }
 
+  /** Exact where it can be: what backs a view is pinned with it, and so must be watched too. */
   static byte @Nullable [] contentOf(@Nullable Object value, Codec codec) {
+    try {
+      return codec.encode(value);
+    } catch (UnsupportedValueException e) {
+      return visibleContentOf(value, codec);
+    }
+  }
+
+  private static byte @Nullable [] visibleContentOf(@Nullable Object value, Codec codec) {
     try {
       return codec.encodeWithViews(value);
     } catch (UnsupportedValueException e) {

@@ -3,7 +3,9 @@ package dev.testlab.internal.semantics;
 import dev.testlab.Durable;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Fields;
+import dev.testlab.internal.codec.Owned;
 import dev.testlab.internal.codec.Reachability;
+import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.model.InputException;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -58,7 +60,7 @@ final class Sharing {
           during = NodeClass.contentOf(constant, codec);
           elements.remove(PROBE);
         }
-      } catch (ClassCastException | UnsupportedOperationException refused) {
+      } catch (RuntimeException refused) {
         // It takes no such element, and so cannot be probed.
       }
       if (!Arrays.equals(before, during)) {
@@ -76,8 +78,11 @@ final class Sharing {
     Object built = node.create();
     List<Object> parts = codec.mutablePartsOf(node.stateOf(built, node.durable, codec));
     for (int i = 0; i < node.state.size(); i++) {
-      if (!node.state.list().get(i).isAnnotationPresent(Durable.class)
-          && Reachability.reaches(node.state.get(built, i), parts, built)) {
+      Field field = node.state.list().get(i);
+      if (!field.isAnnotationPresent(Durable.class)
+          && (Reachability.reaches(node.state.get(built, i), parts, built)
+              || holdsAny(
+                  node.stateOf(built, node.state.where(field::equals), codec), parts, codec))) {
         throw new InputException(
             "the field "
                 + node.nameOf(node.state, i)
@@ -85,6 +90,18 @@ final class Sharing {
                 + " one while that field gets the old; connect the two in onStart, not in the"
                 + " constructor");
       }
+    }
+  }
+
+  /** Only the codec sees what is behind a wrapper, a view or a buffer. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean holdsAny(Owned field, List<Object> parts, Codec codec) {
+    try {
+      return codec.mutablePartsOf(field).stream()
+          .anyMatch(held -> parts.stream().anyMatch(part -> part == held));
+    } catch (UnsupportedValueException e) {
+      // The field is refused when the node is first copied, unless onStart replaces it.
+      return false;
     }
   }
 

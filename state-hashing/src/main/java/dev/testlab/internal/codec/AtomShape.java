@@ -11,7 +11,8 @@ final class AtomShape<T> extends Shape {
   private final Function<String, T> parse;
 
   AtomShape(Class<T> type, Function<T, String> print, Function<String, T> parse) {
-    super(type.getName(), Sharing.LEAF, false);
+    // Currency alone has no hashCode of its own.
+    super(type.getName(), Sharing.LEAF, type.getName().equals("java.util.Currency"));
     this.type = type;
     this.print = print;
     this.parse = parse;

@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.JdkAccess;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ public final class Fields {
       new ClassValue<>() {
         @Override
         protected Fields computeValue(Class<?> type) {
-          return new Fields(open(type).toArray(new Field[0]));
+          return new Fields(open(type, false).toArray(new Field[0]));
         }
       };
 
@@ -31,7 +32,12 @@ public final class Fields {
     return OF_CLASS.get(type);
   }
 
-  private static List<Field> open(Class<?> type) {
+  /** Returns every instance field of {@code type}, the JDK's closed ones too. Not cached. */
+  static Fields forced(Class<?> type) {
+    return new Fields(open(type, true).toArray(new Field[0]));
+  }
+
+  private static List<Field> open(Class<?> type, boolean byForce) {
     List<Field> open = new ArrayList<>();
     for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
       int next = 0;
@@ -39,7 +45,9 @@ public final class Fields {
         if (Modifier.isStatic(field.getModifiers())) {
           continue;
         }
-        if (!field.trySetAccessible()) {
+        if (byForce) {
+          JdkAccess.open(field);
+        } else if (!field.trySetAccessible()) {
           throw Refusals.closed(type, owner);
         }
         open.add(next++, field);

@@ -23,7 +23,6 @@ import java.time.ZonedDateTime;
 import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Currency;
@@ -57,8 +56,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JDK classes that can be copied. They are closed to reflection, so each goes through its
- * methods.
+ * The JDK's plain data: lists, holders and atoms. They are closed to reflection, so each goes
+ * through its methods.
  */
 @SuppressWarnings({
   "JdkObsolete",
@@ -67,20 +66,22 @@ import org.jspecify.annotations.Nullable;
 final class JdkShapes {
   private JdkShapes() {}
 
-  static @Nullable Shape of(Object value) {
+  static @Nullable Shape of(Object value, Shapes shapes) {
     Shape shape =
         value instanceof Set || value instanceof Map || value instanceof PriorityQueue
             ? JdkTables.of(value)
             : null;
-    if (shape != null || !Shapes.isJdk(value.getClass())) {
+    if (shape != null && value.getClass().getName().endsWith("$KeySetView")) {
+      return CollectionShapes.concurrentKeys(shapes.register(shape));
+    } else if (shape != null || !Shapes.isJdk(value.getClass())) {
       return shape;
     }
-    shape = sequence(value.getClass());
+    shape = sequence(value.getClass(), shapes);
     shape = shape != null ? shape : holder(value.getClass());
     return shape != null ? shape : atom(value);
   }
 
-  private static @Nullable Shape sequence(Class<?> type) {
+  private static @Nullable Shape sequence(Class<?> type, Shapes shapes) {
     return switch (type.getName()) {
       case "java.util.ArrayList" -> new SequenceShape(type, size -> new ArrayList<>(size + 1));
       case "java.util.LinkedList" -> new SequenceShape(type, size -> new LinkedList<>());
@@ -93,16 +94,12 @@ final class JdkShapes {
           new SequenceShape(type, size -> new ConcurrentLinkedQueue<>());
       case "java.util.concurrent.ConcurrentLinkedDeque" ->
           new SequenceShape(type, size -> new ConcurrentLinkedDeque<>());
-      case "java.util.ImmutableCollections$List12",
-          "java.util.ImmutableCollections$ListN",
-          "java.util.ImmutableCollections$SubList",
-          "java.util.Collections$EmptyList",
-          "java.util.Collections$SingletonList",
-          "java.util.Collections$CopiesList" ->
-          SequenceShape.immutable();
-      case "java.util.Arrays$ArrayList" ->
-          new SlotsShape<List<@Nullable Object>>(
-              type, list -> list, size -> Arrays.asList(new Object[size]), List::set);
+      case "java.util.ImmutableCollections$List12" -> ImmutableLists.strict();
+      case "java.util.ImmutableCollections$ListN", "java.util.ImmutableCollections$SubList" ->
+          ImmutableLists.strictOrLenient(type, shapes);
+      case "java.util.Collections$EmptyList" -> ImmutableLists.empty();
+      case "java.util.Collections$SingletonList" -> ImmutableLists.singleton();
+      case "java.util.Collections$CopiesList" -> ImmutableLists.copies();
       default -> null;
     };
   }
@@ -215,7 +212,8 @@ final class JdkShapes {
     return new AtomShape<>(type, Object::toString, parse);
   }
 
-  private static <T, R> Shape mutable(
+  /** For a mutable class that one other value tells in full. */
+  static <T, R> Shape mutable(
       Class<T> type, Function<T, R> save, Class<R> savedType, Function<R, T> restore) {
     return new WrapperShape<>(
         type, Sharing.MUTABLE, save::apply, saved -> restore.apply(savedType.cast(saved)));
@@ -225,14 +223,18 @@ final class JdkShapes {
     return optional.orElse(null);
   }
 
+  private static List<?> pairOf(Map.Entry<?, ?> entry) {
+    return entry.getKey() == null || entry.getValue() == null
+        ? Stream.of(entry.getKey(), entry.getValue()).toList()
+        : List.of(entry.getKey(), entry.getValue());
+  }
+
   private static Shape entry(
       Class<?> type, Sharing sharing, BiFunction<Object, Object, Object> create) {
     return new WrapperShape<>(
         type,
         sharing,
-        entry ->
-            Stream.of(((Map.Entry<?, ?>) entry).getKey(), ((Map.Entry<?, ?>) entry).getValue())
-                .toList(),
+        entry -> pairOf((Map.Entry<?, ?>) entry),
         saved -> {
           List<?> pair = (List<?>) requireNonNull(saved);
           return create.apply(pair.get(0), pair.get(1));

@@ -54,7 +54,7 @@ final class ObjectShape extends Shape {
         && Fields.of(type).list().stream().allMatch(field -> isImmutable(field.getType(), met));
   }
 
-  private static boolean overrides(Class<?> type, String method, Class<?>... parameters) {
+  static boolean overrides(Class<?> type, String method, Class<?>... parameters) {
     try {
       return type.getMethod(method, parameters).getDeclaringClass() != Object.class;
     } catch (NoSuchMethodException e) {
@@ -86,8 +86,10 @@ final class ObjectShape extends Shape {
 
   @Override
   Value describe(Object value, Describer describer) {
-    return new Value.Struct(
-        type.isAnonymousClass() ? "(anonymous)" : type.getSimpleName(),
-        fields.describe(value, describer));
+    return new Value.Struct(labelOf(type), fields.describe(value, describer));
+  }
+
+  static String labelOf(Class<?> type) {
+    return type.isAnonymousClass() ? "(anonymous)" : type.getSimpleName();
   }
 }

@@ -1,7 +1,6 @@
 package dev.testlab.internal.codec;
 
 import java.util.Random;
-import java.util.SplittableRandom;
 
 /** Why a value cannot be copied, and the way out. */
 final class Refusals {
@@ -12,13 +11,19 @@ final class Refusals {
   private Refusals() {}
 
   static UnsupportedValueException closed(Class<?> type, Class<?> closedOwner) {
-    if (Random.class.isAssignableFrom(type) || type == SplittableRandom.class) {
+    if (Random.class.isAssignableFrom(type)) {
       return new UnsupportedValueException(
           "a " + type.getName() + "; draw with context.choose(...), which explores every value");
     }
     String parent = closedOwner == type ? "" : " (it extends " + closedOwner.getName() + ")";
     return new UnsupportedValueException(
         "a " + type.getName() + parent + ", whose fields are closed to reflection. " + WAYS_OUT);
+  }
+
+  /** For an odd object of a class that can otherwise be copied. {@code trait} follows "that". */
+  static UnsupportedValueException unusual(Class<?> type, String trait) {
+    return new UnsupportedValueException(
+        "a " + type.getName() + " that " + trait + ". " + WAYS_OUT);
   }
 
   static UnsupportedValueException capturingLambda() {

@@ -10,29 +10,25 @@ import org.jspecify.annotations.Nullable;
 /** A list or deque, in its order. */
 final class SequenceShape extends Shape {
   private final IntFunction<Collection<@Nullable Object>> create;
-  private final UnaryOperator<Collection<@Nullable Object>> finish;
+  private final @Nullable UnaryOperator<List<@Nullable Object>> finish;
 
   SequenceShape(Class<?> type, IntFunction<Collection<@Nullable Object>> create) {
-    this(type.getName(), Sharing.MUTABLE, create, UnaryOperator.identity());
+    this(type.getName(), Sharing.MUTABLE, create, null);
   }
 
   private SequenceShape(
       String name,
       Sharing sharing,
       IntFunction<Collection<@Nullable Object>> create,
-      UnaryOperator<Collection<@Nullable Object>> finish) {
+      @Nullable UnaryOperator<List<@Nullable Object>> finish) {
     super(name, sharing, false);
     this.create = create;
     this.finish = finish;
   }
 
-  /** Stands for {@code List.of}, {@code Stream.toList} and their like, which are one kind. */
-  static Shape immutable() {
-    return new SequenceShape(
-        "immutable list",
-        Sharing.VALUE,
-        ArrayList::new,
-        list -> list.contains(null) ? list.stream().toList() : List.copyOf(list));
+  /** For a list that {@code finish} makes from a mutable one with the same elements. */
+  static Shape immutable(String name, UnaryOperator<List<@Nullable Object>> finish) {
+    return new SequenceShape(name, Sharing.VALUE, ArrayList::new, finish);
   }
 
   @Override
@@ -47,7 +43,7 @@ final class SequenceShape extends Shape {
     for (int i = 0; i < size; i++) {
       elements.add(in.value());
     }
-    return finish.apply(elements);
+    return finish == null ? elements : finish.apply((List<@Nullable Object>) elements);
   }
 
   @Override

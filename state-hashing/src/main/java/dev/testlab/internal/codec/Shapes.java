@@ -105,7 +105,7 @@ public final class Shapes {
     if (adapter != null) {
       return WrapperShape.adapting(adapter);
     }
-    Shape builtIn = JdkShapes.of(value);
+    Shape builtIn = JdkShapes.of(value, this);
     if (builtIn != null) {
       return builtIn;
     } else if (value instanceof Enum<?> constant) {
@@ -118,12 +118,38 @@ public final class Shapes {
       return constants.ofClassLiterals();
     } else if (isJdk(type)
         && (value instanceof Collection || value instanceof Map || value instanceof Map.Entry)) {
-      return new ViewShape(type);
-    } else if (isJdk(type) && type != Object.class) {
-      throw Refusals.closed(type, type);
+      return CollectionShapes.of(value, this);
+    } else if ((isJdk(type) && type != Object.class) || type.getName().startsWith("jdk.random.")) {
+      // On JDK 17 the application's loader defines the random generators.
+      Shape everyday = EverydayShapes.of(value, this);
+      if (everyday == null) {
+        throw Refusals.closed(type, type);
+      }
+      return everyday;
+    }
+    return chooseForUsers(value);
+  }
+
+  /** For a class of the user's, or of a library. */
+  private Shape chooseForUsers(Object value) {
+    Class<?> type = value.getClass();
+    boolean mayLog = type.getName().startsWith("org.") || type.getName().startsWith("ch.");
+    Shape logger = mayLog ? Loggers.of(type) : null;
+    if (logger != null) {
+      return logger;
     }
     inspector.accept(type);
-    return type.isRecord() ? new RecordShape(type) : new ObjectShape(type, constants, this);
+    if (type.isRecord()) {
+      return new RecordShape(type);
+    } else if (value instanceof Throwable) {
+      return EverydayShapes.exception(type, this);
+    }
+    Class<?> base = type;
+    while (!isJdk(base)) {
+      base = requireNonNull(base.getSuperclass());
+    }
+    Shape subclass = base == Object.class ? null : SubclassShape.of(type, base, this);
+    return subclass != null ? subclass : new ObjectShape(type, constants, this);
   }
 
   private @Nullable Adapter adapterFor(Class<?> type) {

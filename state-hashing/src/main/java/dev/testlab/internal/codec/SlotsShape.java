@@ -6,10 +6,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A mutable object with a fixed number of slots: an atomic reference or array, or {@code
- * Arrays.asList}.
- */
+/** A mutable object with a fixed number of slots: an atomic reference or array. */
 final class SlotsShape<T> extends Shape {
   /** Fills one slot. */
   interface Setter<T> {
@@ -30,9 +27,6 @@ final class SlotsShape<T> extends Shape {
 
   @Override
   void write(Object value, Encoder out) {
-    if (value instanceof List<?> list) {
-      out.noteArrayBacked(list);
-    }
     out.sequence(contentsOf(value));
   }
 

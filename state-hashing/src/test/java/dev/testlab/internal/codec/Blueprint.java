@@ -53,10 +53,7 @@ sealed interface Blueprint {
         case 0 -> built;
         case 1 -> new Vector<>(built);
         case 2 -> built.toArray();
-        default ->
-            built.contains(null) || history.nextBoolean()
-                ? built.stream().toList()
-                : List.copyOf(built);
+        default -> built.contains(null) ? built.stream().toList() : List.copyOf(built);
       };
     }
   }

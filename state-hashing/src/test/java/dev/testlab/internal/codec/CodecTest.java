@@ -33,8 +33,8 @@ import java.util.Currency;
 import java.util.Date;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
@@ -358,11 +358,11 @@ class CodecTest {
     return Stream.of(
         Arguments.of((Runnable) captured::incrementAndGet, "lambda that captures"),
         Arguments.of(new Thread(), "java.lang.Thread"),
-        Arguments.of(new Random(), "context.choose"),
-        Arguments.of(new HashMap<>().keySet(), "view of another collection"),
-        Arguments.of(Collections.unmodifiableList(new ArrayList<>()), "List.copyOf"),
+        Arguments.of(new Random() {}, "context.choose"),
+        Arguments.of(new IdentityHashMap<>().keySet(), "view of another collection"),
+        Arguments.of(new CopyOnWriteArrayList<>().subList(0, 0), "List.copyOf"),
         Arguments.of(new TreeSet<Integer>().headSet(1), "view of another collection"),
-        Arguments.of(new IllegalStateException() {}, "it extends java.lang.Throwable"),
+        Arguments.of(new ThreadLocal<>() {}, "it extends java.lang.ThreadLocal"),
         Arguments.of(
             new TreeSet<String>(Comparator.comparing(text -> captured.get())),
             "lambda that captures"));
@@ -379,15 +379,12 @@ class CodecTest {
 
   @Test
   void refusesWhatWouldNotComeBackTheSame() {
-    Integer[] array = {1};
     List<Integer> first = new ArrayList<>(List.of(1));
     Set<Object> hashed = new HashSet<>(List.of(first));
     Set<List<Integer>> sorted = new TreeSet<>((a, b) -> a.size() - b.size());
     sorted.addAll(List.of(first, List.of(1, 2)));
     first.addAll(List.of(2, 3));
     assertThatThrownBy(() -> copy(new Counting(1))).hasMessageContaining("constructor of Counting");
-    assertThatThrownBy(() -> copy(new Cell(array, Arrays.asList(array))))
-        .hasMessageContaining("Arrays.asList");
     assertThatThrownBy(() -> copy(hashed)).hasMessageContaining("changed after it was put in");
     assertThatThrownBy(() -> copy(sorted)).hasMessageContaining("changed after it was put in");
   }
