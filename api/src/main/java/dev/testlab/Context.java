@@ -35,7 +35,10 @@ public interface Context<M> {
    */
   void setTimer(M message);
 
-  /** Disarms the timer equal by content to {@code message}, if there is one. */
+  /**
+   * Disarms the timer equal by content to {@code message}, if there is one. Content is compared
+   * field by field, whatever the kind of list, set or map, and needs no {@code equals}.
+   */
   void cancelTimer(M message);
 
   /** Returns one of {@code options}; every one is explored. An empty list is an error. */
@@ -45,6 +48,10 @@ public interface Context<M> {
    * Arms a timer that fires when this node's clock has moved on by {@code delay}, or later. It
    * replaces an equal timer. Without {@link Setup#time} there is no clock, and it may fire at any
    * moment.
+   *
+   * <p>With it, a timer fires before those of its node that have a longer delay and are set in the
+   * same step or a later one. Any other two fire in either order, since any time may pass between
+   * steps.
    */
   default void setTimer(M message, Duration delay) {
     setTimer(message);

@@ -14,8 +14,9 @@ public interface Environment<M> extends Context<M> {
   /**
    * Returns an executor with no thread. Its tasks run in order before the handler's step ends, and
    * a scheduled task is a timer, named by its {@code toString} if that is one word and otherwise by
-   * its class. An exception from a task is a violation, unless the task was submitted or is a
-   * {@code Callable}. Waiting for a task that has not run hangs.
+   * its class. Under {@link Setup#time} those keep the order of {@link #setTimer(Object,
+   * java.time.Duration)}. An exception from a task is a violation, unless the task was submitted or
+   * is a {@code Callable}. Waiting for a task that has not run hangs.
    */
   ScheduledExecutorService executor();
 

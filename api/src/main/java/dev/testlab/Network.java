@@ -31,7 +31,8 @@ public interface Network {
 
   /**
    * Makes the network a set that delivery never shrinks: whatever was sent may arrive any number of
-   * times, or never.
+   * times, or never. {@link Setup#atEnd} and liveness count on one delivery after each send, and on
+   * no more.
    *
    * @throws IllegalArgumentException together with {@link #fifo}, {@link #lossy} or {@link
    *     #duplicating(int)}

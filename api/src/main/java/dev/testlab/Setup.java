@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  * Where a {@link Model} declares itself. It is valid only until {@link Model#define} returns.
  *
  * <p>A model needs at least one node and one property. Properties have distinct names. A property
- * whose view or predicate throws is violated.
+ * is violated if any part of it throws: a view, a predicate, or a trigger.
  */
 public interface Setup {
   /**
@@ -46,7 +46,8 @@ public interface Setup {
    *
    * <p>A restart may also strike inside {@link Node#onMessage}, just before or just after any
    * {@link Context#send}, {@link Context#effect} or {@link Disk#sync}. Then the event is consumed,
-   * the sends so far are in flight, and durable fields are as they were at that moment.
+   * the sends so far are in flight, and durable fields are as they were at that moment. Another can
+   * strike likewise in the {@code onStart} that follows, up to three restarts in a row.
    */
   Restarts restarts(int budget, List<? extends NodeRef<?>> nodes);
 
@@ -75,14 +76,18 @@ public interface Setup {
   /**
    * Declares that {@code holds} must be true wherever no message or timer is pending. An unspent
    * fault budget does not keep a run alive. Under {@link Network#duplicating()} a message is
-   * pending only if its delivery would change something.
+   * pending only from its send to its next delivery, and only if that would lead to some change in
+   * a node.
+   *
+   * <p>If no run ends, a complete search is violated under this name, with no trace.
    */
   <V> void atEnd(String name, View<V> view, Predicate<? super V> holds);
 
   /**
    * Declares that {@code holds} becomes true in every fair run. A run is fair unless some message,
    * timer, recovery or healing stays possible for ever and never happens. Faults and {@link
-   * Context#choose} may be as unkind as they like.
+   * Context#choose} may be as unkind as they like, and under {@link Network#duplicating()} a
+   * message that has been delivered need not come again.
    */
   default <V> void eventually(String name, View<V> view, Predicate<? super V> holds) {
     throw new UnsupportedOperationException("eventually");
@@ -148,8 +153,13 @@ public interface Setup {
   }
 
   /**
-   * Lets each sort of timer fire at most {@code firings} times at each node; after that it is not
-   * armed again. Timers of one class, or one enum constant, are of one sort.
+   * Lets each sort of timer fire at most {@code firings} times at each node; after that it does not
+   * fire again. Timers of one class, or one enum constant, are of one sort.
+   *
+   * <p>If an {@link #atEnd} or a liveness property is unmet where the limit ends a run, the search
+   * goes on from there without the limit and with no new fault. The property passes if it can come
+   * to hold and is violated if it never can. If 10,000 states do not tell, or 1,000 with an opaque
+   * node, the result is incomplete.
    */
   default void limitTimers(int firings) {
     throw new UnsupportedOperationException("limitTimers");

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public interface Specification<O> {
   /**
    * Performs {@code operation}, and returns its result. Results are compared by {@code equals} or
-   * by content.
+   * by content. To throw says that the operation cannot happen now, which rules out the order being
+   * tried and no other.
    */
   @Nullable Object apply(O operation);
 }

@@ -365,7 +365,8 @@ final class NaiveExplorer {
             new Faults(used.drops(), used.copies(), restarts, used.partitions(), used.cut()),
             NaiveNode.concat(state.history(), ending.reports()));
     // A copy that does nothing but repeat replies is no step.
-    visit(isCopy && next.owing(state.owed()).equals(state) ? state : next, owedEvent);
+    State target = isCopy && next.owing(state.owed()).equals(state) ? state : next;
+visit(target, owedEvent);
     // For fairness, resetting a timer is as good as firing it.
     state
         .nodes()
@@ -376,7 +377,7 @@ final class NaiveExplorer {
               if (ending.reset().contains(message)
                   && timer.after().isEmpty()
                   && !nodes.get(node).isAtLimit(state.nodes().get(node))) {
-                visit(next, List.of(node, message, timer.due()));
+                visit(target, List.of(node, message, timer.due()));
               }
             });
   }

@@ -1,5 +1,6 @@
 package dev.testlab.runner;
 
+import java.time.Duration;
 import static dev.testlab.runner.Script.A;
 import static dev.testlab.runner.Script.B;
 import static dev.testlab.runner.Script.R;
@@ -200,6 +201,77 @@ class EndsTest extends ExplorerTestBase {
       assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.INCOMPLETE);
       assertThat(result.toString()).contains("10000 more states without the limit");
     }
+  }
+
+  /** A client that asks every second, of a server that answers from its {@code answersAt}th on. */
+  private static Model retrying(Network network, int answersAt) {
+    Script.Start later = (self, context) -> context.setTimer("retry", Duration.ofSeconds(1));
+    return setup -> {
+      setup.network(network);
+      setup.time();
+      setup.limitTimers(1);
+      Script.node(
+          setup,
+          R,
+          Script.QUIET,
+          (self, message, context) -> {
+            self.count = Math.min(5, self.count + 1);
+            context.send(A, self.count >= answersAt ? "yes" : "no");
+          });
+      var client =
+          Script.node(
+              setup,
+              A,
+              later,
+              (self, message, context) -> {
+                if (message.equals("retry")) {
+                  context.send(R, "request");
+                  later.run(self, context);
+                } else if (message.equals("yes")) {
+                  self.count = 1;
+                  context.cancelTimer("retry");
+                }
+              });
+      setup.atEnd("served", client, self -> self.count == 1);
+    };
+  }
+
+  @Test
+  void aRetryThatFillsTheNetworkAndMovesTheClockIsStillDecided() {
+    for (Network network : List.of(Network.unordered(), Network.fifo())) {
+      assertVerifiedEverywhere(retrying(network, 5));
+      assertViolated(retrying(network, 6), "served", 3);
+      Options seeded = Options.defaults().out(out).strategy("random");
+      assertThat(Testlab.explore(retrying(network, 6), seeded).verdict())
+          .isEqualTo(Verdict.VIOLATED);
+    }
+  }
+
+  @Test
+  void aClockThatIsReadIsNotLeftOut() {
+    Script.Handler waitsAYear =
+        (self, message, context) -> {
+          self.count = context.now().getEpochSecond() / 86_400 == 11_323 ? 1 : 0;
+          context.setTimer(message, Duration.ofSeconds(1));
+        };
+    Result result =
+        explore(
+            setup -> {
+              setup.time().pauses(0);
+              limited(false, waitsAYear, self -> self.count == 1).define(setup);
+            });
+    assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.INCOMPLETE);
+  }
+
+  @Test
+  void aTraceWhoseEndHasBecomeUndecidedIsNotFixed() {
+    Result found = assertViolated(limited(false, countsUpTo(5), self -> self.count < 0), "done", 2);
+    ReplayResult replay =
+        Testlab.replay(
+            found.failures().get(0).trace().orElseThrow(),
+            limited(false, countsUpTo(Integer.MAX_VALUE), self -> self.count < 0),
+            options());
+    assertThat(replay.status()).as(replay.toString()).isEqualTo(ReplayResult.Status.STALE);
   }
 
   @Test

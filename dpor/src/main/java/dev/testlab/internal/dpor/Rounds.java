@@ -200,7 +200,7 @@ final class Rounds {
             run.invariant(),
             run,
             (known, other) -> other.steps().size() < known.steps().size() ? other : known);
-      } else if (automaton.lessonCount() == 0) {
+      } else if (automaton.lessonCount() == 0 && table.tally.undecided().isEmpty()) {
         throw new IllegalStateException(
             "a counterexample to " + path.invariant() + " does not hold unreduced");
       }

@@ -296,6 +296,8 @@ final class HandlerContext implements Context<Object>, History.Copier {
     TimeRules rules = table.definition.world().time;
     if (rules == null) {
       throw fail("it reads the clock, and the model has none; add setup.time()");
+    } else if (extras.clock >= NodeClock.LEFT_OUT) {
+      throw fail("it reads a clock that this analysis has left out");
     }
     if (!table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
       NodeClock.mayPause(this, rules);

@@ -10,6 +10,9 @@ final class NodeClock {
   /** What a clock shows at the start. Some code takes 0 for "never". */
   private static final Instant ORIGIN = Instant.ofEpochSecond(946_684_800);
 
+  /** A clock at or past this has been left out by {@link Superset}, and must not be read. */
+  static final long LEFT_OUT = 1L << 61;
+
   private NodeClock() {}
 
   /** On virtual time a clock takes one of the extremes of skew and drift, or neither. */

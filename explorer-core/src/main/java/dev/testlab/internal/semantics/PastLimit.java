@@ -41,11 +41,13 @@ public final class PastLimit {
   /** By a hash of property and state: a shrinker or a seeded search meets one end many times. */
   private final Map<Long, Boolean> answers = new HashMap<>();
 
-  private int failures;
+  /** By property: how many searches ran out of states. */
+  private final int[] failures;
 
   PastLimit(Semantics semantics, StepTable table) {
     this.semantics = semantics;
     this.table = table;
+    this.failures = new int[table.definition.properties().size()];
   }
 
   /** Returns how many states are searched from one end. */
@@ -55,7 +57,7 @@ public final class PastLimit {
         : MAX_STATES;
   }
 
-  /** Returns true only if every way on has been seen. Notes in the tally if there are too many. */
+  /** Returns true only if that is certain. Notes in the tally if neither answer is. */
   boolean staysUnmet(int property, int[] end) {
     long key = Hashes.of(semantics.fingerprint(end, 0), property);
     Boolean answer = answers.get(key);
@@ -112,15 +114,18 @@ public final class PastLimit {
   }
 
   private boolean isNeverMet(int property, int[] start) {
-    int budget = failures < MAX_FULL_FAILURES ? maxStates(table.definition) : FEW_STATES;
+    int budget = failures[property] < MAX_FULL_FAILURES ? maxStates(table.definition) : FEW_STATES;
     Search search = new Search(start);
     for (int[] state; (state = search.next()) != null; ) {
       if (isMet(property, state)) {
         return false;
       } else if (search.size() > budget) {
-        failures++;
-        table.tally.noteUndecided(table.definition.properties().get(property));
-        return false;
+        failures[property]++;
+        boolean isRuledOut = Superset.rulesOut(semantics, property, start, budget);
+        if (!isRuledOut) {
+          table.tally.noteUndecided(table.definition.properties().get(property));
+        }
+        return isRuledOut;
       }
       search.expand(state);
     }

@@ -57,6 +57,9 @@ public final class Regression {
           Replay.Status.STALE,
           "no run near the trace reaches an end, so " + trace.invariant() + " was never checked");
     }
+    if (!semantics.table.tally.undecided().isEmpty()) {
+      return exact.with(Replay.Status.STALE, Replayer.undecided(trace));
+    }
     // A livelock that counts its rounds has no cycle to find.
     if (around.waitedInVain() && !around.isExhausted()) {
       return exact.with(

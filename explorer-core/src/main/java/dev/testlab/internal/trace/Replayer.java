@@ -93,10 +93,19 @@ public final class Replayer {
         return ending;
       }
     }
+    if (!semantics.table.tally.undecided().isEmpty()) {
+      return result(Replay.Status.STALE, undecided(trace), runs.get(0));
+    }
     return result(
         Replay.Status.FIXED,
         trace.invariant() + " holds through every step of the trace",
         runs.get(0));
+  }
+
+  static String undecided(Trace trace) {
+    return trace.invariant()
+        + " is unmet where limitTimers ends the run, and the search from there could not tell"
+        + " whether it comes to hold";
   }
 
   /**
