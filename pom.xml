@@ -17,6 +17,7 @@
   <modules>
     <module>api</module>
     <module>state-hashing</module>
+    <module>instrument</module>
     <module>explorer-core</module>
     <module>dpor</module>
     <module>reports</module>

@@ -7,6 +7,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +110,24 @@ public final class JdkAccess {
     try {
       field.set(owner, value);
     } catch (IllegalAccessException e) {
+      throw unsupported(e);
+    }
+  }
+
+  /** Writes any field, also a static final one or that of a record or lambda. It is slow. */
+  public static void force(Field field, @Nullable Object owner, @Nullable Object value) {
+    Class<?> type = field.getDeclaringClass();
+    try {
+      if (Modifier.isStatic(field.getModifiers())) {
+        TRUSTED.findStaticSetter(type, field.getName(), field.getType()).invoke(value);
+      } else if (type.isRecord() || type.isHidden()) {
+        TRUSTED.findSetter(type, field.getName(), field.getType()).invoke(owner, value);
+      } else {
+        field.set(owner, value);
+      }
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
       throw unsupported(e);
     }
   }

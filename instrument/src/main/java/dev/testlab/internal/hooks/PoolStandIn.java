@@ -1,0 +1,150 @@
+package dev.testlab.internal.hooks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Takes the tasks of a real pool, and hands each to the scope of the thread that submits it. */
+final class PoolStandIn extends AbstractExecutorService implements ScheduledExecutorService {
+  private final ExecutorService pool;
+
+  PoolStandIn(ExecutorService pool) {
+    this.pool = pool;
+  }
+
+  private ExecutorService target() {
+    Scope scope = Scopes.current();
+    boolean isSerial =
+        pool instanceof ThreadPoolExecutor threads
+            && (threads instanceof ScheduledThreadPoolExecutor
+                    ? threads.getCorePoolSize()
+                    : threads.getMaximumPoolSize())
+                <= 1;
+    ExecutorService target = scope == null ? null : scope.otherThreads(pool, isSerial);
+    return target != null ? target : pool;
+  }
+
+  private ScheduledExecutorService scheduler() {
+    if (pool.isShutdown()) {
+      throw new RejectedExecutionException("the executor has been shut down");
+    }
+    return (ScheduledExecutorService) target();
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    ExecutorService target = target();
+    if (target != pool
+        && pool instanceof ThreadPoolExecutor threads
+        && (pool.isShutdown() || isFull(threads))) {
+      threads.getRejectedExecutionHandler().rejectedExecution(task, threads);
+    } else {
+      (pool.isShutdown() ? pool : target).execute(task);
+    }
+  }
+
+  private static boolean isFull(ThreadPoolExecutor threads) {
+    return requireNonNull(Scopes.current()).waitingTasks(threads)
+        >= (long) threads.getMaximumPoolSize() + threads.getQueue().remainingCapacity();
+  }
+
+  @Override
+  public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+    return scheduler().schedule(task, delay, unit);
+  }
+
+  @Override
+  public <V> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
+    return scheduler().schedule(task, delay, unit);
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleAtFixedRate(
+      Runnable task, long delay, long period, TimeUnit unit) {
+    return scheduler().scheduleAtFixedRate(task, delay, period, unit);
+  }
+
+  @Override
+  public ScheduledFuture<?> scheduleWithFixedDelay(
+      Runnable task, long delay, long period, TimeUnit unit) {
+    return scheduler().scheduleWithFixedDelay(task, delay, period, unit);
+  }
+
+  @Override
+  public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+      throws InterruptedException {
+    return invokeAll(tasks, false);
+  }
+
+  @Override
+  public <T> List<Future<T>> invokeAll(
+      Collection<? extends Callable<T>> tasks, long time, TimeUnit unit)
+      throws InterruptedException {
+    return invokeAll(tasks, true);
+  }
+
+  private <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, boolean mayTimeOut)
+      throws InterruptedException {
+    if (target() == pool) {
+      return pool.invokeAll(tasks);
+    }
+    List<Future<T>> futures = submitAll(tasks);
+    Waits.timesOut(() -> futures.stream().allMatch(Future::isDone), mayTimeOut);
+    futures.forEach(future -> future.cancel(false));
+    return futures;
+  }
+
+  private <T> List<Future<T>> submitAll(Collection<? extends Callable<T>> tasks) {
+    List<Future<T>> futures = new ArrayList<>();
+    Iteration.forEach(tasks, task -> futures.add(submit(task)));
+    return futures;
+  }
+
+  @Override
+  public <T> T invokeAny(Collection<? extends Callable<T>> tasks) {
+    throw requireNonNull(Scopes.current())
+        .refuse("races tasks with invokeAny; submit each, and take the first result");
+  }
+
+  @Override
+  public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long time, TimeUnit unit) {
+    return invokeAny(tasks);
+  }
+
+  @Override
+  public void shutdown() {
+    pool.shutdown();
+  }
+
+  @Override
+  public List<Runnable> shutdownNow() {
+    return pool.shutdownNow();
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return pool.isShutdown();
+  }
+
+  @Override
+  public boolean isTerminated() {
+    return pool.isTerminated();
+  }
+
+  @Override
+  public boolean awaitTermination(long time, TimeUnit unit) throws InterruptedException {
+    return Waits.awaitTermination(pool, time, unit);
+  }
+}

@@ -1,0 +1,146 @@
+package dev.testlab.internal.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.hooks.Scope;
+import dev.testlab.internal.rewrite.ClassRewriter;
+import dev.testlab.internal.rewrite.Reflection;
+import dev.testlab.internal.rewrite.Supertypes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.ref.SoftReference;
+import java.net.URL;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, sorts and rewrites the classes that a model's own loader can see. Each is rewritten once.
+ */
+final class ClassFiles {
+  /** By the model's class, so that the bytes go when its loader does. */
+  private static final ClassValue<ClassFiles> OF_MODEL =
+      new ClassValue<>() {
+        @Override
+        protected ClassFiles computeValue(Class<?> type) {
+          return new ClassFiles(type);
+        }
+      };
+
+  private static final Map<String, SoftReference<Rewritten>> RECENT = new ConcurrentHashMap<>();
+
+  final ClassLoader source;
+  private final String home;
+  private final String organisation;
+  private final Supertypes supertypes;
+  private final Map<String, Optional<ClassFile>> byName = new ConcurrentHashMap<>();
+
+  /** {@code bytes} are rewritten. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record ClassFile(byte[] bytes, URL url, String home, boolean isOwn) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Rewritten(byte[] original, byte[] bytes) {}
+
+  private ClassFiles(Class<?> model) {
+    this.source =
+        Objects.requireNonNullElse(model.getClassLoader(), ClassLoader.getSystemClassLoader());
+    this.supertypes = new Supertypes(name -> read(source.getResource(name + ".class")));
+    URL url = source.getResource(pathOf(model.getName()));
+    this.home = url == null ? "" : homeOf(url, model.getName());
+    String[] parts = model.getPackageName().split("\\.", -1);
+    this.organisation = parts.length < 2 ? "?" : parts[0] + "." + parts[1] + ".";
+  }
+
+  static ClassFiles of(Class<?> model) {
+    return OF_MODEL.get(model.getNestHost());
+  }
+
+  /** Tells the classes that users' code and the engine must have in common. */
+  static boolean isOfTestlab(String name) {
+    String home = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    return home.equals("dev.testlab")
+        || home.equals("dev.testlab.internal.api")
+        || name.equals(Reflection.class.getName())
+        || home.equals(Scope.class.getPackageName());
+  }
+
+  /** Returns nothing for a class that is used as it is: the JDK's, and a logging library's. */
+  Optional<ClassFile> find(String name) throws ClassNotFoundException {
+    Optional<ClassFile> known = byName.get(name);
+    if (known == null) {
+      known = name.startsWith("java.") || Heap.isLogging(name) ? Optional.empty() : load(name);
+      byName.put(name, known);
+    }
+    return known;
+  }
+
+  private Optional<ClassFile> load(String name) throws ClassNotFoundException {
+    URL url = source.getResource(pathOf(name));
+    if (url == null) {
+      if (Heap.isJdk(source.loadClass(name))) {
+        return Optional.empty();
+      }
+      throw new LinkageError("cannot rewrite " + name + ": its loader has no class file for it");
+    } else if (url.getProtocol().equals("jrt")) {
+      return Optional.empty();
+    }
+    String place = homeOf(url, name);
+    boolean isOwn =
+        !url.getProtocol().equals("jar") || place.equals(home) || name.startsWith(organisation);
+    try {
+      return Optional.of(new ClassFile(rewritten(url, isOwn), url, place, isOwn));
+    } catch (RuntimeException e) {
+      throw new LinkageError("cannot rewrite " + name + " of " + place + ": " + e, e);
+    }
+  }
+
+  /** The models of a test suite share their libraries. */
+  private byte[] rewritten(URL url, boolean isOwn) {
+    byte[] original = requireNonNull(read(url));
+    if (!url.getProtocol().matches("jar|file")) {
+      return ClassRewriter.rewrite(original, supertypes, isOwn);
+    }
+    String key = isOwn + " " + url;
+    SoftReference<Rewritten> kept = RECENT.get(key);
+    Rewritten known = kept == null ? null : kept.get();
+    if (known == null || !Arrays.equals(known.original(), original)) {
+      known = new Rewritten(original, ClassRewriter.rewrite(original, supertypes, isOwn));
+      RECENT.put(key, new SoftReference<>(known));
+    }
+    return known.bytes();
+  }
+
+  private static byte @Nullable [] read(@Nullable URL url) {
+    if (url == null) {
+      return null;
+    }
+    try (InputStream in = url.openStream()) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String pathOf(String className) {
+    return className.replace('.', '/') + ".class";
+  }
+
+  /** Returns the address of the jar or folder. */
+  private static String homeOf(URL url, String className) {
+    String address = url.toString();
+    if (address.startsWith("jar:") && address.contains("!/")) {
+      return address.substring("jar:".length(), address.indexOf("!/"));
+    }
+    int end = address.length();
+    for (int parts = className.split("\\.", -1).length; parts > 0 && end > 0; parts--) {
+      end = address.lastIndexOf('/', end - 1);
+    }
+    return address.substring(0, end + 1);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.testlab.internal.rewrite;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+
+/**
+ * Tells what a class extends from its class file, since loading it now could go round in a circle.
+ */
+public final class Supertypes {
+  private final Function<String, byte @Nullable []> classFiles;
+  private final Map<String, List<String>> direct = new ConcurrentHashMap<>();
+
+  /** {@code classFiles} takes a name with slashes, and gives null for a class that is not there. */
+  public Supertypes(Function<String, byte @Nullable []> classFiles) {
+    this.classFiles = classFiles;
+  }
+
+  static boolean isJdk(String name) {
+    return name.startsWith("java/")
+        || name.startsWith("javax/net/")
+        || name.startsWith("com/sun/net/");
+  }
+
+  boolean isA(String name, Class<?> jdkType) {
+    if (jdkType == Object.class) {
+      return true;
+    } else if (isJdk(name)) {
+      try {
+        return jdkType.isAssignableFrom(
+            Class.forName(name.replace('/', '.'), false, ClassLoader.getPlatformClassLoader()));
+      } catch (ClassNotFoundException ofALaterJdk) {
+        return false;
+      }
+    }
+    for (String above : directlyAbove(name)) {
+      if (isA(above, jdkType)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the class itself if it is the JDK's, or else the first such that it extends. */
+  String nearestOfJdk(String name) {
+    List<String> above = isJdk(name) ? List.of() : directlyAbove(name);
+    return above.isEmpty() ? name : nearestOfJdk(above.get(0));
+  }
+
+  /** The superclass comes first. */
+  private List<String> directlyAbove(String name) {
+    List<String> above = direct.get(name);
+    if (above == null) {
+      above = new ArrayList<>();
+      byte[] classFile = name.startsWith("[") ? null : classFiles.apply(name);
+      if (classFile != null) {
+        ClassReader reader = new ClassReader(classFile);
+        above.add(Objects.requireNonNullElse(reader.getSuperName(), "java/lang/Object"));
+        above.addAll(Arrays.asList(reader.getInterfaces()));
+      }
+      direct.put(name, above);
+    }
+    return above;
+  }
+}
