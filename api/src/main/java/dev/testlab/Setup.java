@@ -164,4 +164,14 @@ public interface Setup {
   default void limitTimers(int firings) {
     throw new UnsupportedOperationException("limitTimers");
   }
+
+  /**
+   * Lets the model's code reach one place outside, which is otherwise refused before it happens: a
+   * file or a folder, a host or {@code host:port}, or a program. The code then really does so, each
+   * of the many times that a step is run, and no outcome may depend on what an earlier run left
+   * there.
+   */
+  default void allow(String name) {
+    throw new UnsupportedOperationException("allow");
+  }
 }

@@ -66,7 +66,8 @@ public class Searches {
 
   private static StepTable tableOf(String model, Map<String, String> parameters) {
     return new StepTable(
-        Definition.of(ModelLoader.load(model, List.of()).model(), parameters), new Watch());
+        Definition.of(ModelLoader.load(model, List.of()).program(), parameters, Map.of(), false),
+        new Watch());
   }
 
   public static Semantics semanticsOf(String model) {

@@ -26,7 +26,7 @@ final class ListCommand implements Callable<Integer> {
     int width = entries.stream().mapToInt(entry -> entry.name().length()).max().orElse(0) + 2;
     for (Catalog.Entry entry : entries) {
       StringJoiner parameters = new StringJoiner(" ");
-      Definition.of(ModelLoader.load(entry.name(), List.of()).model(), Map.of())
+      Definition.of(ModelLoader.load(entry.name(), List.of()).program(), Map.of(), Map.of(), false)
           .parameters()
           .forEach((name, value) -> parameters.add("-p " + name + "=" + value));
       console.out.println(

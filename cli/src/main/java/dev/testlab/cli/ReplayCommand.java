@@ -1,6 +1,6 @@
 package dev.testlab.cli;
 
-import dev.testlab.Model;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.pipeline.ArtifactFolder;
 import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.ReplayReport;
@@ -63,7 +63,7 @@ final class ReplayCommand implements Callable<Integer> {
     if (model == null) {
       report = passes ? runner.replayPassing(read, trace) : runner.replay(read, trace);
     } else {
-      Model other = ModelLoader.load(model, request.classpath).model();
+      Program other = ModelLoader.load(model, request.classpath).program();
       report = passes ? runner.replayPassing(read, other) : runner.replay(read, other);
     }
     console.out.print(common.json ? report.json() : report.text());

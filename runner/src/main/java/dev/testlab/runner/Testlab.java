@@ -1,8 +1,7 @@
 package dev.testlab.runner;
 
 import dev.testlab.Model;
-import dev.testlab.internal.model.Assertions;
-import dev.testlab.internal.reports.ExplorationReport;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
@@ -29,13 +28,7 @@ public final class Testlab {
    * calling thread ends the search as {@link Verdict#INCOMPLETE}.
    */
   public static Result explore(Model model, Options options) {
-    ExplorationReport report = new Runner(options.request()).explore(LoadedModel.of(model));
-    return new Result(
-        Assertions.wereTurnedOnLate()
-            ? report.withNote(
-                "the JVM runs without -ea, so an assert in a class that was initialised before this"
-                    + " call is not checked")
-            : report);
+    return new Result(new Runner(options.request()).explore(LoadedModel.of(model)));
   }
 
   /** Replays a trace against the model that it names, with the parameters that it holds. */
@@ -47,6 +40,7 @@ public final class Testlab {
    * Replays a trace against {@code model}. Parameters in {@code options} override the trace's own.
    */
   public static ReplayResult replay(Path trace, Model model, Options options) {
-    return new ReplayResult(new Replays(options.request()).replay(TraceReader.read(trace), model));
+    return new ReplayResult(
+        new Replays(options.request()).replay(TraceReader.read(trace), Program.ofInstance(model)));
   }
 }

@@ -366,7 +366,7 @@ final class NaiveExplorer {
             NaiveNode.concat(state.history(), ending.reports()));
     // A copy that does nothing but repeat replies is no step.
     State target = isCopy && next.owing(state.owed()).equals(state) ? state : next;
-visit(target, owedEvent);
+    visit(target, owedEvent);
     // For fairness, resetting a timer is as good as firing it.
     state
         .nodes()

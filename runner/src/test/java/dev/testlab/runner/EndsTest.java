@@ -1,6 +1,5 @@
 package dev.testlab.runner;
 
-import java.time.Duration;
 import static dev.testlab.runner.Script.A;
 import static dev.testlab.runner.Script.B;
 import static dev.testlab.runner.Script.R;
@@ -11,6 +10,7 @@ import dev.testlab.Model;
 import dev.testlab.Network;
 import dev.testlab.NodeRef;
 import dev.testlab.Setup;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;

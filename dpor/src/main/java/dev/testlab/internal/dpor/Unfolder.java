@@ -34,7 +34,8 @@ final class Unfolder {
   }
 
   /**
-   * Returns null if the real state violates nothing: an incomplete automaton took a message for stale, or the search past {@code limitTimers} has more states from there, and is undecided.
+   * Returns null if the real state violates nothing: an incomplete automaton took a message for
+   * stale, or the search past {@code limitTimers} has more states from there, and is undecided.
    */
   static @Nullable Counterexample unfold(
       Counterexample path, ReducedSpace space, @Nullable Permutations permutations) {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,18 @@ public final class Checkpoints {
     }
   }
 
+  /** The folder has a checkpoint of an earlier version, whose steps are no longer the model's. */
+  public static final class Outdated extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Outdated(String reason) {
+      super(reason);
+    }
+  }
+
+  /** The latest checkpoint that is whole. */
+  public record Saved(Path state, int version) {}
+
   private final Folder folder;
   private final Map<String, Manifest.Entry> entries = new HashMap<>();
   private Set<String> filesOfLast = Set.of();
@@ -53,16 +66,20 @@ public final class Checkpoints {
   }
 
   /**
-   * Returns the state file of the latest checkpoint that is whole, or null if there has been none.
+   * Returns null if there has been none.
+   *
+   * @param identity gives what this search must share with one that saved that version and identity
    */
-  public @Nullable Path open(Map<String, String> identity, Consumer<String> notes)
+  public @Nullable Saved open(
+      BiFunction<Integer, Map<String, String>, Map<String, String>> identity,
+      Consumer<String> notes)
       throws IOException {
     List<String> damage = new ArrayList<>();
     for (String name : manifests()) {
       Manifest manifest;
       try {
         manifest = Manifest.read(folder.path.resolve(name));
-        requireSame(manifest.identity(), identity);
+        requireSame(manifest.identity(), identity.apply(manifest.version(), manifest.identity()));
         manifest.verify(folder.path);
       } catch (Manifest.Damaged e) {
         damage.add(String.valueOf(e.getMessage()));
@@ -79,7 +96,7 @@ public final class Checkpoints {
       filesOfLast = filesOf(name, manifest);
       manifest.files().forEach(entry -> entries.put(entry.name(), entry));
       keepAlsoEarlier(name);
-      return folder.path.resolve(manifest.state());
+      return new Saved(folder.path.resolve(manifest.state()), manifest.version());
     }
     if (!damage.isEmpty()) {
       throw new Refused(folder.path, "no checkpoint there is whole (" + damage.get(0) + ")");
@@ -138,7 +155,8 @@ public final class Checkpoints {
       }
       files.add(requireNonNull(entries.get(name)));
     }
-    Manifest manifest = new Manifest(identity, String.valueOf(state.getFileName()), files);
+    Manifest manifest =
+        new Manifest(Manifest.VERSION, identity, String.valueOf(state.getFileName()), files);
     Path draft = Files.write(folder.newFile("draft"), manifest.toBytes());
     force(draft, StandardOpenOption.WRITE);
     String name = String.valueOf(draft.getFileName()).replace(".draft", SUFFIX);

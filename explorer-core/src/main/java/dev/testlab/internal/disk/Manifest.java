@@ -24,9 +24,10 @@ import java.util.zip.CRC32C;
  *     in a refusal
  * @param state the name of the file to start reading from
  */
-record Manifest(Map<String, String> identity, String state, List<Manifest.Entry> files) {
+record Manifest(
+    int version, Map<String, String> identity, String state, List<Manifest.Entry> files) {
   private static final String FORMAT = "testlab-checkpoint";
-  private static final int VERSION = 1;
+  static final int VERSION = 2;
   private static final int MAX_MEGABYTES = 64;
 
   /** The files could be read, and are not what was written. */
@@ -53,7 +54,7 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
   }
 
   byte[] toBytes() {
-    Packer out = new Packer().text(FORMAT).number(VERSION);
+    Packer out = new Packer().text(FORMAT).number(version);
     out.each(identity.entrySet(), entry -> out.text(entry.getKey()).text(entry.getValue()))
         .text(state);
     out.each(files, file -> out.text(file.name()).number(file.bytes()).fixed(file.checksum()));
@@ -84,11 +85,15 @@ record Manifest(Map<String, String> identity, String state, List<Manifest.Entry>
       throw new Damaged(file.getFileName() + " does not match its checksum");
     }
     Unpacker in = new Unpacker(Arrays.copyOfRange(bytes, format.length, length));
-    UserFiles.requireVersion(in.number(), VERSION);
+    long version = in.number();
+    UserFiles.requireVersion(version, VERSION);
     Map<String, String> identity = new LinkedHashMap<>();
     in.times(() -> identity.put(in.text(), in.text()));
     return new Manifest(
-        identity, in.text(), in.list(() -> new Entry(in.text(), in.number(), in.fixed())));
+        (int) version,
+        identity,
+        in.text(),
+        in.list(() -> new Entry(in.text(), in.number(), in.fixed())));
   }
 
   /** Reads every file, and fails unless all are as they were. */

@@ -2,7 +2,9 @@ package dev.testlab.internal.explore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.Model;
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.live.LiveCheck;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
@@ -17,7 +19,6 @@ import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceBuilder;
 import dev.testlab.internal.trace.Violation;
@@ -27,7 +28,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Explores one model: defines it, searches, confirms what was found, and says what that amounts to.
@@ -38,6 +39,8 @@ public final class Explorer {
   private final Control control;
   private final long startNanos;
   private volatile Map<String, String> parameters = Map.of();
+  private volatile @Nullable StartUps startUps;
+  private volatile boolean hasBegun;
 
   public Explorer(Strategy strategy, Settings settings, Control control, long startNanos) {
     this.startNanos = startNanos;
@@ -46,30 +49,22 @@ public final class Explorer {
     this.control = control;
   }
 
-  /** Runs {@code define} and the factories where the watchdog sees them. */
-  public static StepTable prepare(Supplier<Definition> define, Watch watch) {
-    Watch.Post post = watch.newPost();
-    post.enter(() -> "the model's define method, or a node's factory");
-    try {
-      return new StepTable(define.get(), watch);
-    } finally {
-      post.leave();
-    }
-  }
-
   /**
    * Runs on the calling thread.
    *
    * @throws ModelError to be turned into a result with {@link #failed}
    */
-  public Exploration explore(Model model, Map<String, String> given, Trace.Origin origin) {
+  public Exploration explore(Program program, Map<String, String> given, Trace.Origin origin) {
     StepTable table =
-        prepare(
-            () -> Definition.of(model, given, Map.of(), strategy.usesVirtualTime()), control.watch);
+        StepTable.prepare(
+            () -> Definition.of(program, given, Map.of(), strategy.usesVirtualTime()),
+            control.watch);
     parameters = table.definition.parameters();
-    control.storage.open(table, control);
+
     Coverage coverage;
     try {
+      control.storage.open(table, control);
+      hasBegun = true;
       coverage = strategy.search(table, settings, control);
     } catch (Cancelled e) {
       coverage = soFar(requireNonNull(control.reason()));
@@ -84,6 +79,7 @@ public final class Explorer {
     if (isFinished || !violations.isEmpty()) {
       LateRecheck.run(semantics);
     }
+    ModelError.requireNoMistake(table.definition.jvm());
     List<String> notes = new ArrayList<>(coverage.means().notes());
     List<PropertySpec> unreached =
         isFinished && (violations.isEmpty() || settings.keepGoing())
@@ -104,6 +100,18 @@ public final class Explorer {
     if (isClean && isFinished && !table.tally.undecided().isEmpty()) {
       coverage = coverage.endedBy(Stop.UNDECIDED);
     }
+    LiveCheck.Share share = null;
+    if (coverage.stop() == Stop.COMPLETE
+        && violations.stream().allMatch(violation -> violation.trace() == null)) {
+      try {
+        semantics.handlers.cancelWhen(
+            () -> control.reason() == Stop.TIME || control.reason() == Stop.INTERRUPT);
+        share = LiveCheck.cover(semantics, coverage.states());
+        startUps = new StartUps(table, List.of(table.definition.jvm(), semantics.liveRun().jvm()));
+      } catch (Cancelled e) {
+        coverage = coverage.endedBy(requireNonNull(control.reason()));
+      }
+    }
     notes.addAll(Caveats.of(table, isClean, isClean && isFinished));
     // Only a local search leaves its states' parts in this table.
     notes.addAll(control.engine == Engine.LOCAL ? hints(table, coverage, isClean) : List.of());
@@ -115,10 +123,24 @@ public final class Explorer {
         coverage,
         violations,
         unreached.stream().map(PropertySpec::name).toList(),
-        Usage.of(table, coverage, control.frequencies()),
+        Usage.of(table, coverage, control.frequencies(), share),
         null,
         notes,
         elapsed());
+  }
+
+  /**
+   * After a complete search, returns the searches that the model's other start-ups need. Runs
+   * users' code.
+   */
+  public List<Refinement> otherStartUps() {
+    StartUps found = startUps;
+    return found == null ? List.of() : found.later();
+  }
+
+  /** Tells whether any checkpoint has been read, so that those in the folder are this search's. */
+  public boolean hasBegun() {
+    return hasBegun;
   }
 
   private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {

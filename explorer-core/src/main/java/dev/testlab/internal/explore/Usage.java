@@ -1,5 +1,6 @@
 package dev.testlab.internal.explore;
 
+import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Frequencies;
@@ -7,7 +8,10 @@ import dev.testlab.internal.semantics.StepTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much of a model a search put to use.
@@ -17,6 +21,8 @@ import java.util.TreeMap;
  * @param statesByDepth the states of each level that was begun
  * @param saved by reduction: the events that it did not run, the messages that it forgot, or the
  *     successors that it renamed
+ * @param live what the live check covered, if the search came as far
+ * @param wideDraws the lines at which a draw had too many values to try each
  */
 public record Usage(
     List<String> neverDelivered,
@@ -24,11 +30,16 @@ public record Usage(
     Map<String, Long> sometimes,
     boolean isEstimate,
     List<Long> statesByDepth,
-    Map<String, Long> saved) {
+    Map<String, Long> saved,
+    LiveCheck.@Nullable Share live,
+    List<String> wideDraws) {
   static final Usage UNKNOWN =
-      new Usage(List.of(), List.of(), Map.of(), false, List.of(), Map.of());
+      new Usage(List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of());
 
-  static Usage of(StepTable table, Coverage coverage, Frequencies frequencies) {
+  static Usage of(
+      StepTable table, Coverage coverage, Frequencies frequencies, LiveCheck.@Nullable Share live) {
+    Set<String> wideDraws = new TreeSet<>(table.tally.wideDraws());
+    wideDraws.addAll(table.definition.jvm().wideDraws());
     Map<String, Long> sometimes = new LinkedHashMap<>();
     List<PropertySpec> properties = table.definition.properties();
     for (int index = 0; index < properties.size(); index++) {
@@ -46,6 +57,8 @@ public record Usage(
         sometimes,
         frequencies.isEstimate(),
         List.copyOf(frequencies.statesByDepth),
-        new TreeMap<>(frequencies.saved));
+        new TreeMap<>(frequencies.saved),
+        live,
+        List.copyOf(wideDraws));
   }
 }

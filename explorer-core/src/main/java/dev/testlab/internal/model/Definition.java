@@ -1,20 +1,32 @@
 package dev.testlab.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.Model;
 import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.codec.Shapes;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Samples;
+import dev.testlab.internal.jvm.Variant;
+import dev.testlab.internal.load.Program;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a model declared.
  *
+ * @param program what the model can be built from again; null if its classes are not rewritten
  * @param parameters each parameter that it asked for, with the value that it got
  * @param symmetric groups of interchangeable nodes, by index
  */
 public record Definition(
-    Class<?> modelClass,
+    Model model,
+    @Nullable Program program,
+    Jvm jvm,
+    boolean isSeeded,
     Map<String, String> parameters,
     NetworkRules network,
     List<NodeSpec<?>> nodes,
@@ -24,35 +36,49 @@ public record Definition(
     List<PropertySpec> properties,
     World world) {
 
-  /** Runs {@code define}. A parameter that the model does not ask for is a mistake. */
+  /** For a live run of a model without a clock, to show if the time of its start matters. */
+  private static final Instant OTHER_START = Instant.parse("2031-08-17T13:47:29.513Z");
+
+  /**
+   * Runs {@code define} on classes as they are. Only tests of the engine may, since nothing is then
+   * controlled.
+   */
   public static Definition of(Model model, Map<String, String> parameters) {
     return of(model, parameters, Map.of(), false);
   }
 
-  /**
-   * Also offers the {@code recorded} parameters of a trace, which the model may since have dropped.
-   *
-   * @param virtualTime whether the clocks of a model that has any follow one true time
-   */
+  /** Likewise, with the other arguments of {@link #of(Program, Map, Map, boolean)}. */
   public static Definition of(
       Model model,
       Map<String, String> parameters,
       Map<String, String> recorded,
       boolean virtualTime) {
-    Map<String, String> offered = new HashMap<>(recorded);
-    offered.putAll(parameters);
-    Parameters values = new Parameters(offered);
-    ModelSetup setup = new ModelSetup(values);
-    Assertions.enableFor(model.getClass());
-    try {
-      model.define(setup);
-    } catch (InputException e) {
-      throw e;
-    } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
-      throw new InputException("the model's define method threw " + Throwables.summary(e), e);
-    }
-    values.requireUsed(parameters.keySet());
-    return setup.finish(model.getClass(), virtualTime);
+    return new Definer(null, parameters, recorded, virtualTime)
+        .define(model, Samples.ORIGIN, false);
+  }
+
+  /**
+   * Builds the model among fresh, rewritten classes, and runs {@code define}. A parameter that it
+   * does not ask for is a mistake, but for the {@code recorded} ones of a trace.
+   *
+   * @param virtualTime whether the clocks of a model that has any follow one true time
+   */
+  public static Definition of(
+      Program program,
+      Map<String, String> parameters,
+      Map<String, String> recorded,
+      boolean virtualTime) {
+    return new Definer(program, parameters, recorded, virtualTime)
+        .define(null, Samples.ORIGIN, false);
+  }
+
+  /** Defines the same model again, with statics of its own. */
+  public Definition anew(Variant variant, boolean isLive) {
+    Map<String, String> values = new HashMap<>(parameters);
+    Variant.takeFrom(values);
+    values.putAll(variant.parameters());
+    return new Definer(requireNonNull(program), Map.of(), values, isSeeded)
+        .define(null, isLive && world.time == null ? OTHER_START : Samples.ORIGIN, isLive);
   }
 
   /** Returns the index of the property of that name, or -1. */

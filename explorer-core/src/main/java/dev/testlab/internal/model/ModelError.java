@@ -1,5 +1,7 @@
 package dev.testlab.internal.model;
 
+import dev.testlab.internal.jvm.Jvm;
+
 /** The model cannot be checked, as when it is nondeterministic. The verdict is {@code error}. */
 public final class ModelError extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -23,6 +25,14 @@ public final class ModelError extends RuntimeException {
   public ModelError(Kind kind, String message) {
     super(message);
     this.kind = kind;
+  }
+
+  /** Fails if code outside the steps was refused, or a class could not be rewritten. */
+  public static void requireNoMistake(Jvm jvm) {
+    String mistake = jvm.mistake();
+    if (mistake != null) {
+      throw new ModelError(mistake);
+    }
   }
 
   public static ModelError nondeterminism(String message) {

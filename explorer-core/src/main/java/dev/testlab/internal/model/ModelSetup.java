@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.Address;
 import dev.testlab.Crashes;
 import dev.testlab.Environment;
+import dev.testlab.Model;
 import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.NodeRef;
@@ -18,9 +19,14 @@ import dev.testlab.internal.api.DerivedView;
 import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Shapes;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.load.Program;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -33,6 +39,7 @@ final class ModelSetup implements Setup {
   private static final int MAX_PARTITIONED = 10;
 
   private final Parameters parameters;
+  private final Jvm jvm;
   private final List<NodeSpec<?>> nodes = new ArrayList<>();
   private final List<RestartGroup> restarts = new ArrayList<>();
   private final List<List<Integer>> symmetric = new ArrayList<>();
@@ -42,11 +49,12 @@ final class ModelSetup implements Setup {
   private final World world = new World();
   private boolean finished;
 
-  ModelSetup(Parameters parameters) {
+  ModelSetup(Parameters parameters, Jvm jvm) {
+    this.jvm = jvm;
     this.parameters = parameters;
   }
 
-  Definition finish(Class<?> modelClass, boolean virtualTime) {
+  Definition finish(Model model, @Nullable Program program, boolean virtualTime) {
     require(
         nodes.size() > (world.historyNode == World.ABSENT ? 0 : 1),
         "the model has no node; add one with setup.node(address, factory)");
@@ -56,13 +64,24 @@ final class ModelSetup implements Setup {
             + " setup.sometimes(...) or setup.atEnd(...)");
     addHiddenNodes(virtualTime);
     finished = true;
+    // A seeded search counts no states, and an opaque node's tables cannot be tried in other
+    // orders.
+    if (virtualTime || nodes.stream().anyMatch(node -> node.opaque() != null)) {
+      jvm.keepLayout();
+    }
+    Map<String, String> used = new LinkedHashMap<>(parameters.used());
+    used.putAll(jvm.variant.parameters());
     return new Definition(
-        modelClass,
-        parameters.used(),
+        model,
+        program,
+        jvm,
+        virtualTime,
+        Collections.unmodifiableMap(used),
         network != null ? network : (NetworkRules) Network.unordered(),
         List.copyOf(nodes),
         List.copyOf(restarts),
-        List.copyOf(symmetric),
+        // Renaming addresses would move them to other buckets.
+        jvm.variant.symmetry() && !jvm.variant.layout() ? List.copyOf(symmetric) : List.of(),
         List.copyOf(adapters),
         List.copyOf(properties),
         world);
@@ -236,6 +255,12 @@ final class ModelSetup implements Setup {
   }
 
   @Override
+  public void allow(String name) {
+    require(!name.isBlank(), "setup.allow needs the name of a file, a folder, a host or a program");
+    jvm.allow(name);
+  }
+
+  @Override
   public void limitTimers(int firings) {
     require(firings >= 1, "a timer must be let fire at least once, not " + firings + " times");
     world.timerLimit = firings;
@@ -249,6 +274,7 @@ final class ModelSetup implements Setup {
     NodeSpec<History> history =
         add(Address.of(World.HISTORY), () -> new History(specification), null);
     world.historyNode = history.index();
+    world.otherFunctions.add(specification);
     always(name, history, History::isLinearizable);
   }
 
@@ -305,6 +331,7 @@ final class ModelSetup implements Setup {
     require(
         adapters.stream().noneMatch(other -> other.type() == type),
         "there are two adapters for " + type.getName() + "; keep one");
+    world.otherFunctions.addAll(List.of(save, restore));
     adapters.add(
         new Shapes.Adapter(
             type, value -> save.apply(type.cast(value)), saved -> restore.apply((R) saved)));

@@ -1,5 +1,6 @@
 package dev.testlab.internal.model;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ public final class World {
 
   /** How often each sort of timer may fire at one node; 0 for no limit. */
   public int timerLimit;
+
+  /** Adapters and specifications, for what they capture. */
+  public final List<Object> otherFunctions = new ArrayList<>();
 
   public int networkNode = ABSENT;
 

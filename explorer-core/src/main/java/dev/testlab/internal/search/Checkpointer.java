@@ -2,10 +2,14 @@ package dev.testlab.internal.search;
 
 import dev.testlab.internal.disk.Checkpoints;
 import dev.testlab.internal.disk.Folder;
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.LateRecheck;
+import dev.testlab.internal.semantics.OldSteps;
 import dev.testlab.internal.semantics.PartReader;
 import dev.testlab.internal.semantics.PartWriter;
 import dev.testlab.internal.semantics.Semantics;
@@ -21,6 +25,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Checkpointer {
   private static final int RECORD_BYTES = 1 << 20;
+  private static final String UNSET = "unset";
 
   /** What is left to read of the checkpoint that the search resumes from. */
   @Nullable PartReader resumed;
@@ -52,11 +58,22 @@ final class Checkpointer {
   }
 
   void open(StepTable table, Control control) {
-    identity.put("the parameters", new TreeMap<>(table.definition.parameters()).toString());
+    Map<String, String> parameters = new TreeMap<>(table.definition.parameters());
+    Map<String, String> variant = Variant.takeFrom(parameters).parameters();
+    identity.put("the parameters", parameters.toString());
+    Variant.NAMES.forEach(name -> identity.put(name, variant.getOrDefault(name, UNSET)));
     try {
-      Path state = checkpoints.open(identity, control.notes::add);
-      if (state != null) {
-        resumed = read(state, new Semantics(table, () -> false));
+      Checkpoints.Saved saved =
+          checkpoints.open(
+              (version, other) -> identityFor(version, other, table), control.notes::add);
+      if (saved != null) {
+
+        Semantics semantics = new Semantics(table, control::isStopped);
+        resumed =
+            saved.version() == 1
+                ? readVersion1(saved.state(), semantics, control)
+                : read(saved.state(), semantics);
+        semantics.handlers.ignoreCancellation();
         control.notes.add(
             String.format(Locale.ROOT, "resumed from a checkpoint of %,d states", savedStates));
       }
@@ -66,6 +83,58 @@ final class Checkpointer {
     if (table.definition.hasLiveness()) {
       obstacle = "liveness is checked on the whole graph of states, in memory";
     }
+  }
+
+  private Map<String, String> identityFor(int version, Map<String, String> saved, StepTable table) {
+    Map<String, String> wanted = new LinkedHashMap<>(identity);
+    if (version == 1) {
+      wanted.keySet().removeAll(Variant.NAMES);
+      // The bundled models share a jar, which changes with any of them. Their steps are checked.
+      if (table.definition.model().getClass().getPackageName().equals("dev.testlab.models")) {
+        wanted.remove(Storage.CODE);
+      }
+      return wanted;
+    }
+    // The search that saved had found by itself that it needs a closer variant.
+    Map<String, String> closer = new TreeMap<>();
+    for (String name : Variant.NAMES) {
+      if (UNSET.equals(wanted.get(name)) && !saved.getOrDefault(name, UNSET).equals(UNSET)) {
+        closer.put(name, saved.get(name));
+      }
+    }
+    wanted.putAll(closer);
+    if (!closer.isEmpty() && wanted.equals(saved)) {
+      throw new Refinement(closer, "the checkpoint is of a search with " + closer);
+    }
+    return wanted;
+  }
+
+  private PartReader readVersion1(Path state, Semantics semantics, Control control)
+      throws IOException {
+    Optional<String> change;
+    PartReader parts;
+    try {
+      parts = read(state, semantics);
+      change =
+          semantics.table.definition.jvm().variant.parameters().isEmpty()
+              ? OldSteps.findChange(semantics, control.nodesThatHang)
+              : Optional.of(
+                  "its states lack what the parameters that begin with "
+                      + Variant.PREFIX
+                      + " ask for");
+    } catch (Cancelled e) {
+      throw e;
+    } catch (Checkpoints.Refused e) {
+      throw new Checkpoints.Outdated(e.reason);
+    } catch (ModelError | Refinement e) {
+      throw new Checkpoints.Outdated(String.valueOf(e.getMessage()));
+    } catch (RuntimeException ofBytesThatAreNowWrittenOtherwise) {
+      throw new Checkpoints.Outdated("its states hold values that are now copied in another way");
+    }
+    if (change.isPresent()) {
+      throw new Checkpoints.Outdated(change.get());
+    }
+    return parts;
   }
 
   private PartReader read(Path state, Semantics semantics) throws IOException {
@@ -128,12 +197,6 @@ final class Checkpointer {
   /** {@code rest} writes the graph and the walk, and leaves every file of the walk whole. */
   void save(Semantics semantics, long states, Consumer<PartWriter> rest) {
     StepTable table = semantics.table;
-    try {
-      table.requireLastingNames();
-    } catch (ModelError e) {
-      obstacle = e.getMessage();
-      return;
-    }
     Packer rechecked = new Packer();
     // The search's own semantics runs no handler once the search is stopped.
     LateRecheck.save(new Semantics(table, () -> false), rechecked);

@@ -16,6 +16,9 @@ public final class Storage implements AutoCloseable {
   /** For a search that must stay in memory. */
   public static final Storage NONE = new Storage(Folder.scratch(Path.of("")), Long.MAX_VALUE, null);
 
+  /** The words for the part of an identity that stands for the model's code. */
+  public static final String CODE = "model code with the digest";
+
   final Folder folder;
   final @Nullable Checkpointer checkpointer;
   private final long memoryBytes;

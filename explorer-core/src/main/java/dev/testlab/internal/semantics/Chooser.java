@@ -9,4 +9,7 @@ public interface Chooser {
 
   /** Tells whether a restart strikes at {@code point}. Asked only where one can. */
   boolean restartsAt(RestartPoint point);
+
+  /** Hears of something open that could go only one way. */
+  default void note(OpenChoice only) {}
 }

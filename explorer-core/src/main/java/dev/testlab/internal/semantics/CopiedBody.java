@@ -3,6 +3,7 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.heap.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,17 @@ final class CopiedBody implements Body {
   private final HandlerContext context;
   private final Local from;
   private final NodeClass nodeClass;
+  private final LiveRun.@Nullable LiveNodes live;
   private @Nullable Object node;
 
-  CopiedBody(StepTable table, Codec codec, HandlerContext context, Local from) {
+  /** With {@code live} nodes nothing is decoded, and the step works on those. */
+  CopiedBody(
+      StepTable table,
+      Codec codec,
+      HandlerContext context,
+      Local from,
+      LiveRun.@Nullable LiveNodes live) {
+    this.live = live;
     this.table = table;
     this.codec = codec;
     this.context = context;
@@ -28,17 +37,24 @@ final class CopiedBody implements Body {
 
   @Override
   public @Nullable Throwable receive(Object message) {
-    node = nodeClass.decode(from.fields, codec, null);
+    node = before();
     return call(node, message);
   }
 
   @Override
   public @Nullable Throwable boot(byte @Nullable [] durable, boolean starts) {
-    node = nodeClass.decode(nodeClass.encode(nodeClass.create(), codec), codec, null);
+    Object built = starts ? nodeClass.create(context, codec) : nodeClass.create();
+    node = live != null ? built : nodeClass.decode(nodeClass.encode(built, codec), codec, null);
     if (durable != null) {
       nodeClass.restoreDurable(node, durable, codec);
     }
     return starts ? call(node, null) : null;
+  }
+
+  private Object before() {
+    return live != null
+        ? requireNonNull(live.byNode[from.node])
+        : nodeClass.decode(from.fields, codec, null);
   }
 
   @Nullable Object node() {
@@ -46,19 +62,26 @@ final class CopiedBody implements Body {
   }
 
   private @Nullable Throwable call(Object target, @Nullable Object message) {
-    List<@Nullable Object> before = nodeClass.beforeHandler(target, codec);
+    List<@Nullable Object> before = nodeClass.valuesOf(target, nodeClass.constants);
+    Snapshot constants = live != null ? null : nodeClass.changes.beforeHandler(target);
     Throwable thrown = context.call(target, message);
+    if (constants != null) {
+      nodeClass.changes.afterHandler(target, constants);
+    }
     nodeClass.requireKept(target, before, codec);
     return thrown;
   }
 
   @Override
   public byte[] durableBefore() {
-    return nodeClass.encodeDurable(nodeClass.decode(from.fields, codec, null), codec);
+    return nodeClass.encodeDurable(before(), codec);
   }
 
   @Override
   public Local finish(Event[] timers, Extras extras) {
+    if (live != null) {
+      live.byNode[from.node] = node;
+    }
     return table.local(
         from.node, nodeClass.encode(requireNonNull(node), codec), timers, extras, null);
   }

@@ -2,6 +2,7 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.hashing.Hashes;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,16 @@ final class Extras {
 
   Schedule schedule = Schedule.NONE;
 
+  /** How many fresh random values have reached the node's state or messages. */
+  long draws;
+
+  /** See {@link OrderMemory}. Never changed, only replaced. */
+  SortedMap<Long, BitSet> orders = Collections.emptySortedMap();
+
+  boolean hasOpenChoices() {
+    return draws != 0 || !orders.isEmpty();
+  }
+
   Extras copy() {
     Extras copy = withValues(UnaryOperator.identity());
     copy.schedule = schedule;
@@ -61,6 +72,8 @@ final class Extras {
 
   private Extras withValues(UnaryOperator<Event> rename) {
     Extras copy = new Extras();
+    copy.draws = draws;
+    copy.orders = orders;
     copy.isDown = isDown;
     copy.clock = clock;
     copy.skew = skew;
@@ -110,7 +123,10 @@ final class Extras {
 
   boolean hasContentOf(Extras other) {
     return this == other
-        || (content().equals(other.content()) && schedule.hasContentOf(other.schedule));
+        || (content().equals(other.content())
+            && schedule.hasContentOf(other.schedule)
+            && draws == other.draws
+            && orders.equals(other.orders));
   }
 
   long hash() {
@@ -143,6 +159,13 @@ final class Extras {
       hash = Hashes.of(hash, block.unsynced().size());
       for (Event write : block.unsynced()) {
         hash = Hashes.of(hash, write.hash);
+      }
+    }
+    if (hasOpenChoices()) {
+      hash = Hashes.of(hash, draws);
+      for (Map.Entry<Long, BitSet> known : orders.entrySet()) {
+        hash =
+            Hashes.of(Hashes.of(hash, known.getKey()), Hashes.of(known.getValue().toByteArray()));
       }
     }
     return schedule.isEmpty() ? hash : Hashes.of(hash, schedule.hash());

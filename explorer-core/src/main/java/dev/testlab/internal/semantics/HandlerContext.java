@@ -8,6 +8,11 @@ import dev.testlab.Node;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.hooks.Scope;
+import dev.testlab.internal.hooks.Scopes;
+import dev.testlab.internal.jvm.Doubts;
+import dev.testlab.internal.jvm.PropertyScope;
+import dev.testlab.internal.jvm.Refusal;
 import dev.testlab.internal.model.History;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
@@ -22,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +41,8 @@ final class HandlerContext implements Context<Object>, History.Copier {
   /** Seldom, since a handler that has set its own interrupt flag has not hung. */
   private static final int CALLS_BETWEEN_LOOKS = 1 << 24;
 
+  private static final int[] NO_PICKS = {};
+
   /** Unwinds the handler. It is an Error so that {@code catch (Exception e)} lets it pass. */
   private static final class Unwind extends Error {
     private static final long serialVersionUID = 1L;
@@ -46,6 +54,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   final List<Event> sends = new ArrayList<>();
   final ArmedTimers timers;
+  final StepScope scope;
   List<Event> reports = List.of();
 
   /** Where restarts have struck, with the durable fields as they were at the last. */
@@ -62,6 +71,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   private final Codec codec;
   private final Event event;
   private final Chooser chooser;
+  private final @Nullable Doubts doubts;
   private final Thread owner = Thread.currentThread();
 
   /** The node, while a call runs that a restart can cut short. */
@@ -78,13 +88,23 @@ final class HandlerContext implements Context<Object>, History.Copier {
   private boolean ownsExtras;
   private @Nullable NodeDisk disk;
 
+  private int[] picks = NO_PICKS;
+  private int pickCount;
+
   // Of the call at hand.
 
-  private int[] picks = {};
-  private int pickCount;
+  private int firstPick;
   private long outputs;
 
-  HandlerContext(StepTable table, Codec codec, Event event, Extras extras, Chooser chooser) {
+  HandlerContext(
+      StepTable table,
+      Codec codec,
+      Event event,
+      Extras extras,
+      Chooser chooser,
+      @Nullable Doubts doubts) {
+    this.doubts = doubts;
+    this.scope = new StepScope(table, this, event.receiver, doubts);
     this.extras = extras;
     this.table = table;
     this.codec = codec;
@@ -125,7 +145,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (event.number > extras.clock) {
       edit().clock = event.number;
     }
-    if (event.kind == Event.Kind.TIMER && limitsTimers() && !extras.schedule.isPastLimit()) {
+    if (event.kind == Event.Kind.TIMER
+        && limitsTimers()
+        && !(message instanceof StepExecutor.Work)
+        && !extras.schedule.isPastLimit()) {
       edit().firings.merge(ArmedTimers.sortOf(event, message), 1, Integer::sum);
     }
   }
@@ -145,6 +168,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   void losePower() {
     timers.clear();
+    scope.restart();
     if (!extras.schedule.isEmpty()) {
       edit().schedule = Schedule.NONE;
     }
@@ -153,8 +177,63 @@ final class HandlerContext implements Context<Object>, History.Copier {
     }
   }
 
+  int[] picks() {
+    return pickCount == 0 ? NO_PICKS : Arrays.copyOf(picks, pickCount);
+  }
+
   int[] picksOfCall() {
-    return Arrays.copyOf(picks, pickCount);
+    return Arrays.copyOfRange(picks, firstPick, pickCount);
+  }
+
+  int lastingCalls() {
+    return lastingCalls;
+  }
+
+  /** A timer never leaves its JVM, so unlike a message it keeps its literals. */
+  Object messageOf(Event received) {
+    return requireNonNull(
+        received.kind == Event.Kind.TIMER
+            ? codec.decodeWithLiterals(received.value)
+            : codec.decode(received.value, null));
+  }
+
+  /** Runs a node's factory as a part of this step. */
+  Object runFactory(Supplier<Object> factory) {
+    interruptible = null;
+    open = true;
+    Scope outer = Scopes.swap(scope);
+    Object node;
+    try {
+      node = factory.get();
+    } catch (Unwind | Refusal | InputException e) {
+      requireNoMistake();
+      throw e;
+    } finally {
+      Scopes.swap(outer);
+      open = false;
+    }
+    requireNoMistake();
+    return node;
+  }
+
+  private void requireNoMistake() {
+    ModelError.requireNoMistake(table.definition.jvm());
+    if (mistake != null) {
+      throw new ModelError(kindOfMistake, mistake);
+    }
+  }
+
+  /**
+   * Runs the engine's own work, which calls users' constructors and hash codes, outside the step's
+   * scope.
+   */
+  private static <T extends @Nullable Object> T unscoped(Supplier<T> work) {
+    Scope outer = Scopes.swap(null);
+    try {
+      return work.get();
+    } finally {
+      Scopes.swap(outer);
+    }
   }
 
   /**
@@ -169,12 +248,23 @@ final class HandlerContext implements Context<Object>, History.Copier {
    */
   @Nullable Throwable call(Object node, @Nullable Object message) {
 
-    pickCount = 0;
+    firstPick = pickCount;
     outputs = 0;
-    Throwable thrown = dispatch(node, message);
-    if (mistake != null) {
-      throw new ModelError(kindOfMistake, mistake);
+    scope.meet(node);
+    // A specification has one answer to each history, so like a property it has no choices.
+    PropertyScope ofHistory =
+        node instanceof History ? new PropertyScope(table.definition.jvm(), doubts) : null;
+    Scope outer = Scopes.swap(ofHistory != null ? ofHistory : scope);
+    Throwable thrown;
+    try {
+      thrown = dispatch(node, message);
+    } finally {
+      Scopes.swap(outer);
     }
+    if (ofHistory != null && ofHistory.refusal() != null) {
+      mistake = ofHistory.refusal().getMessage();
+    }
+    requireNoMistake();
     return thrown;
   }
 
@@ -287,11 +377,15 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   Object load(Event stored) {
-    return requireNonNull(codec.decode(stored.value, null));
+    return unscoped(() -> messageOf(stored));
   }
 
   @Override
   public Instant now() {
+    return now(false);
+  }
+
+  Instant now(boolean isSystemClock) {
     enter();
     TimeRules rules = table.definition.world().time;
     if (rules == null) {
@@ -300,7 +394,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
       throw fail("it reads a clock that this analysis has left out");
     }
     if (!table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
-      NodeClock.mayPause(this, rules);
+      NodeClock.mayPause(this, rules, isSystemClock);
     }
 
     return NodeClock.read(extras);
@@ -343,7 +437,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   @Override
   public String freeze(@Nullable Object value) {
     try {
-      return new String(codec.encode(value), StandardCharsets.ISO_8859_1);
+      return new String(unscoped(() -> codec.encode(value)), StandardCharsets.ISO_8859_1);
     } catch (UnsupportedValueException e) {
       throw fail("cannot copy the specification or a result: " + e.getMessage());
     }
@@ -351,7 +445,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public @Nullable Object thaw(String frozen) {
-    return codec.decode(frozen.getBytes(StandardCharsets.ISO_8859_1), null);
+    return unscoped(() -> codec.decode(frozen.getBytes(StandardCharsets.ISO_8859_1), null));
   }
 
   void mayRestart(boolean before, RestartPoint.Call call, int number) {
@@ -363,7 +457,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
       try {
         NodeClass nodeClass = table.nodeClasses[event.receiver];
         durableAtRestart =
-            nodeClass.isOpaque ? null : nodeClass.encodeDurable(interruptible, codec);
+            nodeClass.isOpaque
+                ? null
+                : unscoped(() -> nodeClass.encodeDurable(requireNonNull(interruptible), codec));
       } catch (ModelError e) {
         throw fail(String.valueOf(e.getMessage()));
       }
@@ -381,6 +477,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   @Override
   public void setTimer(Object message, Duration delay) {
     long millis = TimeRules.millis(delay);
+    scope.noteDelay(millis);
     Event timer =
         timer(
             message,
@@ -392,6 +489,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
   public void cancelTimer(Object message) {
     enter();
     timers.disarm(encode(message));
+  }
+
+  boolean hasClock() {
+    return table.definition.world().time != null;
   }
 
   boolean limitsTimers() {
@@ -408,12 +509,24 @@ final class HandlerContext implements Context<Object>, History.Copier {
   /** Makes a choice, for the handler or for the engine. */
   int pick(List<?> options) {
     countLastingCall();
-    int index = chooser.choose(options);
-    if (table.nodeClasses[event.receiver].isOpaque) {
-      picks = pickCount < picks.length ? picks : Arrays.copyOf(picks, 2 * pickCount + 1);
-      picks[pickCount++] = index;
+    Scope outer = Scopes.swap(null);
+    int index;
+    try {
+      index = chooser.choose(options);
+    } finally {
+      Scopes.swap(outer);
+    }
+    picks = pickCount < picks.length ? picks : Arrays.copyOf(picks, 2 * pickCount + 1);
+    picks[pickCount++] = index;
+    if (!(options instanceof OpenChoice)) {
+      scope.noteOwnPick(index);
     }
     return index;
+  }
+
+  /** Tells a trace of something that went the only way it could. */
+  void show(OpenChoice only) {
+    chooser.note(only);
   }
 
   @Override
@@ -431,6 +544,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (message == null) {
       throw fail("it uses null as a message or timer; use a record or an enum constant");
     }
+    Scope outer = Scopes.swap(null);
     try {
       return codec.encode(message);
     } catch (UnsupportedValueException e) {
@@ -438,6 +552,8 @@ final class HandlerContext implements Context<Object>, History.Copier {
           "cannot copy a message: "
               + e.within(message.getClass().isHidden() ? "" : message.getClass().getSimpleName())
                   .getMessage());
+    } finally {
+      Scopes.swap(outer);
     }
   }
 
@@ -469,10 +585,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
     }
   }
 
-  private Unwind fail(String what) {
+  Error fail(String what) {
     if (mistake == null) {
-      String location = Throwables.location(new Throwable().getStackTrace());
-      mistake = what + (location.isEmpty() ? "" : " (" + location.strip() + ")");
+      mistake = what + Refusal.at();
     }
     return new Unwind();
   }

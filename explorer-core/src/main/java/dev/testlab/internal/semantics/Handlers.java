@@ -3,15 +3,19 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Codec;
-import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.codec.UnsupportedValueException;
+import dev.testlab.internal.jvm.Doubts;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.SharedState;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.RestartGroup;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +32,18 @@ public final class Handlers {
   private final StepTable table;
   private final Codec codec;
   private final Watch.Post post;
+  private final Doubts doubts = new Doubts();
   private final OpaqueNodes opaqueNodes;
+  private LiveRun.@Nullable LiveNodes live;
   private BooleanSupplier cancelled;
   private final EveryPath paths = new EveryPath();
 
   // Of the run at hand.
   private @Nullable Local runningFrom;
   private @Nullable Event running;
+
+  /** The last step whose paths {@link #run} needed. */
+  private Map.@Nullable Entry<List<Object>, StepPaths> recent;
 
   Handlers(StepTable table, Watch.Post post, BooleanSupplier cancelled) {
     this.table = table;
@@ -43,7 +52,7 @@ public final class Handlers {
             table.shapes,
             () -> table.primer.add(requireNonNull(runningFrom), requireNonNull(running)));
     this.post = post;
-    this.opaqueNodes = new OpaqueNodes(table, codec);
+    this.opaqueNodes = new OpaqueNodes(table, codec, doubts);
     this.cancelled = cancelled;
   }
 
@@ -58,20 +67,52 @@ public final class Handlers {
     cancelled = condition;
   }
 
-  /** Runs the handler of {@code event} once. */
+  /** From now on runs handlers on {@code nodes}, and never on copies. */
+  void runOn(LiveRun.LiveNodes nodes) {
+    live = nodes;
+  }
+
+  /**
+   * Runs the handler of {@code event} once. If that meets something which the JVM leaves open, the
+   * step's other paths are run too, since they decide what the outcome is.
+   */
   public Execution run(Local from, Event event, Chooser chooser) {
+    doubts.clear();
+    HandlerPath path = attempt(from, event, chooser);
+    if (path.openings == null && doubts.isEmpty()) {
+      return path.run;
+    }
+    if (recent == null || !recent.getKey().equals(List.of(from, event))) {
+      recent = Map.entry(List.of(from, event), settledPaths(from, event));
+    }
+    HandlerPath settled = recent.getValue().find(path);
+    return settled == null || path.openings == null
+        ? path.run
+        : path.run.as(settled, recent.getValue().openChoicesMatter);
+  }
+
+  /** Runs the handler once, and no more. */
+  HandlerPath attempt(Local from, Event event, Chooser chooser) {
     table.handlerCalls.increment();
     runningFrom = from;
     running = event;
+    Jvm jvm = table.definition.jvm();
+    Lock turn = jvm.shared.enter();
+    Jvm.Entered outer = jvm.enter(null);
+    doubts.beginRun();
     post.enter(() -> new Narrator(table).step(event));
     try {
       Local next = withoutHandler(from, event);
-      return next != null ? Execution.quiet(next) : execute(from, event, chooser);
+      return next != null
+          ? new HandlerPath(Execution.quiet(next), new int[0], null)
+          : execute(from, event, chooser);
     } catch (ModelError | InputException | UnsupportedValueException e) {
       throw new ModelError(
           ModelError.kindOf(e), explain(from, event, String.valueOf(e.getMessage())));
     } finally {
       post.leave();
+      outer.leave();
+      jvm.shared.leave(turn);
     }
   }
 
@@ -97,12 +138,13 @@ public final class Handlers {
     };
   }
 
-  private Execution execute(Local from, Event event, Chooser chooser) {
-    HandlerContext context = new HandlerContext(table, codec, event, from.extras, chooser);
+  private HandlerPath execute(Local from, Event event, Chooser chooser) {
+    HandlerContext context =
+        new HandlerContext(table, codec, event, from.extras, chooser, live == null ? doubts : null);
     Body body =
         table.nodeClasses[from.node].isOpaque
-            ? opaqueNodes.bodyOf(from, event, context)
-            : new CopiedBody(table, codec, context, from);
+            ? opaqueNodes.bodyOf(from, event, context, live)
+            : new CopiedBody(table, codec, context, from, live);
     Throwable thrown;
     if (event.kind == Event.Kind.START) {
       context.startClock();
@@ -113,7 +155,7 @@ public final class Handlers {
     } else if (event.kind.isFault()) {
       thrown = strike(from.node, body, body.durableBefore(), context);
     } else {
-      Object message = requireNonNull(codec.decode(event.value, null));
+      Object message = context.messageOf(event);
       context.consume(from.timers, message);
       thrown = body.receive(message);
     }
@@ -124,13 +166,17 @@ public final class Handlers {
         context.reports.isEmpty()
             ? context.sends
             : Stream.concat(context.sends.stream(), context.reports.stream()).toList();
-    return new Execution(
-        outcome(from, body, context, thrown),
-        outputs,
-        context.timers.disarmed(),
-        context.restart,
-        thrown,
-        thrown != null && body instanceof CopiedBody copied ? copied.node() : null);
+    Execution run =
+        new Execution(
+            outcome(from, body, context, thrown),
+            outputs,
+            context.timers.disarmed(),
+            context.restart,
+            thrown,
+            thrown != null && body instanceof CopiedBody copied ? copied.node() : null,
+            true,
+            false);
+    return new HandlerPath(run, context.picks(), context.scope.openings());
   }
 
   /** A restart or a crash. */
@@ -153,6 +199,7 @@ public final class Handlers {
     if (thrown != null) {
       return new Outcome(from, List.of(), interruptions, thrown.getClass().getName());
     }
+    context.scope.finish();
     Local next = body.finish(context.armedTimers(), context.freezeExtras());
     List<Event> sends = context.sends;
     if (sends.size() > 1) {
@@ -162,57 +209,82 @@ public final class Handlers {
     return new Outcome(next, sends, context.reports, interruptions, null);
   }
 
-  /** Returns the distinct outcomes of a step, having checked that a second run gives the same. */
+  /** Returns the distinct outcomes of a step, having checked that nothing else decides them. */
   List<Outcome> outcomes(Local from, Event event) {
-    List<Outcome> outcomes = everyOutcome(from, event);
-    requireAgain(from, event, outcomes, true);
-    return outcomes;
+    SharedState shared = table.definition.jvm().shared;
+    boolean tookTurns = shared.isChanging();
+    try {
+      List<Outcome> outcomes = settledPaths(from, event).outcomes();
+      requireAgain(from, event, outcomes);
+      if (tookTurns == shared.isChanging()) {
+        return outcomes;
+      }
+    } catch (ModelError e) {
+      if (tookTurns == shared.isChanging()) {
+        throw e;
+      }
+    }
+    // Until runs took turns, another thread's change could be seen half done.
+    return outcomes(from, event);
   }
 
-  /**
-   * Runs the step again, with {@code Set.of} and {@code Map.of} turned around if {@code reversed}.
-   */
-  void requireAgain(Local from, Event event, List<Outcome> expected, boolean reversed) {
-    List<Outcome> again;
-    UnspecifiedOrder.reverse(reversed);
-    try {
-      again = everyOutcome(from, event);
-    } finally {
-      UnspecifiedOrder.reverse(false);
+  private StepPaths settledPaths(Local from, Event event) {
+    StepPaths found = paths(from, event);
+    if (!doubts.isEmpty()) {
+      List<Outcome> expected = found.outcomes();
+      Optional<String> cause = doubts.settle(() -> agrees(from, event, expected));
+      if (cause.isPresent()) {
+        throw ModelError.nondeterminism(new Narrator(table).step(event) + ": " + cause.get());
+      }
     }
-    if (!again.equals(expected) && !Set.copyOf(again).equals(Set.copyOf(expected))) {
+    return found;
+  }
+
+  private boolean agrees(Local from, Event event, List<Outcome> expected) {
+    try {
+      return areAlike(expected, everyPath(from, event).outcomes());
+    } catch (ModelError ofAnotherAnswer) {
+      return false;
+    }
+  }
+
+  static boolean areAlike(List<Outcome> some, List<Outcome> others) {
+    return some.equals(others) || Set.copyOf(some).equals(Set.copyOf(others));
+  }
+
+  /** Runs the step again, and fails if it goes another way. */
+  void requireAgain(Local from, Event event, List<Outcome> expected) {
+    List<Outcome> again = paths(from, event).outcomes();
+    if (!areAlike(expected, again)) {
       throw ModelError.nondeterminism(new Narrator(table).nondeterminism(event, expected, again));
     }
   }
 
-  private List<Outcome> everyOutcome(Local from, Event event) {
+  /** Runs the step down each of its paths, with the first answer to each doubt. */
+  StepPaths paths(Local from, Event event) {
+    doubts.clear();
+    return everyPath(from, event);
+  }
+
+  private StepPaths everyPath(Local from, Event event) {
     paths.reset();
-    Outcome first = nextPath(from, event);
-    if (!paths.advance()) {
-      return List.of(first);
-    }
-    Set<Outcome> outcomes = new LinkedHashSet<>(List.of(first));
-    int count = 1;
+    List<HandlerPath> all = new ArrayList<>(1);
     do {
-      outcomes.add(nextPath(from, event));
-      if (++count > (post.speculatesOn < 0 ? MAX_PATHS : MAX_SPECULATIVE_PATHS)
-          || paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW) {
+      if (cancelled.getAsBoolean()) {
+        throw new Cancelled();
+      }
+      all.add(attempt(from, event, paths));
+      if (all.size() > (post.speculatesOn < 0 ? MAX_PATHS : MAX_SPECULATIVE_PATHS)
+          || (all.size() > 1 && paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW)) {
         throw new ModelError(
             new Narrator(table).step(event)
-                + ": its choices have more than "
+                + ": its choices, draws and hash orders have more than "
                 + MAX_PATHS
                 + " combinations, or more than "
                 + MAX_CHOICES_IN_A_ROW
                 + " come in a row; bound the loop around choose, or offer fewer options");
       }
     } while (paths.advance());
-    return List.copyOf(outcomes);
-  }
-
-  private Outcome nextPath(Local from, Event event) {
-    if (cancelled.getAsBoolean()) {
-      throw new Cancelled();
-    }
-    return run(from, event, paths).outcome();
+    return new StepPaths(table, from, all);
   }
 }

@@ -28,6 +28,7 @@ public final class LateRecheck {
   private LateRecheck() {}
 
   public static void run(Semantics semantics) {
+    SharedRecheck.run(semantics);
     List<Move> steps = earliestSteps(semantics.table);
     int repeats = Math.min(MAX_REPEATS, 1 + MIN_RUNS / Math.max(1, steps.size()));
     recheck(semantics, Collections.nCopies(repeats, steps).stream().flatMap(List::stream).toList());
@@ -38,6 +39,7 @@ public final class LateRecheck {
    * next one.
    */
   public static void save(Semantics semantics, Packer out) {
+    SharedRecheck.run(semantics);
     PartWriter parts = new PartWriter(semantics.table, out);
     out.each(
         recheck(semantics, earliestSteps(semantics.table)),

@@ -7,7 +7,6 @@ import dev.testlab.Durable;
 import dev.testlab.Setup;
 import dev.testlab.View;
 import dev.testlab.internal.codec.UnsupportedValueException;
-import dev.testlab.internal.model.Assertions;
 import dev.testlab.internal.model.InputException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -20,7 +19,7 @@ final class Marks {
 
   /** {@code isValue} tells a node that is copied whole, and not field by field. */
   static void inspectNode(Class<?> type, boolean isValue) {
-    Assertions.requireOn(type);
+
     for (Field field : marked(type)) {
       String name = "the field " + type.getSimpleName() + "." + field.getName();
       if (Modifier.isStatic(field.getModifiers())) {
@@ -42,7 +41,7 @@ final class Marks {
   }
 
   static void inspectOpaque(Class<?> type) {
-    Assertions.requireOn(type);
+
     for (Field field : marked(type)) {
       if (field.isAnnotationPresent(Durable.class)) {
         throw new InputException(
@@ -66,7 +65,7 @@ final class Marks {
           "a Context, Disk, Setup or NodeRef, which is valid only in the call that it is passed to;"
               + " keep an Address instead");
     }
-    Assertions.requireOn(type);
+
     List<Field> marked = marked(type);
     if (!marked.isEmpty()) {
       throw new UnsupportedValueException(

@@ -63,6 +63,8 @@ public final class Narrator {
       return constant.name();
     } else if (value instanceof StepExecutor.Task task) {
       return task.name();
+    } else if (value instanceof StepExecutor.Work work) {
+      return work.name();
     }
     return value instanceof String text ? text.replaceFirst("(?s)[^\\p{L}_].*", "") : typeOf(value);
   }
@@ -200,9 +202,8 @@ public final class Narrator {
     return step(event)
         + ": the step is not deterministic. Run again from the same state, "
         + difference(first, second)
-        + ". A handler or factory must not depend on a clock, random numbers, a mutable static, an"
-        + " identity hash, or the order of a Set.of or Map.of. Use context.choose(...) for what may"
-        + " vary";
+        + ". It depends on something that Testlab does not control, such as a library's static, a"
+        + " file, or an identity hash code. Use context.choose(...) for what may vary";
   }
 
   /** Says how the outcomes of two steps differ, as in {@code count was 1, then 2}. */
@@ -240,12 +241,24 @@ public final class Narrator {
     return "it had other choices, or shared its objects in another way";
   }
 
+  /** Returns all that can be told of an outcome, by a name for each part. */
+  Map<String, String> summary(Outcome outcome) {
+    Map<String, String> parts = new LinkedHashMap<>();
+    parts.put("what it throws", Objects.toString(outcome.thrown(), "nothing"));
+    if (outcome.thrown() == null) {
+      state(outcome.next()).forEach((field, value) -> parts.put(field, brief(value.show())));
+      parts.put("what it sends", sends(outcome));
+    }
+    return parts;
+  }
+
   private String sends(Outcome outcome) {
     return outcome.sends().isEmpty()
         ? "nothing"
         : brief(
             outcome.sends().stream()
                 .map(sent -> value(sent).show() + " to " + table.nameOf(sent.receiver))
+                .sorted()
                 .collect(joining(" and ")));
   }
 

@@ -8,12 +8,16 @@ import dev.testlab.internal.codec.Blanks;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Fields;
 import dev.testlab.internal.codec.Owned;
-import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.codec.UnsupportedValueException;
+import dev.testlab.internal.heap.Digest;
+import dev.testlab.internal.hooks.Scopes;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Refusal;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.Throwables;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -42,8 +46,7 @@ final class NodeClass {
   /** A record or lambda cannot be filled field by field, and is copied as a value. */
   private final boolean isValue;
 
-  /** State fields whose object the model also gave to another node. */
-  private Fields shared;
+  private final Jvm jvm;
 
   /** The content of each constant as the factory first gave it; null where it cannot be encoded. */
   private final List<byte @Nullable []> constantContents = new ArrayList<>();
@@ -51,7 +54,12 @@ final class NodeClass {
   /** The constants that have an identity, to which the state may refer. */
   private final BitSet pinnedConstants = new BitSet();
 
-  NodeClass(NodeSpec<?> spec) {
+  private boolean canRestart;
+
+  ConstantChanges changes;
+
+  NodeClass(NodeSpec<?> spec, Jvm jvm) {
+    this.jvm = jvm;
     this.spec = spec;
     this.isOpaque = spec.opaque() != null;
     this.prototype = callFactory();
@@ -66,7 +74,8 @@ final class NodeClass {
     this.state = all.where(field -> !field.isAnnotationPresent(Constant.class));
     this.durable = all.where(field -> field.isAnnotationPresent(Durable.class));
     this.constants = all.where(field -> field.isAnnotationPresent(Constant.class));
-    this.shared = Fields.of(Object.class);
+
+    this.changes = new ConstantChanges(Fields.of(Object.class), prototype, jvm.shared);
     Marks.inspectNode(type, isValue);
     if (state.size() > 0 && callFactory() == prototype) {
       throw new InputException(
@@ -92,7 +101,7 @@ final class NodeClass {
   }
 
   /** Finishes the set-up, once every node's class is known. */
-  void study(NodeClass[] all, boolean canRestart, Codec codec) {
+  void study(boolean canRestart, Codec codec) {
     for (int i = 0; i < constants.size(); i++) {
       Object value = constants.get(prototype, i);
       constantContents.add(contentOf(value, codec));
@@ -109,23 +118,25 @@ final class NodeClass {
     } catch (UnsupportedValueException e) {
       throw refusal(e);
     }
-    shared = Sharing.sharedFields(this, all, codec);
+    this.canRestart = canRestart;
+    List<Field> all = constants.list();
+    changes =
+        new ConstantChanges(
+            constants.where(field -> constantContents.get(all.indexOf(field)) == null),
+            prototype,
+            jvm.shared);
   }
 
-  /** Returns what {@link #requireKept} needs to know of a node before its handler runs. */
-  List<@Nullable Object> beforeHandler(Object node, Codec codec) {
-    List<@Nullable Object> before = new ArrayList<>(constants.size());
-    for (int i = 0; i < constants.size(); i++) {
-      before.add(constants.get(node, i));
+  /** Returns what some fields of a node hold. */
+  List<@Nullable Object> valuesOf(Object node, Fields fields) {
+    List<@Nullable Object> values = new ArrayList<>(fields.size());
+    for (int i = 0; i < fields.size(); i++) {
+      values.add(fields.get(node, i));
     }
-    for (int i = 0; i < shared.size(); i++) {
-      before.add(shared.get(node, i));
-      before.add(contentOf(shared.get(node, i), codec));
-    }
-    return before;
+    return values;
   }
 
-  /** Fails if the handler changed a constant, or an object that another node was given too. */
+  /** Fails if the handler changed a constant, each of which held what {@code before} has. */
   void requireKept(Object node, List<@Nullable Object> before, Codec codec) {
     for (int i = 0; i < constants.size(); i++) {
       Object value = constants.get(node, i);
@@ -144,21 +155,16 @@ final class NodeClass {
                 + " changes is state: remove the mark");
       }
     }
-    for (int i = 0, at = constants.size(); i < shared.size(); i++, at += 2) {
-      if (!Arrays.equals((byte[]) before.get(at + 1), contentOf(before.get(at), codec))) {
-        throw new ModelError(
-            "it changes the object in "
-                + nameOf(shared, i)
-                + ", which the model also gave to another node. Nodes share nothing: make that"
-                + " object a node, or give each a copy");
-      }
-    }
   }
 
-  /** Exact where it can be: what backs a view is pinned with it, and so must be watched too. */
-  static byte @Nullable [] contentOf(@Nullable Object value, Codec codec) {
+  /**
+   * Returns null for what is more than plain data. What backs a view is pinned with it, and so must
+   * be watched too.
+   */
+  private static byte @Nullable [] contentOf(@Nullable Object value, Codec codec) {
     try {
-      return codec.encode(value);
+      byte[] content = codec.encode(value);
+      return codec.wasPlainData() ? content : null;
     } catch (UnsupportedValueException e) {
       return visibleContentOf(value, codec);
     }
@@ -182,7 +188,30 @@ final class NodeClass {
 
   /** Returns a new node from the factory. */
   Object create() {
-    Object node = callFactory();
+    return requireType(callFactory());
+  }
+
+  /**
+   * Returns a new node for a step, so that what its factory draws is a choice. Its constants are
+   * the same in every step, so if those would differ, the node is built as it is for them.
+   */
+  Object create(HandlerContext context, Codec codec) {
+    int outer = Scopes.swapVariations(0);
+    long draws = context.extras().draws;
+    Object node = requireType(context.runFactory(this::callBareFactory));
+    if (Scopes.swapVariations(outer) == 0 || constants.size() == 0) {
+      return node;
+    }
+    Object plain = create();
+    if (Digest.of(valuesOf(node, constants)) == Digest.of(valuesOf(plain, constants))) {
+      return node;
+    } else if (canRestart && context.extras().draws != draws) {
+      requireKept(node, valuesOf(node, constants), codec);
+    }
+    return plain;
+  }
+
+  private Object requireType(Object node) {
     if (node.getClass() != type) {
       throw ModelError.nondeterminism(
           "the factory of node "
@@ -197,6 +226,21 @@ final class NodeClass {
   }
 
   private Object callFactory() {
+    Jvm.Entered outer = jvm.enter(jvm.scopeOfFactory(spec.name()));
+    Object node;
+    try {
+      node = callBareFactory();
+    } catch (InputException | Refusal e) {
+      ModelError.requireNoMistake(jvm);
+      throw e;
+    } finally {
+      outer.leave();
+    }
+    ModelError.requireNoMistake(jvm);
+    return node;
+  }
+
+  private Object callBareFactory() {
     Object node;
     try {
       node = spec.factory().get();
@@ -251,24 +295,13 @@ final class NodeClass {
       if (isValue) {
         return requireNonNull(codec.decode(fields, renaming));
       }
-      Object node = constants.size() > 0 ? withTurnableConstants(create()) : Blanks.of(type);
+      Object node = constants.size() > 0 ? create() : Blanks.of(type);
+      changes.applyTo(node);
       codec.decodeFields(fields, stateOf(node, state, codec), renaming);
       return node;
     } catch (UnsupportedValueException e) {
       throw refusal(e);
     }
-  }
-
-  /** Lets the determinism check see a dependence on the order of a constant {@code Set.of}. */
-  private Object withTurnableConstants(Object node) {
-    for (int i = 0; i < constants.size(); i++) {
-      Object value = constants.get(node, i);
-      Object turnable = UnspecifiedOrder.standInFor(value);
-      if (turnable != value && constants.list().get(i).getType().isInstance(turnable)) {
-        constants.set(node, i, turnable);
-      }
-    }
-    return node;
   }
 
   void restoreDurable(Object node, byte[] fields, Codec codec) {

@@ -32,12 +32,13 @@ final class NodeClock {
    * Without true time, a clock that only timers moved would never see a lease run out that nobody
    * waits for.
    */
-  static void mayPause(HandlerContext context, TimeRules rules) {
+  static void mayPause(HandlerContext context, TimeRules rules, boolean isSystemClock) {
     if (context.extras().pauses < rules.pauses) {
       List<String> options = new ArrayList<>(List.of("no pause"));
       rules.pauseLengths.forEach(
           length -> options.add("a pause of " + Narrator.duration(length.toMillis())));
-      int picked = context.pick(options);
+      int picked =
+          isSystemClock ? context.scope.pick(OpenChoice.among(options)) : context.pick(options);
       if (picked > 0) {
         context.edit().pauses++;
         context.edit().clock += rules.pauseLengths.get(picked - 1).toMillis();

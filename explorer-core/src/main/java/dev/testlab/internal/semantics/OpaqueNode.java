@@ -8,6 +8,8 @@ import dev.testlab.Disk;
 import dev.testlab.Environment;
 import dev.testlab.Node;
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.heap.Digest;
+import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.Throwables;
@@ -16,9 +18,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +32,13 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
   private final NodeSpec<?> spec;
   private final NodeClass nodeClass;
   private final StepExecutor executor = new StepExecutor(this);
+  final OtherThreads otherThreads = new OtherThreads(this, executor);
+
+  /**
+   * What its handlers have asked that has no single answer. It may have kept the one that they got.
+   */
+  final Set<Doubts.Kind> pastDoubts = EnumSet.noneOf(Doubts.Kind.class);
+
   private final Random random;
   private @Nullable Node<Object> user;
   private @Nullable HandlerContext current;
@@ -39,10 +51,13 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
 
   @Nullable Throwable call(HandlerContext context, @Nullable Object message) {
     current = context;
+    otherThreads.beginStep();
     try {
       return context.call(this, message);
     } finally {
       current = null;
+      // An interrupt that a task aimed at another of the node's threads has hit this one.
+      Thread.interrupted();
     }
   }
 
@@ -82,6 +97,15 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
     nodeClass.meetOpaque(user.getClass());
   }
 
+  @Nullable Object userIfBuilt() {
+    return user;
+  }
+
+  /** Hashes its objects, and those of the tasks that it has handed on. */
+  long digest() {
+    return Digest.of(Arrays.asList(user, executor.tasks()));
+  }
+
   Node<Object> user() {
     return requireNonNull(user);
   }
@@ -95,8 +119,8 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
 
   @Override
   public void onMessage(Object message, Context<Object> context) {
-    if (message instanceof StepExecutor.Task task) {
-      executor.fire(task);
+    if (message instanceof StepExecutor.Task || message instanceof StepExecutor.Work) {
+      executor.fire(message);
     } else {
       user().onMessage(message, this);
     }

@@ -3,6 +3,7 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.model.ModelError;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,23 +27,29 @@ final class OpaqueNodes {
 
   private final StepTable table;
   private final Codec codec;
+  private final @Nullable Doubts doubts;
 
   /** By node and past, the oldest first. */
   private final Map<List<Object>, Deque<OpaqueNode>> resting = new LinkedHashMap<>();
 
-  OpaqueNodes(StepTable table, Codec codec) {
+  OpaqueNodes(StepTable table, Codec codec, @Nullable Doubts doubts) {
+    this.doubts = doubts;
     this.table = table;
     this.codec = codec;
   }
 
-  Body bodyOf(Local from, Event event, HandlerContext context) {
+  Body bodyOf(Local from, Event event, HandlerContext context, LiveRun.@Nullable LiveNodes live) {
     return new Body() {
       private @Nullable OpaqueNode node;
       private @Nullable Past past;
 
       @Override
       public @Nullable Throwable receive(Object message) {
-        return call(take(from.node, requireNonNull(from.past)), from.past, message);
+        OpaqueNode target =
+            live != null
+                ? (OpaqueNode) requireNonNull(live.byNode[from.node])
+                : take(from.node, requireNonNull(from.past));
+        return call(target, from.past, message);
       }
 
       @Override
@@ -68,7 +75,9 @@ final class OpaqueNodes {
 
       @Override
       public Local finish(Event[] timers, Extras extras) {
-        if (node != null && past != null) {
+        if (live != null) {
+          live.byNode[from.node] = node;
+        } else if (node != null && past != null && keepsObjects()) {
           rest(from.node, past, node);
         }
         return table.local(
@@ -82,10 +91,20 @@ final class OpaqueNodes {
     OpaqueNode node = create(local.node);
     if (local.past == null) {
       Event start = table.start(local.node);
-      return node.build(new HandlerContext(table, codec, start, local.extras, script(new int[0])));
+      return node.build(
+          new HandlerContext(
+              table, codec, start, local.extras, HandlerPath.script(new int[0], null), doubts));
     }
     replay(node, local.past, null);
     return node.user();
+  }
+
+  /**
+   * Objects that were kept have not seen this run's other answers, and their changes to statics are
+   * undone.
+   */
+  private boolean keepsObjects() {
+    return !(doubts != null && doubts.isVarying()) && !table.definition.jvm().shared.isChanging();
   }
 
   private OpaqueNode create(int node) {
@@ -95,7 +114,7 @@ final class OpaqueNodes {
   private OpaqueNode take(int node, Past wanted) {
     OpaqueNode found = null;
     Past at = wanted;
-    for (; at != null; at = at.before) {
+    for (at = keepsObjects() ? at : null; at != null; at = at.before) {
       List<Object> key = List.of(node, at.identity);
       Deque<OpaqueNode> twins = resting.get(key);
       if (twins != null) {
@@ -130,9 +149,10 @@ final class OpaqueNodes {
     }
     for (Past past : missing) {
       HandlerContext context =
-          new HandlerContext(table, codec, past.event, past.extras, script(past.picks));
+          new HandlerContext(
+              table, codec, past.event, past.extras, HandlerPath.script(past.picks, null), doubts);
       Throwable thrown =
-          node.call(context, past.before == null ? null : codec.decode(past.event.value, null));
+          node.call(context, past.before == null ? null : context.messageOf(past.event));
       if (thrown != null || context.outputsOfCall() != past.outputs) {
         throw ModelError.nondeterminism(
             "the opaque node is not deterministic. Rebuilt from its past, it went another way at"
@@ -140,25 +160,9 @@ final class OpaqueNodes {
                 + past.length
                 + " ("
                 + new Narrator(table).step(past.event)
-                + "). Give it the executor, clock and random of its Environment, and its keys hash"
-                + " codes by value");
+                + "). It depends on something that outlives it, such as a static or an object that"
+                + " its factory captures");
       }
     }
-  }
-
-  private static Chooser script(int[] picks) {
-    return new Chooser() {
-      private int next;
-
-      @Override
-      public int choose(List<?> options) {
-        return next < picks.length ? Math.min(picks[next++], options.size() - 1) : 0;
-      }
-
-      @Override
-      public boolean restartsAt(RestartPoint point) {
-        return false;
-      }
-    };
   }
 }

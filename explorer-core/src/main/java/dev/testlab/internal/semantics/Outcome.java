@@ -1,5 +1,6 @@
 package dev.testlab.internal.semantics;
 
+import dev.testlab.internal.hashing.Hashes;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,5 +38,20 @@ public record Outcome(
   @Override
   public int hashCode() {
     return 31 * next.id() + sends.hashCode();
+  }
+
+  /**
+   * Hashes all but the next local, by content. The order of sends to one node counts only in a
+   * queue.
+   */
+  long outputsHash(boolean isFifo) {
+    long hash = Hashes.of(interruptions, thrown == null ? 0 : Hashes.of(thrown));
+    for (Event report : reports) {
+      hash = Hashes.of(hash, report.hash);
+    }
+    for (Event sent : sends) {
+      hash = isFifo ? Hashes.of(hash, sent.hash) : hash + sent.hash;
+    }
+    return hash;
   }
 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Unpacker;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link PartWriter} wrote, and interns it in this process's table. */
@@ -34,7 +37,6 @@ public final class PartReader {
             // It failed for the writer too, and only after it had met its classes.
           }
         });
-    table.primer.requireLastingNames();
   }
 
   /** Returns the first move of a step, having run its handler if need be. */
@@ -116,7 +118,13 @@ public final class PartReader {
                     in.list(this::event).stream().findAny().orElse(null),
                     in.flag(),
                     in.list(this::event))));
-    extras.schedule = form == 1 ? Schedule.NONE : schedule();
+    if (form == 2) {
+      extras.schedule = schedule();
+      extras.draws = in.number();
+      SortedMap<Long, BitSet> orders = new TreeMap<>();
+      in.times(() -> orders.put(in.fixed(), BitSet.valueOf(in.bytes())));
+      extras.orders = orders;
+    }
     return extras;
   }
 

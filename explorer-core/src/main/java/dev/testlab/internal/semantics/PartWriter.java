@@ -65,7 +65,7 @@ public final class PartWriter {
 
   /** Writes what a reader needs before it can run a handler on any part that exists by now. */
   public void primer() {
-    table.primer.requireLastingNames();
+
     out.each(table.primer.steps(), step -> step(step.from(), step.event()));
   }
 
@@ -136,8 +136,9 @@ public final class PartWriter {
   }
 
   private void extras(Extras extras) {
-    // 0 for none, 1 for extras without a schedule, 2 for extras with one.
-    out.number(extras == Extras.NONE ? 0 : extras.schedule.isEmpty() ? 1 : 2);
+    // 0 for none, 1 for those that version 1 had, 2 for all.
+    boolean hasAll = !extras.schedule.isEmpty() || extras.hasOpenChoices();
+    out.number(extras == Extras.NONE ? 0 : hasAll ? 2 : 1);
     if (extras == Extras.NONE) {
       return;
     }
@@ -157,8 +158,12 @@ public final class PartWriter {
           out.text(entry.getKey()).each(Stream.ofNullable(block.synced()).toList(), this::event);
           out.flag(block.isDamaged()).each(block.unsynced(), this::event);
         });
-    if (!extras.schedule.isEmpty()) {
+    if (hasAll) {
       schedule(extras.schedule);
+      out.number(extras.draws)
+          .each(
+              extras.orders.entrySet(),
+              known -> out.fixed(known.getKey()).bytes(known.getValue().toByteArray()));
     }
   }
 

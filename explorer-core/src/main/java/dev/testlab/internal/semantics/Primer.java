@@ -1,10 +1,7 @@
 package dev.testlab.internal.semantics;
 
-import dev.testlab.internal.codec.Shapes;
-import dev.testlab.internal.model.ModelError;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -16,14 +13,6 @@ final class Primer {
   record Step(Local from, Event event) {}
 
   private final Set<Step> steps = new LinkedHashSet<>();
-  private final Shapes shapes;
-  private final Map<String, Integer> lambdasOfFactories;
-
-  /** Every process runs the factories first, and alike. */
-  Primer(Shapes shapesOfFactories) {
-    this.shapes = shapesOfFactories;
-    this.lambdasOfFactories = shapes.numberedLambdas();
-  }
 
   synchronized void add(Local from, Event event) {
     steps.add(new Step(from, event));
@@ -31,21 +20,5 @@ final class Primer {
 
   synchronized List<Step> steps() {
     return List.copyOf(steps);
-  }
-
-  /** Lambdas are numbered as they are met, so two processes could take one for another. */
-  void requireLastingNames() {
-    shapes
-        .numberedLambdas()
-        .forEach(
-            (family, count) -> {
-              if (count - lambdasOfFactories.getOrDefault(family, 0) > 1) {
-                throw new ModelError(
-                    "states or messages hold several lambdas that another process could not tell"
-                        + " apart ("
-                        + family
-                        + "); keep each in a static final field");
-              }
-            });
   }
 }

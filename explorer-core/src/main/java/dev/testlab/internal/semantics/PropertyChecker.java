@@ -1,16 +1,11 @@
 package dev.testlab.internal.semantics;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
-import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Codec;
-import dev.testlab.internal.codec.UnspecifiedOrder;
 import dev.testlab.internal.hashing.VectorMap;
+import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.semantics.Readings.Projection;
@@ -18,6 +13,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +37,7 @@ public final class PropertyChecker {
   private final int[] view;
   private final int[] watchedNodes;
   private final int bitsPerSight;
+  private final Doubts doubts = new Doubts();
   private int evaluations;
   private @Nullable Throwable lastThrown;
 
@@ -93,6 +91,12 @@ public final class PropertyChecker {
   private Truth learn(int property, int[] states, int at, long hash) {
     Truth truth =
         evaluate(properties[property], node -> table.local(states[at + Layout.LOCALS + node]));
+    if (truths[property].size() < DOUBLE_CHECKED) {
+      Local[] locals = new Local[table.layout.nodes];
+      Arrays.setAll(locals, node -> table.local(states[at + Layout.LOCALS + node]));
+      table.readings.early.add(
+          new Readings.Evaluation(properties[property], List.of(locals), truth));
+    }
     if (truths[property].size() == MAX_CACHED_VIEWS) {
       truths[property] = new VectorMap();
     }
@@ -139,11 +143,35 @@ public final class PropertyChecker {
 
   /** Reads a local again, and fails if some property now sees something else. */
   public void recheck(Local local) {
+    PropertySpec changed = findChanged(local);
+    if (changed != null) {
+      throw notDeterministic(changed);
+    }
+  }
+
+  private @Nullable PropertySpec findChanged(Local local) {
     Sight known = local.sight;
     int index = known == null ? -1 : Arrays.mismatch(known.readings, readAfresh(local));
-    if (index >= 0) {
-      throw notDeterministic(table.readings.ofNode.get(local.node).get(index).property());
+    return index < 0 ? null : table.readings.ofNode.get(local.node).get(index).property();
+  }
+
+  /**
+   * Reads the first {@code locals} locals and the earliest views again, and returns a property that
+   * now sees something else.
+   */
+  @Nullable PropertySpec findChanged(int locals) {
+    for (int id = 0; id < locals; id++) {
+      PropertySpec changed = findChanged(table.local(id));
+      if (changed != null) {
+        return changed;
+      }
     }
+    for (Readings.Evaluation early : table.readings.early) {
+      if (evaluate(early.property(), early.locals()::get) != early.truth()) {
+        return early.property();
+      }
+    }
+    return null;
   }
 
   private int[] readAfresh(Local local) {
@@ -163,7 +191,7 @@ public final class PropertyChecker {
         "property "
             + property.name()
             + " is not deterministic: it gave two answers for one state. It must depend on nothing"
-            + " but its view: not on a static, nor on the order of a Set.of or Map.of");
+            + " but its view: not on a static, nor on an object that it captures");
   }
 
   private Sight read(Local local, @Nullable Sight likely) {
@@ -194,19 +222,14 @@ public final class PropertyChecker {
 
   private int project(Projection part, Local local) {
     if (part.view() instanceof DerivedView) {
-      post.enter(() -> "property " + part.property().name());
-      try {
-        return table.readings.idOf(
-            codec.encodeWithViews(valueOf(part.view(), node -> local)), false);
-      } catch (Throwable thrown) {
-        if (Throwables.isOutOfMemory(thrown)) {
-          throw (OutOfMemoryError) thrown;
-        }
-        // The whole node then stands for the view. That tells more apart, so nothing is missed.
-        return idOfWhole(local);
-      } finally {
-        post.leave();
-      }
+      doubts.clear();
+      byte[] bytes = bytesOf(part, local);
+      // The whole node otherwise stands for the view. That tells more apart, so nothing is missed.
+      return bytes != null
+              && (doubts.isEmpty()
+                  || doubts.allAgree(() -> Arrays.equals(bytes, bytesOf(part, local))))
+          ? table.readings.idOf(bytes, false)
+          : idOfWhole(local);
     }
     // An opaque node is built from its disk as well as from its past.
     return table.nodeClasses[local.node].isOpaque
@@ -225,70 +248,76 @@ public final class PropertyChecker {
         true);
   }
 
+  /** Returns null if the view throws, or its value cannot be encoded. */
+  private byte @Nullable [] bytesOf(Projection part, Local local) {
+    ViewCall call = new ViewCall(table, codec, doubts, node -> local, node -> null);
+    return call.run(
+        part.property(),
+        post,
+        () -> codec.encodeWithViews(call.valueOf(part.view())),
+        thrown -> null);
+  }
+
   private Truth evaluate(PropertySpec property, IntFunction<Local> locals) {
-    Truth truth = evaluateOnce(property, locals);
+    doubts.clear();
+    Truth truth = evaluateOnce(property, new ViewCall(table, codec, doubts, locals, node -> null));
     if (truth == Truth.TRIGGERED) {
       table.tally.noteTrigger(property);
     }
-    if (evaluations < DOUBLE_CHECKED) {
-      evaluations++;
-      UnspecifiedOrder.reverse(true);
-      try {
-        if (evaluateOnce(property, locals) != truth) {
-          throw notDeterministic(property);
-        }
-      } finally {
-        UnspecifiedOrder.reverse(false);
-      }
+    if (evaluations < DOUBLE_CHECKED || !doubts.isEmpty()) {
+      requireSteady(property, locals, truth);
     }
     return truth;
   }
 
-  private Truth evaluateOnce(PropertySpec property, IntFunction<Local> locals) {
-    post.enter(() -> "property " + property.name());
-    try {
-      boolean holds = property.holds().test(valueOf(property.view(), locals));
-      // Asked even where its answer does not matter, since it may throw.
-      boolean isTriggered =
-          property.trigger() != null && property.trigger().test(valueOf(property.view(), locals));
-      return holds ? Truth.TRUE : isTriggered ? Truth.TRIGGERED : Truth.FALSE;
-    } catch (ModelError e) {
-      throw e;
-    } catch (InputException | LinkageError e) {
-      throw new ModelError(
-          ModelError.kindOf(e),
-          "property " + property.name() + " cannot be evaluated: " + Throwables.summary(e));
-    } catch (Throwable thrown) {
-      if (Throwables.isOutOfMemory(thrown)) {
-        throw (OutOfMemoryError) thrown;
+  private void requireSteady(PropertySpec property, IntFunction<Local> locals, Truth truth) {
+    BooleanSupplier agrees =
+        () ->
+            evaluateOnce(property, new ViewCall(table, codec, doubts, locals, node -> null))
+                == truth;
+    if (evaluations < DOUBLE_CHECKED) {
+      evaluations++;
+      if (!agrees.getAsBoolean()) {
+        throw notDeterministic(property);
       }
-      lastThrown = thrown;
-      return Truth.THREW;
-    } finally {
-      post.leave();
+    }
+    Optional<String> cause = doubts.settle(agrees);
+    if (cause.isPresent()) {
+      throw ModelError.nondeterminism(
+          "property " + property.name() + " is not deterministic: " + cause.get());
     }
   }
 
-  private Object valueOf(View<?> part, IntFunction<Local> locals) {
-    if (part instanceof NodeSpec<?> node) {
-      Local local = locals.apply(node.index());
-      return node.opaque() != null
-          ? new OpaqueNodes(table, codec).rebuild(local)
-          : table.nodeClasses[node.index()].decode(local.fields, codec, null);
-    }
-    if (part instanceof Outside outside) {
-      Local local = locals.apply(((NodeSpec<?>) outside.node()).index());
-      return new Outside.Seen(
-          !local.isDown(),
-          local.extras.effects.stream()
-              .map(effect -> requireNonNull(codec.decode(effect.value, null)))
-              .toList());
-    }
-    DerivedView<?> derived = (DerivedView<?>) part;
-    List<Object> values = new ArrayList<>(derived.inputs().size());
-    for (View<?> input : derived.inputs()) {
-      values.add(valueOf(input, locals));
-    }
-    return derived.combine().apply(values);
+  /** Evaluates a property, by index, on the live objects of each node that has any. */
+  Truth evaluateLive(
+      int property, IntFunction<Local> locals, IntFunction<@Nullable Object> liveNodes) {
+    return evaluateOnce(properties[property], new ViewCall(table, codec, null, locals, liveNodes));
+  }
+
+  private Truth evaluateOnce(PropertySpec property, ViewCall call) {
+    return call.run(
+        property,
+        post,
+        () -> {
+          boolean holds = call.test(property.holds(), property.view());
+          // Asked even where its answer does not matter, since it may throw.
+          boolean isTriggered =
+              property.trigger() != null && call.test(property.trigger(), property.view());
+          return holds ? Truth.TRUE : isTriggered ? Truth.TRIGGERED : Truth.FALSE;
+        },
+        thrown -> {
+          if (thrown instanceof ModelError error) {
+            throw error;
+          } else if (thrown instanceof InputException || thrown instanceof LinkageError) {
+            throw new ModelError(
+                ModelError.kindOf(thrown),
+                "property "
+                    + property.name()
+                    + " cannot be evaluated: "
+                    + Throwables.summary(thrown));
+          }
+          lastThrown = thrown;
+          return Truth.THREW;
+        });
   }
 }

@@ -12,6 +12,8 @@ import dev.testlab.internal.model.PropertySpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 
 /**
@@ -41,6 +43,12 @@ final class Readings {
 
   /** The nodes that some property reads. */
   final int[] watchedNodes;
+
+  /** What a property of several nodes said of one state. */
+  record Evaluation(PropertySpec property, List<Local> locals, Truth truth) {}
+
+  /** The first of each such property, to be made again. */
+  final Queue<Evaluation> early = new ConcurrentLinkedQueue<>();
 
   private final Interner<Content> contents = new Interner<>(Content[]::new);
 

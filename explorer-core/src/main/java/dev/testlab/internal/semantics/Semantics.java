@@ -41,6 +41,7 @@ public final class Semantics implements StateSpace {
   private final boolean isTimed;
   private final Tally.Clerk clerk;
   private int[] enabled = new int[16];
+  private @Nullable LiveRun liveRun;
 
   /** Once {@code cancelled} is true, a step that is not in the table throws {@link Cancelled}. */
   public Semantics(StepTable table, BooleanSupplier cancelled) {
@@ -59,6 +60,12 @@ public final class Semantics implements StateSpace {
     this.properties = new PropertyChecker(table, new Codec(table.shapes), post);
     this.steps = new StepBuilder(table, handlers, properties);
     this.ends = new Ends(this, table);
+  }
+
+  /** Returns the live twin of this instance's model, which is loaded on first need. */
+  public LiveRun liveRun() {
+    liveRun = liveRun != null ? liveRun : new LiveRun(this);
+    return liveRun;
   }
 
   @Override

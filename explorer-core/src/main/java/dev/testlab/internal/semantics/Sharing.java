@@ -2,17 +2,12 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.Durable;
 import dev.testlab.internal.codec.Codec;
-import dev.testlab.internal.codec.Fields;
-import dev.testlab.internal.codec.Owned;
-import dev.testlab.internal.codec.Reachability;
-import dev.testlab.internal.codec.UnsupportedValueException;
+import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.Snapshot;
 import dev.testlab.internal.model.InputException;
-import java.lang.reflect.Field;
+import dev.testlab.internal.model.ModelError;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * would behave unlike the user's code, and could be verified where the code is wrong.
  */
 final class Sharing {
-  private static final String PROBE = "probe";
 
   private Sharing() {}
 
@@ -33,41 +27,14 @@ final class Sharing {
     List<Object> parts = codec.mutablePartsOf(node.stateOf(built, node.state, codec));
     for (int i = 0; i < node.constants.size(); i++) {
       Object constant = node.constants.get(built, i);
-      if (Reachability.reaches(constant, parts, built) || isViewOf(constant, parts, codec)) {
-        throw new InputException(
+      if (reaches(constant, parts, built)) {
+        throw new ModelError(
             "the @Constant field "
                 + node.nameOf(node.constants, i)
                 + " shares a mutable object with the node's state, and would lose it when the node"
                 + " is copied; give each its own, or make the field state");
       }
     }
-  }
-
-  /** A view hides what backs it, so this changes each collection for a moment and looks. */
-  @SuppressWarnings("unchecked") // The probe is taken out again before anyone can read it.
-  private static boolean isViewOf(@Nullable Object constant, List<Object> parts, Codec codec) {
-    byte[] before = NodeClass.contentOf(constant, codec);
-    for (int i = 0; before != null && i < parts.size(); i++) {
-      byte[] during = before;
-      try {
-        if (parts.get(i) instanceof Map<?, ?> map && !map.containsKey(PROBE)) {
-          ((Map<Object, Object>) map).put(PROBE, PROBE);
-          during = NodeClass.contentOf(constant, codec);
-          map.remove(PROBE);
-        } else if (parts.get(i) instanceof Collection<?> elements
-            && !elements.contains(PROBE)
-            && ((Collection<Object>) elements).add(PROBE)) {
-          during = NodeClass.contentOf(constant, codec);
-          elements.remove(PROBE);
-        }
-      } catch (RuntimeException refused) {
-        // It takes no such element, and so cannot be probed.
-      }
-      if (!Arrays.equals(before, during)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /**
@@ -78,11 +45,8 @@ final class Sharing {
     Object built = node.create();
     List<Object> parts = codec.mutablePartsOf(node.stateOf(built, node.durable, codec));
     for (int i = 0; i < node.state.size(); i++) {
-      Field field = node.state.list().get(i);
-      if (!field.isAnnotationPresent(Durable.class)
-          && (Reachability.reaches(node.state.get(built, i), parts, built)
-              || holdsAny(
-                  node.stateOf(built, node.state.where(field::equals), codec), parts, codec))) {
+      if (!node.state.list().get(i).isAnnotationPresent(Durable.class)
+          && reaches(node.state.get(built, i), parts, built)) {
         throw new InputException(
             "the field "
                 + node.nameOf(node.state, i)
@@ -93,32 +57,15 @@ final class Sharing {
     }
   }
 
-  /** Only the codec sees what is behind a wrapper, a view or a buffer. */
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean holdsAny(Owned field, List<Object> parts, Codec codec) {
-    try {
-      return codec.mutablePartsOf(field).stream()
-          .anyMatch(held -> parts.stream().anyMatch(part -> part == held));
-    } catch (UnsupportedValueException e) {
-      // The field is refused when the node is first copied, unless onStart replaces it.
-      return false;
-    }
+  /** What is reached through the node itself stays right when the node is refilled. */
+  private static boolean reaches(@Nullable Object root, List<Object> parts, Object node) {
+    Set<Object> reached = Heap.reachable(Arrays.asList(root), object -> object != node);
+    return parts.stream().anyMatch(part -> reached.contains(part) && canChange(part));
   }
 
-  /** Returns the state fields of {@code node} whose mutable object another node is given too. */
-  static Fields sharedFields(NodeClass node, NodeClass[] all, Codec codec) {
-    Set<Field> shared = new HashSet<>();
-    for (int i = 0; i < node.state.size(); i++) {
-      Object value = node.state.get(node.prototype, i);
-      for (NodeClass other : all) {
-        for (int j = 0; other != node && value != null && j < other.state.size(); j++) {
-          if (other.state.get(other.prototype, j) == value
-              && !codec.mutablePartsOf(value).orElse(List.of()).isEmpty()) {
-            shared.add(node.state.list().get(i));
-          }
-        }
-      }
-    }
-    return node.state.where(shared::contains);
+  private static boolean canChange(Object part) {
+    Snapshot snapshot = new Snapshot(type -> true);
+    snapshot.add("", part);
+    return snapshot.size() > 0;
   }
 }

@@ -92,7 +92,7 @@ public final class StepBuilder {
   public void recheck(Move first, int times) {
     List<Outcome> expected = outcomes(first);
     for (int time = 0; time < times; time++) {
-      handlers.requireAgain(first.from, first.event, expected, time % 2 == 1);
+      handlers.requireAgain(first.from, first.event, expected);
     }
   }
 }

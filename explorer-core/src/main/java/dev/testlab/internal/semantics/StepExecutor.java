@@ -2,12 +2,14 @@ package dev.testlab.internal.semantics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.search.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -15,6 +17,7 @@ import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -33,14 +36,82 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
    */
   record Task(String name, int number) {}
 
+  /**
+   * Likewise, of a task that another thread may run at once. It is no timer to {@code limitTimers}.
+   */
+  record Work(String name, int number) {}
+
   private final OpaqueNode node;
   private final Queue<Runnable> due = new ArrayDeque<>();
-  private final Map<Task, Scheduled<?>> scheduled = new HashMap<>();
+
+  /** By timer, in the order of arming. A node's executors share it. */
+  private final Map<Object, Scheduled<?>> scheduled;
+
   private final Map<String, List<Class<?>>> namelessByPlace = new HashMap<>();
+  private final Kind kind;
   private boolean isShutDown;
 
+  /** Whose executor it is: the environment's, or a pool with one thread or several. */
+  private enum Kind {
+    OWN,
+    SERIAL,
+    CONCURRENT
+  }
+
   StepExecutor(OpaqueNode node) {
+    this(node, new LinkedHashMap<>(), Kind.OWN);
+  }
+
+  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, Kind kind) {
     this.node = node;
+    this.scheduled = scheduled;
+    this.kind = kind;
+  }
+
+  /** Returns an executor of the same node in which every task is an event. */
+  StepExecutor forOtherThreads(boolean isSerial) {
+    return new StepExecutor(node, scheduled, isSerial ? Kind.SERIAL : Kind.CONCURRENT);
+  }
+
+  /** Returns how many of its tasks have yet to run. */
+  int waiting() {
+    return due.size()
+        + (int)
+            scheduled.values().stream()
+                .filter(task -> task.executor() == this && task.period == null)
+                .count();
+  }
+
+  /** Returns the code of every task of the node that has yet to run. */
+  List<Object> tasks() {
+    return scheduled.values().stream()
+        .<Object>map(task -> List.of(task.given, task.executor().due))
+        .toList();
+  }
+
+  /**
+   * Returns the timers of other threads' tasks, but for those behind an earlier one with a shorter
+   * delay.
+   */
+  List<Object> readyOnOtherThreads() {
+    List<Object> ready = new ArrayList<>();
+    Duration shortest = null;
+    for (Scheduled<?> task : scheduled.values()) {
+      if (task.executor().kind != Kind.OWN
+          && (task.timer instanceof Work
+              || shortest == null
+              || task.delay.compareTo(shortest) <= 0)) {
+        ready.add(task.timer);
+        shortest = task.timer instanceof Work || !node.context().hasClock() ? shortest : task.delay;
+      }
+    }
+    return ready;
+  }
+
+  static String describe(Object timer) {
+    return timer instanceof Work work
+        ? work.name() + " " + work.number()
+        : ((Task) timer).name() + " timer " + ((Task) timer).number();
   }
 
   void drain() {
@@ -51,7 +122,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     }
   }
 
-  void fire(Task timer) {
+  void fire(Object timer) {
     requireNonNull(scheduled.remove(timer)).fire();
   }
 
@@ -59,6 +130,20 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   public void execute(Runnable task) {
     requireRunning();
     due.add(task);
+    startNext();
+  }
+
+  /** A single thread takes its next task only once the last has run. */
+  private void startNext() {
+    boolean isBusy =
+        kind == Kind.OWN
+            || (kind == Kind.SERIAL
+                && scheduled.values().stream()
+                    .anyMatch(task -> task.executor() == this && task.timer instanceof Work));
+    Runnable task = isBusy ? null : due.poll();
+    if (task != null) {
+      var unused = new Scheduled<>(Executors.callable(task), task, null).arm(null);
+    }
   }
 
   @Override
@@ -97,21 +182,28 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       return "task";
     }
     String place =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .filter(
-                            frame -> !frame.getClassName().startsWith(StepExecutor.class.getName()))
-                        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
-                        .findFirst()
-                        .orElseThrow());
+        kind != Kind.OWN
+            ? Scopes.line()
+            : StackWalker.getInstance()
+                .walk(
+                    frames ->
+                        frames
+                            .filter(
+                                frame ->
+                                    !frame.getClassName().startsWith(StepExecutor.class.getName()))
+                            .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                            .findFirst()
+                            .orElseThrow());
     List<Class<?>> types = namelessByPlace.computeIfAbsent(place, unused -> new ArrayList<>());
     if (!types.contains(nameless)) {
       types.add(nameless);
     }
     int index = types.indexOf(nameless);
     return "task of " + place + (index == 0 ? "" : " #" + (index + 1));
+  }
+
+  private List<Scheduled<?>> own() {
+    return scheduled.values().stream().filter(task -> task.executor() == this).toList();
   }
 
   private void requireRunning() {
@@ -123,15 +215,13 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   @Override
   public void shutdown() {
     isShutDown = true;
-    List.copyOf(scheduled.values()).stream()
-        .filter(task -> task.period != null)
-        .forEach(task -> task.cancel(false));
+    own().stream().filter(task -> task.period != null).forEach(task -> task.cancel(false));
   }
 
   @Override
   public List<Runnable> shutdownNow() {
     isShutDown = true;
-    List.copyOf(scheduled.values()).forEach(task -> task.cancel(false));
+    own().forEach(task -> task.cancel(false));
     List<Runnable> left = List.copyOf(due);
     due.clear();
     return left;
@@ -144,7 +234,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
 
   @Override
   public boolean isTerminated() {
-    return isShutDown && due.isEmpty() && scheduled.isEmpty();
+    return isShutDown && due.isEmpty() && own().isEmpty();
   }
 
   @Override
@@ -156,7 +246,8 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     private final String name;
     private final boolean hasResult;
     private final @Nullable Duration period;
-    private Task timer = new Task("", 0);
+    private final Object given;
+    private Object timer = "";
     private Duration delay = Duration.ZERO;
     private @Nullable Throwable thrown;
 
@@ -164,23 +255,33 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       super(work);
       Class<?> type = given.getClass();
       // Any other text may hold an identity hash, and so differ from run to run.
-      String text = given.toString();
+      String text = given instanceof Future || given instanceof Record ? "" : given.toString();
       this.name =
           text.matches("\\p{L}+")
               ? text
               : type.isHidden() || type.isAnonymousClass() ? nameFor(type) : type.getSimpleName();
+      this.given = given;
       this.hasResult = work == given;
       this.period = period;
     }
 
-    Scheduled<V> arm(Duration wait) {
+    StepExecutor executor() {
+      return StepExecutor.this;
+    }
+
+    /** With no {@code wait} it may run at any moment, whatever the clock says. */
+    Scheduled<V> arm(@Nullable Duration wait) {
       requireRunning();
-      delay = wait;
-      timer = new Task(name, 0);
-      while (scheduled.putIfAbsent(timer, this) != null) {
-        timer = new Task(name, timer.number() + 1);
+      int number = 0;
+      do {
+        timer = wait == null ? new Work(name, number++) : new Task(name, number++);
+      } while (scheduled.putIfAbsent(timer, this) != null);
+      if (wait == null) {
+        node.setTimer(timer);
+      } else {
+        delay = wait;
+        node.setTimer(timer, wait);
       }
-      node.setTimer(timer, wait);
       return this;
     }
 
@@ -190,6 +291,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       } else if (runAndReset() && !isShutDown) {
         var unused = arm(period);
       }
+      startNext();
       if (thrown != null && (!hasResult || Throwables.isOutOfMemory(thrown))) {
         throw Threads.rethrow(thrown);
       }

@@ -5,9 +5,15 @@ import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Shapes;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interner;
+import dev.testlab.internal.heap.Digest;
+import dev.testlab.internal.hooks.Clocks;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.RestartGroup;
+import java.security.SecureRandom;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,7 +22,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +48,7 @@ public final class StepTable {
   public final LongAdder handlerCalls = new LongAdder();
 
   final Cuts cuts;
-  final Primer primer;
+  final Primer primer = new Primer();
 
   final Interner<Local> locals = new Interner<>(Local[]::new, 4);
   final Interner<Event> events = new Interner<>(Event[]::new);
@@ -59,17 +67,57 @@ public final class StepTable {
    */
   volatile int[] timedNodes = {};
 
+  /** Whether the outcomes of some step depend on a hash order or a random value. */
+  volatile boolean hasOpenChoices;
+
   /** Calls each node's factory, and so belongs under the watchdog. */
   public StepTable(Definition definition, Watch watch) {
-    this(definition, watch, new Tally());
+    this(definition, watch, new Tally(), new SharedRoots(definition));
   }
 
   /** Returns an empty table for the same search. */
   public StepTable successor() {
-    return new StepTable(definition, watch, tally);
+    return new StepTable(definition, watch, tally, null);
   }
 
-  private StepTable(Definition definition, Watch watch, Tally tally) {
+  /** Defines the model where the watchdog sees it, and returns its empty table. */
+  public static StepTable prepare(Supplier<Definition> define, Watch watch) {
+    Watch.Post post = watch.newPost();
+    post.enter(() -> "the model's define method, or a node's factory");
+    try {
+      return new StepTable(define.get(), watch);
+    } finally {
+      post.leave();
+    }
+  }
+
+  /** Returns an empty table of the same model, with classes and statics of its own. */
+  public StepTable anew(Variant variant, boolean isLive) {
+    return prepare(() -> definition.anew(variant, isLive), watch);
+  }
+
+  /** Hashes all that the model has before its first step. */
+  public long digestOfStartUp() {
+    List<Object> parts = new ArrayList<>(Arrays.asList(definition.jvm().shared.start().values()));
+    for (NodeClass node : nodeClasses) {
+      parts.add(node.valuesOf(node.prototype, node.constants));
+    }
+    for (Readings.Projection[] projections : readings.ofProperty) {
+      parts.add(
+          Stream.of(projections).map(part -> part.property().name() + " " + part.node()).toList());
+    }
+    parts.add(definition.nodes().stream().map(NodeSpec::name).toList());
+    parts.add(
+        definition.network()
+            + " "
+            + definition.restarts()
+            + definition.symmetric()
+            + definition.world().partitioned
+            + definition.world().diskFaults);
+    return Digest.of(parts);
+  }
+
+  private StepTable(Definition definition, Watch watch, Tally tally, @Nullable SharedRoots roots) {
     this.tally = tally;
     this.definition = definition;
     this.watch = watch;
@@ -80,18 +128,36 @@ public final class StepTable {
     restarts = new Event[layout.nodes];
     addressHashes = new long[layout.nodes];
     inboxSizes = new int[layout.nodes];
-    Set<Class<?>> hosts = new LinkedHashSet<>(List.of(definition.modelClass()));
+    Set<Class<?>> hosts = new LinkedHashSet<>(List.of(definition.model().getClass()));
     for (NodeSpec<?> node : definition.nodes()) {
       indexes.put(node.name(), node.index());
       addressHashes[node.index()] = Hashes.of(node.name());
-      nodeClasses[node.index()] = new NodeClass(node);
+      nodeClasses[node.index()] = new NodeClass(node, definition.jvm());
       hosts.add(nodeClasses[node.index()].type);
     }
-    shapes = new Shapes(definition.adapters(), List.copyOf(hosts), Marks::inspectPart);
+    if (roots != null) {
+      roots.pin(this);
+    }
+    Jvm jvm = definition.jvm();
+    shapes =
+        new Shapes(
+            definition.adapters(),
+            List.copyOf(hosts),
+            Marks::inspectPart,
+            jvm.shared.objects,
+            jvm.detail());
+    // These keep nothing: the scope of a step answers for them.
+    shapes.addAtom(
+        Clocks.SystemClock.class,
+        clock -> clock.getZone().getId(),
+        zone -> new Clocks.SystemClock(ZoneId.of(zone)));
+    shapes.addAtom(SecureRandom.class, random -> "unseeded", text -> new SecureRandom());
+    shapes.addAtom(
+        ThreadLocalRandom.class, random -> "unseeded", text -> ThreadLocalRandom.current());
     shapes.addAtom(Address.class, Object::toString, Address::of);
     Codec codec = new Codec(shapes);
     for (int node = 0; node < layout.nodes; node++) {
-      nodeClasses[node].study(nodeClasses, layout.canRestart(node), codec);
+      nodeClasses[node].study(layout.canRestart(node), codec);
       restarts[node] =
           event(
               layout.downtime(node) == RestartGroup.Downtime.NONE
@@ -102,16 +168,11 @@ public final class StepTable {
               NO_BYTES);
     }
     cuts = new Cuts(this, codec);
-    primer = new Primer(shapes);
+    definition.jvm().shared.start().restore();
   }
 
   public Local local(int id) {
     return locals.get(id);
-  }
-
-  /** Fails unless another process could read every local and event that there is by now. */
-  public void requireLastingNames() {
-    primer.requireLastingNames();
   }
 
   public int localCount() {

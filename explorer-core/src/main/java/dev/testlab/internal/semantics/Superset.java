@@ -83,8 +83,11 @@ final class Superset {
       }
     }
     for (int place = table.layout.messages; place < start[0]; place++) {
- Event message = table.event(start[place]);
- if (semantics.ends.isOwed(start, message)) { post(message); } }
+      Event message = table.event(start[place]);
+      if (semantics.ends.isOwed(start, message)) {
+        post(message);
+      }
+    }
     for (int tried = 0; !untried.isEmpty(); tried++, untried.remove()) {
       if (tried + untried.size() > budget) {
         return false;

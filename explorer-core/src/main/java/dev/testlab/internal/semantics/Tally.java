@@ -25,12 +25,14 @@ public final class Tally {
   // The flags that end a saved tally.
   private static final int HAS_COMPLETION = 1;
   private static final int UNDECIDED_FOLLOW = 2;
+  private static final int WIDE_DRAWS_FOLLOW = 4;
 
   private final Set<String> sent = ConcurrentHashMap.newKeySet();
   private final Set<String> delivered = ConcurrentHashMap.newKeySet();
   private final Set<String> faults = ConcurrentHashMap.newKeySet();
   private final Set<String> triggered = ConcurrentHashMap.newKeySet();
   private final Set<String> undecided = ConcurrentHashMap.newKeySet();
+  private final Set<String> wideDraws = ConcurrentHashMap.newKeySet();
   private volatile boolean hasCompletion;
 
   /** One thread's way to add to the tally. Hot, for a move that is no news. */
@@ -103,6 +105,15 @@ public final class Tally {
     return triggered.contains(property.name());
   }
 
+  void noteWideDraw(String line) {
+    wideDraws.add(line);
+  }
+
+  /** Returns the lines at which a draw had too many values to try each. */
+  public Set<String> wideDraws() {
+    return Set.copyOf(wideDraws);
+  }
+
   void noteUndecided(PropertySpec property) {
     undecided.add(property.name());
   }
@@ -120,9 +131,16 @@ public final class Tally {
   public void save(Packer out) {
     List.of(sent, delivered, faults, triggered).forEach(names -> out.each(names, out::text));
     List<String> open = undecided();
-    out.number((hasCompletion ? HAS_COMPLETION : 0) | (open.isEmpty() ? 0 : UNDECIDED_FOLLOW));
+    Set<String> lines = wideDraws();
+    out.number(
+        (hasCompletion ? HAS_COMPLETION : 0)
+            | (open.isEmpty() ? 0 : UNDECIDED_FOLLOW)
+            | (lines.isEmpty() ? 0 : WIDE_DRAWS_FOLLOW));
     if (!open.isEmpty()) {
       out.each(open, out::text);
+    }
+    if (!lines.isEmpty()) {
+      out.each(lines, out::text);
     }
   }
 
@@ -135,6 +153,9 @@ public final class Tally {
     }
     if ((flags & UNDECIDED_FOLLOW) != 0) {
       undecided.addAll(in.list(in::text));
+    }
+    if ((flags & WIDE_DRAWS_FOLLOW) != 0) {
+      wideDraws.addAll(in.list(in::text));
     }
   }
 

@@ -7,7 +7,6 @@ import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
@@ -130,26 +129,14 @@ final class Guide {
   }
 
   private Chooser chooser(TraceStep.Cause cause) {
-    return new Chooser() {
-      private int next;
-      private @Nullable RestartPoint restart = cause.restart();
-
+    return new RecordedChoices(cause, narrator, Likeness::fits) {
       @Override
-      public int choose(List<?> options) {
-        int[] places =
-            cause.placesOf(
-                next++, options.stream().map(narrator::valueOf).toList(), Likeness::fits);
-        return places.length == 0 ? 0 : places[0];
+      int among(int count) {
+        return 0;
       }
 
       @Override
-      public boolean restartsAt(RestartPoint point) {
-        if (restart == null || !restart.isAt(point)) {
-          return false;
-        }
-        restart = restart.then();
-        return true;
-      }
+      void miss(@Nullable Value wanted) {}
     };
   }
 }

@@ -2,9 +2,11 @@ package dev.testlab.internal.trace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.SharedRecheck;
 import dev.testlab.internal.shrink.Shrinker;
 
 /**
@@ -65,6 +67,12 @@ public final class Regression {
       return exact.with(
           Replay.Status.STALE,
           "no run near the trace repeats, but none satisfies " + trace.invariant());
+    }
+    // The steps above ran on copies, and with the statics as they were at the start.
+    SharedRecheck.run(semantics);
+    Counterexample followed = replayer.counterexample();
+    if (followed.starts().size() == semantics.table.layout.nodes) {
+      LiveCheck.confirm(semantics, followed.starts(), followed.steps());
     }
     return exact.with(
         Replay.Status.FIXED,

@@ -5,12 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.codec.Odometer;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Chooser;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Local;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
-import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
@@ -112,6 +110,8 @@ final class StepMatcher {
       StepRecorder.Recorded way = recorder.record(from, event, cause.action().fault(), script);
       if (script.missing != null) {
         obstacle = script.missing;
+      } else if (way.isLeftOut()) {
+        obstacle = "the handler no longer offers the value that was drawn";
       } else if (!semantics.canAfford(state, 0, way.move())) {
         obstacle =
             way.move().faults() > 0
@@ -137,44 +137,28 @@ final class StepMatcher {
   }
 
   /** Makes the recorded choices. */
-  private final class Script implements Chooser {
-    private final TraceStep.Cause cause;
+  private final class Script extends RecordedChoices {
     private final Odometer lookalikes;
-    private int next;
     private @Nullable String missing;
-    private @Nullable RestartPoint restart;
 
     Script(TraceStep.Cause cause, Odometer lookalikes) {
-      this.cause = cause;
+      super(cause, narrator, Likeness::isSame);
       this.lookalikes = lookalikes;
-      this.restart = cause.restart();
     }
 
     @Override
-    public int choose(List<?> options) {
-      Value wanted = next < cause.choices().size() ? cause.choices().get(next) : null;
-      int[] fitting =
-          cause.placesOf(
-              next++, options.stream().map(narrator::valueOf).toList(), Likeness::isSame);
-      if (fitting.length > 0) {
-        return fitting[lookalikes.choose(fitting.length)];
-      }
+    int among(int count) {
+      return lookalikes.choose(count);
+    }
+
+    @Override
+    void miss(@Nullable Value wanted) {
       if (missing == null) {
         missing =
             wanted == null
                 ? "the handler makes a choice that the trace does not have"
                 : "the handler no longer offers the choice " + wanted.show();
       }
-      return 0;
-    }
-
-    @Override
-    public boolean restartsAt(RestartPoint point) {
-      if (restart == null || !restart.isAt(point)) {
-        return false;
-      }
-      restart = restart.then();
-      return true;
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.testlab.internal.semantics.Execution;
 import dev.testlab.internal.semantics.Local;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.semantics.OpenChoice;
 import dev.testlab.internal.semantics.Outcome;
 import dev.testlab.internal.semantics.RestartPoint;
 import dev.testlab.internal.semantics.Semantics;
@@ -20,7 +21,7 @@ import java.util.Map;
 /** Runs a real handler once, and writes down the step that it took. */
 final class StepRecorder {
   /** A step as the engine and as a trace see it. */
-  record Recorded(Move move, Outcome outcome, TraceStep step) {}
+  record Recorded(Move move, Outcome outcome, TraceStep step, boolean isLeftOut) {}
 
   final Narrator narrator;
   private final Semantics semantics;
@@ -37,6 +38,12 @@ final class StepRecorder {
         fault.loses()
             ? Execution.quiet(from)
             : semantics.handlers.run(from, event, noting(choices, places, chooser));
+    for (int i = choices.size() - 1; i >= 0 && !execution.showsOpenChoices(); i--) {
+      if (OpenChoice.isOne(choices.get(i))) {
+        choices.remove(i);
+        places.remove(i);
+      }
+    }
     Action action = Action.of(event.kind, fault);
     StepTable table = semantics.table;
     TraceStep.Cause cause =
@@ -49,7 +56,11 @@ final class StepRecorder {
             places,
             execution.restart());
     Move move = semantics.steps.move(from, event, execution.outcome(), fault, null);
-    return new Recorded(move, execution.outcome(), new TraceStep(cause, effect(from, execution)));
+    return new Recorded(
+        move,
+        execution.outcome(),
+        new TraceStep(cause, effect(from, execution)),
+        execution.isLeftOut());
   }
 
   private Chooser noting(List<Value> choices, List<Integer> places, Chooser chooser) {
@@ -60,6 +71,13 @@ final class StepRecorder {
         choices.add(narrator.valueOf(options.get(index)));
         places.add(index);
         return index;
+      }
+
+      @Override
+      public void note(OpenChoice only) {
+        choices.add(narrator.valueOf(only.get(0)));
+        places.add(0);
+        chooser.note(only);
       }
 
       @Override

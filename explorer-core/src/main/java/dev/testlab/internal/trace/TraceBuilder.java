@@ -1,6 +1,7 @@
 package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.semantics.EveryPath;
@@ -69,6 +70,7 @@ public final class TraceBuilder {
 
       run = run.then(move, semantics.successor(run.state, move));
     }
+    LiveCheck.confirm(semantics, found.starts(), found.steps());
     Judge judge = new Judge(semantics, found.invariant());
     String message =
         judge

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.explore.Usage;
 import dev.testlab.internal.json.Json;
+import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.trace.Violation;
@@ -19,17 +20,11 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of an exploration, for people and for programs. */
 public record ExplorationReport(
     String model, Exploration exploration, List<Finding> findings, List<String> notes) {
-  public ExplorationReport withNote(String note) {
-    return new ExplorationReport(
-        model, exploration, findings, Stream.concat(notes.stream(), Stream.of(note)).toList());
-  }
-
   public String verdict() {
     return exploration.verdict().name().toLowerCase(Locale.ROOT);
   }
@@ -38,7 +33,7 @@ public record ExplorationReport(
   public String message() {
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
-      case VERIFIED -> "every property holds in the whole state space";
+      case VERIFIED -> "every property holds in the whole state space" + boundOfDraws();
       case SAMPLED ->
           "no violation in "
               + Text.count(coverage.means().executions(), "seeded run")
@@ -70,6 +65,15 @@ public record ExplorationReport(
               + "; the rest is unchecked";
       case ERROR -> String.valueOf(requireNonNull(exploration.error()).getMessage());
     };
+  }
+
+  private String boundOfDraws() {
+    List<String> lines = exploration.usage().wideDraws();
+    return lines.isEmpty()
+        ? ""
+        : ", with each wide random draw (at "
+            + String.join(", ", lines)
+            + ") taking only both ends and a hundred values between";
   }
 
   public String covered() {
@@ -137,6 +141,17 @@ public record ExplorationReport(
       text.append(Text.printable(message())).append('\n');
     }
     text.append(figures()).append('\n');
+    LiveCheck.Share live = exploration.usage().live();
+    if (live != null) {
+      text.append(
+              String.format(
+                  Locale.ROOT,
+                  "live check: %,d of %s (%d%%)",
+                  live.covered(),
+                  Text.count(live.known(), "distinct step"),
+                  100 * live.covered() / Math.max(1, live.known())))
+          .append('\n');
+    }
     if (!usage().isEmpty()) {
       text.append("coverage: ").append(Text.printable(usage())).append('\n');
     }
@@ -178,6 +193,19 @@ public record ExplorationReport(
     tree.put("sometimes", usage.sometimes());
     tree.put("unit", unit());
     tree.put("estimated", usage.isEstimate());
+    return tree;
+  }
+
+  private @Nullable Map<String, Object> liveTree() {
+    LiveCheck.Share live = exploration.usage().live();
+    if (live == null) {
+      return null;
+    }
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("share", BigDecimal.valueOf(1_000 * live.covered() / Math.max(1, live.known()), 3));
+    tree.put("covered", live.covered());
+    tree.put("known", live.known());
+    tree.put("steps", live.steps());
     return tree;
   }
 
@@ -241,6 +269,7 @@ public record ExplorationReport(
     root.put("failureRateBound", failureRateBound());
     root.put("unreached", new Json.Inline(exploration.unreached()));
     root.put("coverage", usageTree());
+    root.put("liveCheck", liveTree());
     root.put("statesByDepth", new Json.Inline(exploration.usage().statesByDepth()));
     root.put("saved", exploration.usage().saved());
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());

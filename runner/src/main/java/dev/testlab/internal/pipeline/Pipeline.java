@@ -99,7 +99,7 @@ final class Pipeline {
       suspect.shrunk(
           replays.shrink(
               suspect.full,
-              model.model(),
+              model.program(),
               shrinking.left(),
               shrinking.hasPassed() ? 0 : budgets.shrinkAttempts()));
     } catch (Cancelled e) {
@@ -120,7 +120,7 @@ final class Pipeline {
         suspect.explanation =
             replays.explain(
                 suspect.minimal.trace(),
-                model.model(),
+                model.program(),
                 Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()));
       }
     }

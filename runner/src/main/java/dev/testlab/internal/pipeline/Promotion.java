@@ -47,12 +47,13 @@ public final class Promotion {
     asRecorded.parameters = Map.of();
     Replays replays = new Replays(asRecorded);
     LoadedModel model = replays.modelOf(trace, file);
-    Replay replay = replays.replay(trace, model.model()).replay();
+    Replay replay = replays.replay(trace, model.program()).replay();
     if (replay.status() == Replay.Status.REPRODUCED) {
       try {
         trace =
             replays
-                .shrink(replay.taken(), model.model(), Replays.SHRINK_TIME, Replays.SHRINK_ATTEMPTS)
+                .shrink(
+                    replay.taken(), model.program(), Replays.SHRINK_TIME, Replays.SHRINK_ATTEMPTS)
                 .trace();
       } catch (ModelError e) {
         throw new InputException("this trace cannot be a regression: " + e.getMessage(), e);
@@ -69,7 +70,7 @@ public final class Promotion {
                 here.source(),
                 link != null ? link : trace.origin().link()),
             parameters);
-    ReplayReport now = new Replays(request).replay(filed, model.model());
+    ReplayReport now = new Replays(request).replay(filed, model.program());
     if (now.replay().status() == Replay.Status.STALE) {
       throw new InputException(
           "the trace is stale, and would guard against nothing: " + now.message());

@@ -35,7 +35,7 @@ public final class Witness {
                 ? model
                 : ModelLoader.load(arguments[0], ModelLoader.splitClasspath(arguments[1]));
         Trace trace = TraceReader.read(Path.of(file));
-        testimony = judge(trace, replays.replayExactly(trace, model.model()));
+        testimony = judge(trace, replays.replayExactly(trace, model.program()));
       } catch (ModelError e) {
         // It ran in the search, so whatever stops it now did not replay.
         testimony =

@@ -41,7 +41,7 @@ final class CodeDigest {
     CodeDigest digest = new CodeDigest(outputs);
     new TreeMap<>(model.compiled()).forEach(digest::add);
     model.classpath().forEach(digest::addEntry);
-    ModelLoader.homeOf(model.model().getClass()).ifPresent(digest::addEntry);
+    ModelLoader.homeOf(model.program().type()).ifPresent(digest::addEntry);
     return HexFormat.of().toHexDigits(digest.hash);
   }
 

@@ -1,6 +1,7 @@
 package dev.testlab.internal.runner;
 
 import dev.testlab.Model;
+import dev.testlab.internal.load.Program;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param name a bundled name, a class name or the path of a file
  * @param source the {@code .java} file, if it came from one
  */
-public record LoadedModel(Model model, String name, @Nullable Path source, List<Path> classpath) {
+public record LoadedModel(
+    Program program, String name, @Nullable Path source, List<Path> classpath) {
   /** Returns the bytes, by name, of the classes that were compiled from {@link #source}. */
   public Map<String, byte[]> compiled() {
-    return model.getClass().getClassLoader() instanceof ModelClassLoader loader
+    return program.type().getClassLoader() instanceof ModelClassLoader loader
         ? loader.compiled
         : Map.of();
   }
@@ -27,13 +29,13 @@ public record LoadedModel(Model model, String name, @Nullable Path source, List<
         model.getClass().isHidden()
             ? model.getClass().getNestHost().getName()
             : model.getClass().getName();
-    return new LoadedModel(model, name, null, ModelLoader.ownClasspath());
+    return new LoadedModel(Program.ofInstance(model), name, null, ModelLoader.ownClasspath());
   }
 
   /** Tells whether a command could build this model from its name. */
   boolean canBeLoadedByName() {
-    return !model.getClass().isHidden()
-        && Stream.of(model.getClass().getDeclaredConstructors())
+    return !program.type().isHidden()
+        && Stream.of(program.type().getDeclaredConstructors())
             .anyMatch(constructor -> constructor.getParameterCount() == 0);
   }
 }

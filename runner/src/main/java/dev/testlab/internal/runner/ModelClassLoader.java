@@ -3,24 +3,26 @@ package dev.testlab.internal.runner;
 import dev.testlab.Model;
 import dev.testlab.internal.model.InputException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a user's classes with assertions on, and with {@link SetOrderRewriter} applied. */
+/**
+ * Has a user's classes as they were compiled. None of them runs here: each search rewrites them.
+ */
 final class ModelClassLoader extends URLClassLoader {
   final Map<String, byte[]> compiled;
 
   ModelClassLoader(List<Path> classpath, Map<String, byte[]> compiled) {
     super(classpath.stream().map(ModelClassLoader::url).toArray(URL[]::new), parent());
     this.compiled = compiled;
-    setDefaultAssertionStatus(true);
   }
 
   /** A build tool may keep a project's classes in a loader below Testlab's. */
@@ -57,30 +59,44 @@ final class ModelClassLoader extends URLClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    byte[] source = compiled.get(name);
-    byte[] original = source != null ? source : read(name);
-    byte[] rewritten = SetOrderRewriter.rewrite(original);
-    if (rewritten == original && source == null) {
-      return super.findClass(name);
-    }
-    return defineClass(name, rewritten, 0, rewritten.length);
+    byte[] bytes = compiled.get(name);
+    return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
   }
 
-  /** Has the classes compiled in memory too, whose line numbers a report reads. */
+  /** Has the classes that were compiled in memory too. */
   @Override
-  public @Nullable InputStream getResourceAsStream(String path) {
-    byte[] bytes = compiled.get(path.replaceFirst("\\.class$", "").replace('/', '.'));
-    return bytes != null ? new ByteArrayInputStream(bytes) : super.getResourceAsStream(path);
+  public @Nullable URL getResource(String path) {
+    String name =
+        path.endsWith(".class") ? path.substring(0, path.length() - ".class".length()) : "";
+    byte[] bytes = compiled.get(name.replace('/', '.'));
+    if (bytes == null) {
+      return super.getResource(path);
+    }
+    try {
+      return new URL("memory", "", -1, "/" + path, new InMemory(bytes));
+    } catch (MalformedURLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
-  private byte[] read(String name) throws ClassNotFoundException {
-    try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-      if (in == null) {
-        throw new ClassNotFoundException(name);
-      }
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new ClassNotFoundException(name, e);
+  private static final class InMemory extends URLStreamHandler {
+    private final byte[] bytes;
+
+    InMemory(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    protected URLConnection openConnection(URL url) {
+      return new URLConnection(url) {
+        @Override
+        public void connect() {}
+
+        @Override
+        public InputStream getInputStream() {
+          return new ByteArrayInputStream(bytes);
+        }
+      };
     }
   }
 }

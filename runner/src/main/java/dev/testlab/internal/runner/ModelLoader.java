@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.Model;
 import dev.testlab.internal.files.FileErrors;
-import dev.testlab.internal.model.Assertions;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
-import dev.testlab.internal.model.Throwables;
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystemNotFoundException;
@@ -56,7 +53,7 @@ public final class ModelLoader {
       }
       Map<String, byte[]> classes = SourceCompiler.compile(source, classpath);
       return new LoadedModel(
-          build(modelIn(source, classes.keySet(), new ModelClassLoader(classpath, classes))),
+          programOf(modelIn(source, classes.keySet(), new ModelClassLoader(classpath, classes))),
           name,
           source,
           classpath);
@@ -81,17 +78,17 @@ public final class ModelLoader {
               + " Give a name from 'testlab list', a .java file, or a full class name with"
               + " --classpath.");
     }
-    return new LoadedModel(build(type), name, null, classpath);
+    return new LoadedModel(programOf(type), name, null, classpath);
   }
 
-  /** Builds a model that another process has loaded. */
-  public static Model rebuild(
+  /** Finds a model that another process has loaded. */
+  public static Program rebuild(
       String className, List<Path> classpath, Map<String, byte[]> compiled) {
     Class<?> type = find(className, new ModelClassLoader(classpath, compiled));
     if (type == null) {
       throw new NotFound("there is no model " + className + ".");
     }
-    return build(type);
+    return programOf(type);
   }
 
   /** Returns the jar or folder that a class came from, if it has one. */
@@ -178,33 +175,11 @@ public final class ModelLoader {
     return models.get(0);
   }
 
-  private static Model build(Class<?> type) {
+  private static Program programOf(Class<?> type) {
     if (!Model.class.isAssignableFrom(type)) {
       throw new InputException(
           type.getName() + " is not a model: it does not implement dev.testlab.Model");
     }
-    try {
-      Assertions.enableFor(type);
-      Constructor<? extends Model> constructor =
-          type.asSubclass(Model.class).getDeclaredConstructor();
-      constructor.trySetAccessible();
-      return constructor.newInstance();
-    } catch (InvocationTargetException e) {
-      throw new InputException(
-          "the constructor of "
-              + type.getName()
-              + " threw "
-              + Throwables.summary(requireNonNull(e.getCause())),
-          e);
-    } catch (ReflectiveOperationException e) {
-      throw new InputException(
-          "cannot build "
-              + type.getName()
-              + ": a model must be a public class with a constructor that takes no arguments",
-          e);
-    } catch (LinkageError e) {
-      throw new InputException(
-          "cannot initialise " + type.getName() + ": " + Throwables.summary(e), e);
-    }
+    return Program.ofClass(type);
   }
 }

@@ -2,8 +2,8 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.Model;
-import dev.testlab.internal.explore.Explorer;
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
@@ -91,9 +91,9 @@ public final class Replays {
   }
 
   private ReplayReport withModelOf(
-      Trace trace, Path file, BiFunction<Trace, Model, ReplayReport> replay) {
+      Trace trace, Path file, BiFunction<Trace, Program, ReplayReport> replay) {
     try {
-      return replay.apply(trace, modelOf(trace, file).model());
+      return replay.apply(trace, modelOf(trace, file).program());
     } catch (ModelLoader.NotFound e) {
       return stale(
           trace,
@@ -112,7 +112,7 @@ public final class Replays {
    *
    * @throws Cancelled if the request's time runs out, or the thread is interrupted
    */
-  public ReplayReport replay(Trace trace, Model model) {
+  public ReplayReport replay(Trace trace, Program model) {
     try {
       return new ReplayReport(
           supervise(
@@ -129,7 +129,7 @@ public final class Replays {
    * Follows the passing run of a why. The failure is among the runs near it, so those are not
    * searched.
    */
-  public ReplayReport replayPassing(Trace trace, Model model) {
+  public ReplayReport replayPassing(Trace trace, Program model) {
     try {
       return new ReplayReport(
           supervise(
@@ -148,7 +148,7 @@ public final class Replays {
    *
    * @throws ModelError if the model cannot be run
    */
-  public Replay replayExactly(Trace trace, Model model) {
+  public Replay replayExactly(Trace trace, Program model) {
     return supervise(
         trace,
         model,
@@ -162,7 +162,7 @@ public final class Replays {
    * @throws ModelError if it does not, or the model cannot be run
    * @throws Cancelled if the time runs out before shrinking has begun
    */
-  public Minimal shrink(Trace trace, Model model, Duration maxTime, long maxAttempts) {
+  public Minimal shrink(Trace trace, Program model, Duration maxTime, long maxAttempts) {
     return supervise(
         trace,
         model,
@@ -194,7 +194,7 @@ public final class Replays {
    * Returns what the model can tell of a trace. That is only ever an addition, so a failure here
    * gives less and no error.
    */
-  public Explanation explain(Trace trace, Model model, Duration maxTime) {
+  public Explanation explain(Trace trace, Program model, Duration maxTime) {
     try {
       return supervise(trace, model, maxTime, (semantics, control) -> explain(semantics, trace));
     } catch (ModelError | Cancelled | OutOfMemoryError e) {
@@ -225,8 +225,26 @@ public final class Replays {
   }
 
   private <T> T supervise(
-      Trace trace, Model model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
-    List<Object> key = List.of(model, trace.parameters(), trace.virtualTime());
+      Trace trace, Program model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
+
+    Map<String, String> given = new HashMap<>(request.parameters);
+    while (true) {
+      try {
+        return supervise(model, given, trace.parameters(), trace.virtualTime(), maxTime, job);
+      } catch (Refinement e) {
+        given = e.applyTo(given);
+      }
+    }
+  }
+
+  private <T> T supervise(
+      Program model,
+      Map<String, String> given,
+      Map<String, String> recorded,
+      boolean virtualTime,
+      Duration maxTime,
+      BiFunction<Semantics, Control, T> job) {
+    List<Object> key = List.of(model, given, recorded, virtualTime);
     // Taken out while in use, so that two threads never share it and one that hung is not seen
     // again.
     Semantics known = tables.remove(key);
@@ -240,13 +258,8 @@ public final class Replays {
                   known != null
                       ? known
                       : new Semantics(
-                          Explorer.prepare(
-                              () ->
-                                  Definition.of(
-                                      model,
-                                      request.parameters,
-                                      trace.parameters(),
-                                      trace.virtualTime()),
+                          StepTable.prepare(
+                              () -> Definition.of(model, given, recorded, virtualTime),
                               control.watch),
                           () -> false);
               semantics.handlers.cancelWhen(

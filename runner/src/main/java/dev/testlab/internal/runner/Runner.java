@@ -2,21 +2,14 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.disk.Checkpoints;
 import dev.testlab.internal.explore.Exploration;
-import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.Finding;
-import dev.testlab.internal.search.Control;
-import dev.testlab.internal.search.Engine;
-import dev.testlab.internal.search.Storage;
-import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import dev.testlab.internal.trace.Why;
@@ -26,9 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one search under a supervisor. */
@@ -63,7 +54,7 @@ public final class Runner {
               ? null
               : new Replays(request)
                   .explain(
-                      trace, model.model(), timeLeft(exploration.elapsed(), Replays.EXPLAIN_TIME))
+                      trace, model.program(), timeLeft(exploration.elapsed(), Replays.EXPLAIN_TIME))
                   .why();
       // On a thread of its own, because an interrupt of this one would close the file being
       // written.
@@ -77,52 +68,7 @@ public final class Runner {
 
   /** Only searches. */
   public Exploration search(LoadedModel model) {
-    long start = System.nanoTime();
-    Set<Integer> nodesThatHang = new HashSet<>();
-    List<String> notes = new ArrayList<>();
-    try (Engine engine =
-        request.spark == null ? Engine.LOCAL : EngineProvider.find().open(model, request)) {
-      while (true) {
-        try (Storage storage = Storages.open(model, request)) {
-          Control control =
-              new Control(request.maxMemoryBytes, nodesThatHang, new Watch(), storage, engine);
-          control.notes.addAll(notes);
-          try {
-            Exploration exploration = attempt(model, control, start);
-            if (exploration.coverage().stop().isFinal()) {
-              storage.discard();
-            }
-            return exploration;
-          } catch (Supervisor.SpeculationHung e) {
-            nodesThatHang.add(e.node);
-          } catch (Checkpoints.Refused e) {
-            if (!request.replacesCheckpoint || !notes.isEmpty()) {
-              throw e;
-            }
-            notes.add("the search started afresh, because " + e.reason);
-          }
-          storage.discard();
-        }
-      }
-    }
-  }
-
-  private Exploration attempt(LoadedModel model, Control control, long startNanos) {
-    Trace.Origin origin = TraceFiles.origin(model, request.out);
-    Explorer explorer =
-        new Explorer(Strategies.of(request), request.settings(), control, startNanos);
-    try {
-      return new Supervisor(
-              control,
-              request.maxTime.minusNanos(System.nanoTime() - startNanos),
-              request.maxHandlerTime,
-              request.listener)
-          .run(() -> explorer.explore(model.model(), request.parameters, origin));
-    } catch (ModelError e) {
-      return explorer.failed(e);
-    } catch (OutOfMemoryError e) {
-      return explorer.outOfMemory();
-    }
+    return new Attempts(model, request).run();
   }
 
   private Duration timeLeft(Duration spent, Duration most) {
@@ -136,7 +82,7 @@ public final class Runner {
           new Replays(request)
               .shrink(
                   requireNonNull(found.trace()),
-                  model.model(),
+                  model.program(),
                   timeLeft(spent, Replays.SHRINK_TIME),
                   Replays.SHRINK_ATTEMPTS);
       if (!minimal.isMinimal()) {

@@ -13,16 +13,23 @@ import java.util.stream.Stream;
 final class Storages {
   private Storages() {}
 
-  static Storage open(LoadedModel model, Request request) {
-    Path checkpoint = request.checkpoint;
-    if (checkpoint == null) {
+  /**
+   * Where a search keeps its checkpoints if the folder has one of version 1 that must stay as it
+   * is.
+   */
+  static Path beside(Path outdated) {
+    return outdated.resolve("version-2");
+  }
+
+  static Storage open(LoadedModel model, Request request, boolean isOutdated) {
+    Path root = request.checkpoint;
+    if (root == null) {
       return Storage.temporary(request.out, request.maxMemoryBytes);
     }
     // Budgets of time, states and memory, and the threads, may differ from one run to the next.
     Map<String, String> identity = new LinkedHashMap<>();
-    identity.put("the model", model.model().getClass().getName());
-    identity.put(
-        "model code with the digest", CodeDigest.of(model, List.of(checkpoint, request.out)));
+    identity.put("the model", model.program().type().getName());
+    identity.put(Storage.CODE, CodeDigest.of(model, List.of(root, request.out)));
     identity.put(
         "--reduction",
         Stream.of(request.reduction.toLowerCase(Locale.ROOT).split(",", -1))
@@ -35,6 +42,10 @@ final class Storages {
     identity.put(
         "--max-depth",
         request.maxDepth == Integer.MAX_VALUE ? "unset" : String.valueOf(request.maxDepth));
-    return Storage.lasting(checkpoint, request.maxMemoryBytes, identity, request.checkpointEvery);
+    return Storage.lasting(
+        isOutdated ? beside(root) : root,
+        request.maxMemoryBytes,
+        identity,
+        request.checkpointEvery);
   }
 }

@@ -2,7 +2,6 @@ package dev.testlab.internal.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.runner.Request;
@@ -43,7 +42,7 @@ final class Mission implements Serializable {
   Mission(ModelCode code, Request request, StepTable table, Settings settings) {
     this.code = code;
     this.settings = settings;
-    this.parameters = new TreeMap<>(request.parameters);
+    this.parameters = new TreeMap<>(table.definition.parameters());
     this.isSeeded = request.isSeeded();
     this.maxHandlerTime = request.maxHandlerTime;
     this.startHash = InitialStates.hash(new Semantics(table, () -> false));
@@ -61,7 +60,7 @@ final class Mission implements Serializable {
 
   private Outpost build(Watch watch) {
     StepTable table =
-        Explorer.prepare(() -> Definition.of(code.load(), parameters, Map.of(), isSeeded), watch);
+        StepTable.prepare(() -> Definition.of(code.load(), parameters, Map.of(), isSeeded), watch);
     if (InitialStates.hash(new Semantics(table, () -> false)) != startHash) {
       throw ModelError.nondeterminism(
           "the model starts differently on an executor; it may read a file or the environment");

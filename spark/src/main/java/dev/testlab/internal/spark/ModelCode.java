@@ -1,6 +1,6 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.Model;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
@@ -32,7 +32,7 @@ final class ModelCode implements Serializable {
   private final ArrayList<String> classpath = new ArrayList<>();
 
   ModelCode(LoadedModel model, JavaSparkContext context) {
-    this.className = model.model().getClass().getName();
+    this.className = model.program().type().getName();
     this.compiled = new TreeMap<>(model.compiled());
     this.isShipped = !context.isLocal();
     for (Path entry : model.classpath()) {
@@ -70,7 +70,7 @@ final class ModelCode implements Serializable {
     }
   }
 
-  Model load() {
+  Program load() {
     return ModelLoader.rebuild(
         className,
         classpath.stream()

@@ -43,9 +43,14 @@ public final class Codec {
     return encoder.encode(value, null, Encoder.Mode.EXACT);
   }
 
+  /** Tells whether what was encoded last has nothing like a lock, a format or an adder in it. */
+  public boolean wasPlainData() {
+    return !encoder.hasMetMachinery;
+  }
+
   /** Encodes some fields of an object. References back to the object stay references. */
   public byte[] encodeFields(Owned part) {
-    return encoder.encode(null, part, Encoder.Mode.EXACT);
+    return encoder.encode(null, part, Encoder.Mode.STATE);
   }
 
   /** Encodes for comparison only, as if linked sets and maps had no order. */
@@ -65,6 +70,16 @@ public final class Codec {
       requireSame(bytes, encode(value));
     }
     return value;
+  }
+
+  /** Builds a new copy of a value that never left its JVM, so that a literal in it is one again. */
+  public @Nullable Object decodeWithLiterals(byte[] bytes) {
+    decoder.interns = true;
+    try {
+      return decode(bytes, null);
+    } finally {
+      decoder.interns = false;
+    }
   }
 
   /** The reverse of {@link #encodeFields}: overwrites those fields. */
@@ -102,7 +117,7 @@ public final class Codec {
    */
   public Optional<List<Object>> mutablePartsOf(@Nullable Object value) {
     try {
-      encode(value);
+      encoder.encode(value, null, Encoder.Mode.PARTS);
       return Optional.of(encoder.objectsMet());
     } catch (UnsupportedValueException e) {
       return Optional.empty();

@@ -2,6 +2,7 @@ package dev.testlab.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.heap.Lambdas;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Constants {
   private final List<Class<?>> hosts;
-  final Map<String, Integer> lambdasMet = new HashMap<>();
 
   Constants(List<Class<?>> hosts) {
     this.hosts = List.copyOf(hosts);
@@ -59,10 +59,7 @@ final class Constants {
     throw Refusals.capturingLambda();
   }
 
-  /**
-   * A lambda's class name differs per JVM. So it goes by the static field that holds it, or else by
-   * its host and interface; lambdas that share both are numbered as they are met.
-   */
+  /** A lambda goes by the static field that holds it, or else by the method that it calls. */
   private Shape ofLambda(Object lambda) {
     Class<?> type = lambda.getClass();
     for (ConstantShape named : sentinels(type, type.getNestHost())) {
@@ -72,11 +69,7 @@ final class Constants {
     }
     Class<?>[] interfaces = type.getInterfaces();
     Class<?> kind = interfaces.length == 0 ? Object.class : interfaces[0];
-    String family = type.getNestHost().getName() + "#lambda " + kind.getName();
-    return new ConstantShape(
-        family + " " + lambdasMet.merge(family, 1, Integer::sum),
-        kind.getSimpleName() + " lambda",
-        lambda);
+    return new ConstantShape(Lambdas.lastingName(type), kind.getSimpleName() + " lambda", lambda);
   }
 
   /**

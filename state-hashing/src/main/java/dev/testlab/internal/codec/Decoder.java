@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Decoder {
   private static final int CACHED_SHAPES = 64;
 
+  /** Whether each string is to be the very literal that it equals. */
+  boolean interns;
+
   private final Shapes shapes;
   private final @Nullable Shape[] recentShapes = new Shape[CACHED_SHAPES];
   private final List<@Nullable Object> objects = new ArrayList<>();
@@ -57,16 +60,31 @@ final class Decoder {
       case Tags.TRUE -> true;
       case Tags.INT -> Integer.valueOf((int) signed());
       case Tags.LONG -> Long.valueOf(signed());
-      // Interned, so that a copy is still == to the literal that it came from.
-      case Tags.STRING -> text().intern();
+      case Tags.STRING -> interns ? text().intern() : text();
+      case Tags.LITERAL -> text().intern();
+      case Tags.SHARED -> shapes.shared.named(fixed());
+      case Tags.NUMBERED -> numbered();
+      case Tags.SAME_VALUE -> numberedBefore();
       case Tags.REFERENCE -> reference();
       default -> object();
     };
   }
 
-  private Object reference() {
+  private @Nullable Object numbered() {
+    Object value = value();
+    objects.add(value);
     identitiesMet++;
+    return value;
+  }
+
+  /** Unlike a value, such an object may still be being read. */
+  private Object reference() {
     referencesMet++;
+    return numberedBefore();
+  }
+
+  private Object numberedBefore() {
+    identitiesMet++;
     int index = count();
     if (index >= objects.size()) {
       throw new UnsupportedValueException("a reference into a @Constant that another node lacks");
@@ -155,6 +173,15 @@ final class Decoder {
 
   boolean isInDoubt() {
     return !doubt.isEmpty();
+  }
+
+  /** Runs {@code action} once the entries that had to wait so far have been put. */
+  void postpone(Runnable action) {
+    postponed.add(action);
+  }
+
+  int postponedCount() {
+    return postponed.size();
   }
 
   int referencesMet() {

@@ -38,7 +38,7 @@ final class Describer {
     if (value instanceof String text) {
       return new Value.Text(text);
     }
-    if (pinned.contains(value) && !isDescribable(value)) {
+    if ((pinned.contains(value) || shapes.shared.nameOf(value) != null) && !isDescribable(value)) {
       return new Value.Symbol("(constant)");
     }
     if (!enclosing.add(value)) {

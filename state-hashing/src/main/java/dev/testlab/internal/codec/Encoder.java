@@ -1,10 +1,11 @@
 package dev.testlab.internal.codec;
 
-import java.util.ArrayList;
+import dev.testlab.internal.heap.Heap;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * their orders are tried, and the smallest bytes win.
  */
 final class Encoder {
-  /** Only exact bytes can be decoded. */
+  /** The last two are for comparison only, and cannot be decoded. */
   enum Mode {
     EXACT,
+    /** For what a node holds: exact, with what the shapes keep of sharing and identity. */
+    STATE,
+    /** As for state, but shared objects are copied. Its purpose is the list of the objects met. */
+    PARTS,
     WITH_VIEWS,
     IGNORING_LINKED_ORDER
   }
@@ -31,11 +36,18 @@ final class Encoder {
 
   final Bytes bytes = new Bytes();
   @Nullable Runnable witness;
+
+  /** Whether the last call met a shape that {@link Shape#isMachinery}. */
+  boolean hasMetMachinery;
+
   private final Shapes shapes;
   private final Identities seen = new Identities();
+  private final Set<Object> numberedValues = Heap.identitySet();
   private final Odometer ties = new Odometer();
-  private final List<List<?>> arrayBacked = new ArrayList<>();
+
   private Mode mode = Mode.EXACT;
+  private boolean keepsShared;
+  private boolean keepsIdentity;
 
   /** How many objects were numbered before anything was written: the owner, and those pinned. */
   private int outside;
@@ -58,6 +70,9 @@ final class Encoder {
   /** Encodes {@code fields} if there are any, or else {@code root}. */
   byte[] encode(@Nullable Object root, @Nullable Owned fields, Mode wanted) {
     mode = wanted;
+    hasMetMachinery = false;
+    keepsShared = wanted == Mode.STATE || wanted == Mode.IGNORING_LINKED_ORDER;
+    keepsIdentity = shapes.detail.identity() && (wanted == Mode.STATE || wanted == Mode.PARTS);
     ties.reset();
     byte[] best = encodeOnce(root, fields);
     for (int tried = 1; references > 0 && tried < MAX_TIE_ORDERS && ties.advance(); tried++) {
@@ -75,7 +90,10 @@ final class Encoder {
   private byte[] encodeOnce(@Nullable Object root, @Nullable Owned fields) {
     bytes.truncate(0);
     seen.truncate(0);
-    arrayBacked.clear();
+
+    if (keepsIdentity) {
+      numberedValues.clear();
+    }
     depth = 0;
     trials = 0;
     references = 0;
@@ -89,13 +107,86 @@ final class Encoder {
       }
       fields.fields().write(fields.owner(), this);
     }
-    if (!arrayBacked.isEmpty()) {
-      refuseListsOverHeldArrays();
-    }
+
     return bytes.copyFrom(0);
   }
 
   void value(@Nullable Object value) {
+    if (keepsIdentity && value != null && losesIdentity(value)) {
+      numbered(value);
+    } else {
+      content(value);
+    }
+  }
+
+  /** Tells whether a copy of the content alone would be another object, and not be a reference. */
+  private boolean losesIdentity(Object value) {
+    if (value instanceof Integer || value instanceof Long) {
+      long number = ((Number) value).longValue();
+      return number != (byte) number;
+    } else if (value instanceof String || value instanceof Boolean) {
+      return value instanceof String;
+    } else if (seen.indexOf(value) >= 0 || (keepsShared && isKeptShared(value))) {
+      return numberedValues.contains(value);
+    }
+    Shape shape = shapeOf(value);
+    return shape.sharing != Shape.Sharing.MUTABLE && !(shape instanceof ConstantShape);
+  }
+
+  @SuppressWarnings({
+    "ReferenceEquality",
+    "StringOperationCanBeSimplified"
+  }) // Identity is the point.
+  private void numbered(Object value) {
+    int index = seen.indexOf(value);
+    if (index >= 0) {
+      bytes.add(Tags.SAME_VALUE);
+      bytes.addUnsigned(index);
+      references++;
+      identitiesMet++;
+    } else if (value instanceof String text && new String(text).intern() == text) {
+      bytes.add(Tags.LITERAL);
+      bytes.addText(text);
+    } else if (!keepsShared || !shared(value)) {
+      bytes.add(Tags.NUMBERED);
+      content(value);
+      seen.add(value);
+      numberedValues.add(value);
+      identitiesMet++;
+    }
+  }
+
+  /** Writes the name of a shared object, if {@code value} is one. */
+  private boolean shared(Object value) {
+    Long name = shapes.shared.nameOf(value);
+    if (name != null) {
+      if (witness != null && shapes.witnessedNames.add(name)) {
+        witness.run();
+      }
+      bytes.add(Tags.SHARED);
+      bytes.addFixed(name);
+      identityHashesMet++;
+    }
+    return name != null;
+  }
+
+  /** An immutable value is copied all the same, so that it and an equal one give one state. */
+  private boolean isKeptShared(Object value) {
+    if (shapes.shared.nameOf(value) == null) {
+      return false;
+    }
+    try {
+      Shape shape = shapeOf(value);
+      return !(shape instanceof ConstantShape)
+          && (keepsIdentity
+              || shape.sharing == Shape.Sharing.MUTABLE
+              || shape instanceof ViewShape);
+    } catch (UnsupportedValueException ofWhatCannotBeCopied) {
+      return true;
+    }
+  }
+
+  private void content(@Nullable Object value) {
     if (value == null) {
       bytes.add(Tags.NULL);
     } else if (value instanceof Integer number) {
@@ -123,11 +214,15 @@ final class Encoder {
     if (outside > 1 && reference(value)) {
       return;
     }
+    if (keepsShared && isKeptShared(value) && shared(value)) {
+      return;
+    }
     Shape shape = shapeOf(value);
     if (!shape.isWitnessed && witness != null) {
       witness.run();
       shape.isWitnessed = true;
     }
+    hasMetMachinery |= shape.isMachinery;
     if (shape.hashesByIdentity) {
       identityHashesMet++;
     }
@@ -175,6 +270,10 @@ final class Encoder {
     return shape.refine(value, shapes);
   }
 
+  boolean keepsLayout() {
+    return shapes.detail.layout();
+  }
+
   Mode mode() {
     return mode;
   }
@@ -189,23 +288,6 @@ final class Encoder {
       }
     } catch (UnsupportedValueException e) {
       throw e.within("[" + index + "]");
-    }
-  }
-
-  /** Notes a list from {@code Arrays.asList}, whose array the codec cannot see. */
-  void noteArrayBacked(List<?> list) {
-    arrayBacked.add(list);
-  }
-
-  private void refuseListsOverHeldArrays() {
-    for (Object object : seen.all()) {
-      if (object instanceof Object[] array
-          && array.length > 0
-          && arrayBacked.contains(Arrays.asList(array))) {
-        throw new UnsupportedValueException(
-            "both an array and what may be an Arrays.asList view of it; copy the list with new"
-                + " ArrayList<>(...)");
-      }
     }
   }
 

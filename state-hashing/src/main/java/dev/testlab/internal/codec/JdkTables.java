@@ -29,41 +29,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The JDK's sets, maps and heaps.
- *
- * <p>A hash table is refilled in canonical order, so its order depends on its content alone. Keys
- * that hash by identity, such as enum constants, would still give another order in each JVM; a
- * table of those is rebuilt as a linked one that passes for the plain kind.
- */
+/** The JDK's sets, maps and heaps. */
 @SuppressWarnings("unchecked") // A table gets back the comparator or key class that it saved.
 final class JdkTables {
   private JdkTables() {}
 
   static @Nullable Shape of(Object table) {
-    if (table instanceof UnspecifiedOrder.Marker) {
-      return table instanceof Set ? immutableSet() : immutableMap();
-    }
-    Class<?> type =
-        table instanceof SteadySet
-            ? HashSet.class
-            : table instanceof SteadyMap ? HashMap.class : table.getClass();
+    Class<?> type = table.getClass();
     String name = type.getName();
     return switch (name) {
-      case "java.util.HashSet" ->
-          plain(
-              name,
-              Order.IGNORED,
-              (setting, byIdentity) -> byIdentity ? new SteadySet() : new HashSet<>());
-      case "java.util.HashMap" ->
-          plain(
-              name,
-              Order.IGNORED,
-              (setting, byIdentity) -> byIdentity ? new SteadyMap() : new HashMap<>());
+      case "java.util.HashSet" -> plain(name, Order.IGNORED, HashSet::new);
+      case "java.util.HashMap" -> plain(name, Order.IGNORED, HashMap::new);
       case "java.util.concurrent.ConcurrentHashMap" ->
-          plain(name, Order.IGNORED, (setting, byIdentity) -> new ConcurrentHashMap<>());
+          plain(name, Order.IGNORED, ConcurrentHashMap::new);
       case "java.util.concurrent.ConcurrentHashMap$KeySetView" ->
           configured(
               name,
@@ -71,9 +52,8 @@ final class JdkTables {
               JdkTables::requireOwnKeySet,
               setting -> ConcurrentHashMap.newKeySet());
       case "java.util.concurrent.CopyOnWriteArraySet" ->
-          plain(name, Order.KEPT, (setting, byIdentity) -> new CopyOnWriteArraySet<>());
-      case "java.util.LinkedHashSet" ->
-          plain(name, Order.LINKED, (setting, byIdentity) -> new LinkedHashSet<>());
+          plain(name, Order.KEPT, CopyOnWriteArraySet::new);
+      case "java.util.LinkedHashSet" -> plain(name, Order.LINKED, LinkedHashSet::new);
       case "java.util.LinkedHashMap" ->
           configured(
               name,
@@ -125,8 +105,8 @@ final class JdkTables {
     };
   }
 
-  private static Shape plain(String name, Order order, TableShape.Creator creator) {
-    return new TableShape(name, Sharing.MUTABLE, order, table -> null, creator);
+  private static Shape plain(String name, Order order, Supplier<Object> creator) {
+    return new TableShape(name, Sharing.MUTABLE, order, table -> null, unused -> creator.get());
   }
 
   private static Shape configured(
@@ -134,8 +114,7 @@ final class JdkTables {
       Order order,
       Function<Object, @Nullable Object> setting,
       Function<@Nullable Object, Object> create) {
-    return new TableShape(
-        name, Sharing.MUTABLE, order, setting, (saved, byIdentity) -> create.apply(saved));
+    return new TableShape(name, Sharing.MUTABLE, order, setting, create);
   }
 
   private static Shape sorted(
@@ -157,7 +136,7 @@ final class JdkTables {
         Sharing.VALUE,
         Order.IGNORED,
         table -> null,
-        (setting, byIdentity) -> new LinkedHashSet<>());
+        unused -> new LinkedHashSet<>());
   }
 
   private static Shape immutableMap() {
@@ -166,7 +145,7 @@ final class JdkTables {
         Sharing.VALUE,
         Order.IGNORED,
         table -> null,
-        (setting, byIdentity) -> new LinkedHashMap<>());
+        unused -> new LinkedHashMap<>());
   }
 
   /** There is no getter, but a clone keeps the setting and can be tried out. */
@@ -225,13 +204,5 @@ final class JdkTables {
 
   private static <E extends Enum<E>> Object newEnumMap(@Nullable Object type) {
     return new EnumMap<E, Object>((Class<E>) requireNonNull(type));
-  }
-
-  private static final class SteadySet extends LinkedHashSet<Object> {
-    private static final long serialVersionUID = 1L;
-  }
-
-  private static final class SteadyMap extends LinkedHashMap<Object, Object> {
-    private static final long serialVersionUID = 1L;
   }
 }

@@ -26,6 +26,9 @@ abstract class Shape {
   /** Whether an encoder with a witness has met it. Threads may race, but write the same. */
   boolean isWitnessed;
 
+  /** Whether merely using such an object may change it, as with a lock, a format or an adder. */
+  boolean isMachinery;
+
   Shape(String name, Sharing sharing, boolean hashesByIdentity) {
     this.name = name;
     this.code = Hashes.of(name);

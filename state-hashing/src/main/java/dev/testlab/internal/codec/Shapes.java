@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,11 +16,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and remembers the shape of each class that one model uses. Threads share it. */
 public final class Shapes {
+  private static final String MERGED_IN_VERSION_1 =
+      "empty list|singleton list|list of copies|immutable list that allows null";
+
   private final Map<Class<?>, Shape> byClass = new ConcurrentHashMap<>();
   private final Map<Long, Shape> byCode = new ConcurrentHashMap<>();
+  final Set<Long> witnessedNames = ConcurrentHashMap.newKeySet();
+  final SharedObjects shared;
+  final Detail detail;
   private final List<Adapter> adapters;
   private final Consumer<Class<?>> inspector;
   private final Constants constants;
+
+  /**
+   * What tells states apart besides content. It costs states, and so is kept only for a model that
+   * depends on it.
+   *
+   * @param layout the capacity of each hash table, and the order within its buckets
+   * @param identity which equal strings, boxes and records in a node are one object
+   */
+  public record Detail(boolean layout, boolean identity) {
+    public static final Detail NONE = new Detail(false, false);
+  }
 
   /** A user's way to copy {@code type} and its subtypes. */
   public record Adapter(
@@ -34,6 +52,17 @@ public final class Shapes {
    * @param inspector sees each class that will be copied field by field, and may throw to refuse it
    */
   public Shapes(List<Adapter> adapters, List<Class<?>> hosts, Consumer<Class<?>> inspector) {
+    this(adapters, hosts, inspector, new SharedObjects(), Detail.NONE);
+  }
+
+  public Shapes(
+      List<Adapter> adapters,
+      List<Class<?>> hosts,
+      Consumer<Class<?>> inspector,
+      SharedObjects shared,
+      Detail detail) {
+    this.shared = shared;
+    this.detail = detail;
     this.adapters = List.copyOf(adapters);
     this.inspector = inspector;
     this.constants = new Constants(hosts);
@@ -44,17 +73,18 @@ public final class Shapes {
     byClass.put(type, register(new AtomShape<>(type, print, parse)));
   }
 
+  /**
+   * Tells whether something has been encoded that checkpoints of version 1 took for something else.
+   */
+  public boolean hasMetWhatVersion1Merged() {
+    return !witnessedNames.isEmpty()
+        || byCode.values().stream()
+            .anyMatch(shape -> shape.isWitnessed && shape.name.matches(MERGED_IN_VERSION_1));
+  }
+
   /** Tells whether a linked set or map, whose order is state, has been encoded. */
   public boolean hasMetLinkedOrder() {
     return byClass.containsKey(LinkedHashSet.class) || byClass.containsKey(LinkedHashMap.class);
-  }
-
-  /**
-   * Returns how many lambdas of each host and interface have been given a number for want of a
-   * name.
-   */
-  public synchronized Map<String, Integer> numberedLambdas() {
-    return Map.copyOf(constants.lambdasMet);
   }
 
   /**
@@ -125,6 +155,7 @@ public final class Shapes {
       if (everyday == null) {
         throw Refusals.closed(type, type);
       }
+      everyday.isMachinery = everyday.sharing == Shape.Sharing.MUTABLE;
       return everyday;
     }
     return chooseForUsers(value);

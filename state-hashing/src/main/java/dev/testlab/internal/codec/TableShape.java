@@ -1,8 +1,13 @@
 package dev.testlab.internal.codec;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.heap.Buckets;
+import dev.testlab.internal.heap.HashTables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -13,11 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A set, map or heap: a collection that hashes or compares its keys as they are put in. */
 final class TableShape extends Shape {
-  /** Builds the empty set, map or heap. */
-  interface Creator {
-    Object create(@Nullable Object setting, boolean keysHashByIdentity);
-  }
-
   /** Whether the order of iteration is state. */
   enum Order {
     KEPT,
@@ -28,7 +28,7 @@ final class TableShape extends Shape {
 
   private final Order order;
   private final Function<Object, @Nullable Object> setting;
-  private final Creator creator;
+  private final Function<@Nullable Object, Object> creator;
 
   /** {@code setting} returns what the creator needs besides the entries, such as the comparator. */
   TableShape(
@@ -36,7 +36,7 @@ final class TableShape extends Shape {
       Sharing sharing,
       Order order,
       Function<Object, @Nullable Object> setting,
-      Creator creator) {
+      Function<@Nullable Object, Object> creator) {
     super(name, sharing, false);
     this.order = order;
     this.setting = setting;
@@ -45,9 +45,11 @@ final class TableShape extends Shape {
 
   @Override
   void write(Object value, Encoder out) {
-    out.part(setting.apply(value), ".comparator()");
+    Object saved = setting.apply(value);
+    Buckets buckets = order == Order.IGNORED ? bucketsToKeep(value, out.keepsLayout()) : null;
+    out.part(buckets == null ? saved : buckets.toBits(), ".comparator()");
     boolean sort =
-        order == Order.IGNORED
+        (order == Order.IGNORED && (buckets == null || !out.keepsLayout()))
             || (order == Order.LINKED && out.mode() == Encoder.Mode.IGNORING_LINKED_ORDER);
     Collection<?> keys = value instanceof Map<?, ?> map ? map.keySet() : (Collection<?>) value;
     if (out.table(
@@ -58,6 +60,21 @@ final class TableShape extends Shape {
               + " there. That is a bug which copying would hide; remove the key, change it, and put"
               + " it back");
     }
+  }
+
+  /**
+   * Returns null where a new table will do. Without the layout, a handler is tried on every order
+   * that usual buckets can give, so only others need to be kept.
+   */
+  private static @Nullable Buckets bucketsToKeep(Object value, boolean keepsLayout) {
+    Object table = HashTables.behind(value);
+    Buckets buckets = Buckets.of(table);
+    if (buckets == null
+        || (!keepsLayout && buckets.isUsual(((Map<?, ?>) requireNonNull(table)).size()))) {
+      return null;
+    }
+    Object[] keys = HashTables.keys(requireNonNull(table));
+    return HashTables.hasAnyOrder(table, keys) || buckets.followFrom(keys) ? null : buckets;
   }
 
   @SuppressWarnings("unchecked") // A sorted set can compare its own keys.
@@ -72,26 +89,49 @@ final class TableShape extends Shape {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The table is new, and gets back what its original held.
   Object read(Decoder in, int slot) {
     int referencesBefore = in.referencesMet();
-    Object savedSetting = in.value();
-    boolean comparatorRefersBack = in.referencesMet() != referencesBefore;
+    Object saved = in.value();
+    boolean mustWait = in.referencesMet() != referencesBefore;
     int size = in.count();
-    Object table = in.bind(slot, creator.create(savedSetting, in.flag()));
+    in.flag();
+    Object table = in.bind(slot, creator.apply(saved));
+    int postponedBefore = in.postponedCount();
+    if (order == Order.IGNORED && saved instanceof Long bits) {
+      Buckets.fromBits(bits)
+          .fill(requireNonNull(HashTables.behind(table)), () -> fill(table, size, mustWait, in));
+    } else {
+      fill(table, size, mustWait, in);
+    }
+    if (sharing == Sharing.MUTABLE) {
+      return table;
+    } else if (in.postponedCount() == postponedBefore) {
+      return HashTables.immutableCopy(table);
+    }
+    // Its keys cannot be hashed yet, and whoever holds it needs it now.
+    Map<Object, Object> numbers = new HashMap<>();
+    while (numbers.size() < size) {
+      numbers.put(numbers.size(), size);
+    }
+    Object immutable = HashTables.immutableCopy(table instanceof Map ? numbers : numbers.keySet());
+    in.postpone(() -> HashTables.overwrite(immutable, HashTables.immutableCopy(table)));
+    return immutable;
+  }
+
+  @SuppressWarnings("unchecked") // The table is new, and gets back what its original held.
+  private static void fill(Object table, int size, boolean mustWait, Decoder in) {
     if (table instanceof Map) {
       Map<@Nullable Object, @Nullable Object> map = (Map<@Nullable Object, @Nullable Object>) table;
-      in.entries(size, true, comparatorRefersBack, map::put);
+      in.entries(size, true, mustWait, map::put);
       doubtIfShrunk(map.size(), size, in);
-      return sharing == Sharing.MUTABLE ? map : UnspecifiedOrder.of(map);
+      return;
     }
     Collection<@Nullable Object> set = (Collection<@Nullable Object>) table;
-    in.entries(size, false, comparatorRefersBack, (key, unused) -> set.add(key));
+    in.entries(size, false, mustWait, (key, unused) -> set.add(key));
     doubtIfShrunk(set.size(), size, in);
     if (set instanceof PriorityQueue) {
       in.doubt("an element of a PriorityQueue changed while it was queued");
     }
-    return sharing == Sharing.MUTABLE ? set : UnspecifiedOrder.of((Set<?>) set);
   }
 
   private static void doubtIfShrunk(int actual, int expected, Decoder in) {

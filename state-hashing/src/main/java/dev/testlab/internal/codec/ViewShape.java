@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.HashTables;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -32,7 +33,12 @@ final class ViewShape extends Shape {
   void write(Object value, Encoder out) {
     if (out.mode() == Encoder.Mode.WITH_VIEWS) {
       out.bytes.addText(value.getClass().getName());
-      out.sequence(elements(value));
+      Object table = HashTables.behind(value);
+      if (table != null && HashTables.hasAnyOrder(table, HashTables.keys(table))) {
+        var unused = out.table(elements(value).toArray(), null, true);
+      } else {
+        out.sequence(elements(value));
+      }
     } else if (copier != null) {
       copier.write(value, out);
     } else {

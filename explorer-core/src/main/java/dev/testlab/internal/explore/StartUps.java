@@ -1,0 +1,111 @@
+package dev.testlab.internal.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.jvm.Variant;
+import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the other ways in which a model can come out of {@code define} and its static initialisers,
+ * when those go through a hash table or draw a number. Each way needs a search of its own.
+ */
+final class StartUps {
+  private static final int MAX_WAYS = 1_024;
+
+  private final StepTable table;
+  private final Set<String> classes = new LinkedHashSet<>();
+  private final SortedMap<String, Jvm.StartUpChoice> choices = new TreeMap<>();
+
+  /** {@code used} has each JVM in which the model has run. */
+  StartUps(StepTable table, List<Jvm> used) {
+    this.table = table;
+    for (Jvm jvm : used) {
+      choices.putAll(jvm.startUpChoices());
+      classes.addAll(requireNonNull(jvm.loader()).initialised());
+    }
+  }
+
+  /**
+   * Returns each way that gives a model unlike those before it, after the one that was searched.
+   */
+  List<Refinement> later() {
+    if (choices.isEmpty()) {
+      return List.of();
+    }
+    long first = digest(new TreeMap<>());
+    List<SortedMap<String, Integer>> ways = new ArrayList<>(List.of(new TreeMap<>()));
+    Set<String> lines = new TreeSet<>();
+    choices.forEach(
+        (name, choice) -> {
+          if (IntStream.range(1, choice.count())
+              .anyMatch(option -> digest(new TreeMap<>(Map.of(name, option))) != first)) {
+            lines.add(choice.line());
+            multiply(ways, name, choice, lines);
+          }
+        });
+    Variant searched = table.definition.jvm().variant;
+    Set<Long> digests = new HashSet<>();
+    List<Refinement> later = new ArrayList<>();
+    boolean isLater = false;
+    for (SortedMap<String, Integer> way : ways) {
+      if (digests.add(way.isEmpty() ? first : digest(way)) && isLater) {
+        later.add(Refinement.startUp(way, lines));
+      }
+      isLater |= way.equals(searched.startUp());
+    }
+    if (!isLater) {
+      throw new InputException(
+          Variant.START_UP + " names no way in which this model starts; leave it out");
+    }
+    return later;
+  }
+
+  private static void multiply(
+      List<SortedMap<String, Integer>> ways,
+      String name,
+      Jvm.StartUpChoice choice,
+      Set<String> lines) {
+    if ((long) ways.size() * choice.count() > MAX_WAYS) {
+      throw new ModelError(
+          "before its first step the model depends on hash order or random numbers (at "
+              + String.join(", ", lines)
+              + ") in more than "
+              + MAX_WAYS
+              + " ways; use lists or sorted sets there, and choose in onStart what may vary");
+    }
+    List<SortedMap<String, Integer>> known = List.copyOf(ways);
+    for (int option = 1; option < choice.count(); option++) {
+      for (SortedMap<String, Integer> way : known) {
+        SortedMap<String, Integer> other = new TreeMap<>(way);
+        other.put(name, option);
+        ways.add(other);
+      }
+    }
+  }
+
+  private long digest(SortedMap<String, Integer> way) {
+    StepTable other = table.anew(table.definition.jvm().variant.withStartUp(way), false);
+    for (String name : classes) {
+      try {
+        Class.forName(name, true, other.definition.jvm().loader());
+      } catch (ClassNotFoundException | LinkageError ofWhatASearchWillReport) {
+        return way.hashCode();
+      }
+    }
+    return other.digestOfStartUp();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.testlab.internal.jvm;
+
+import dev.testlab.internal.hashing.Hashes;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAdjusters;
+
+/** The values that stand for a range too wide to try in full. */
+public final class Samples {
+  /** A draw among up to this many values takes each. */
+  public static final int MAX_EXACT = 1_024;
+
+  /** Both ends, and a hundred values between. */
+  public static final int COUNT = 102;
+
+  /** What a clock shows at the start. Some code takes 0 for "never". */
+  public static final Instant ORIGIN = Instant.ofEpochSecond(946_684_800);
+
+  private static final int HOURS = 24;
+  private static final int SPECIAL_TIMES = 4;
+
+  /** The origin, today, a year's last millisecond, a leap day, and every hour of a day. */
+  static final int FEW_TIMES = SPECIAL_TIMES + HOURS;
+
+  /** Also every hour of a week. */
+  static final int ALL_TIMES = SPECIAL_TIMES + 7 * HOURS;
+
+  private static final long[] MILLIS_BETWEEN_READS = {0, 1, 1_000, 3_600_000, 400 * 86_400_000L};
+  private static final Instant TODAY = Instant.ofEpochMilli(System.currentTimeMillis());
+
+  private Samples() {}
+
+  public static boolean isWide(long least, long most) {
+    return Long.compareUnsigned(most - least, MAX_EXACT) >= 0;
+  }
+
+  public static int count(long least, long most) {
+    return isWide(least, most) ? COUNT : (int) (most - least + 1);
+  }
+
+  public static long number(long least, long most, int sample) {
+    if (!isWide(least, most)) {
+      return least + sample;
+    } else if (sample == COUNT - 1) {
+      return most;
+    }
+    // Even steps could all leave the same remainder.
+    long step = Long.divideUnsigned(most - least, COUNT - 1);
+    long offset = sample == 0 ? 0 : Long.remainderUnsigned(Hashes.of(sample, 0), step);
+    return least + sample * step + offset;
+  }
+
+  public static double fraction(int sample) {
+    return sample == COUNT - 1 ? Math.nextDown(1.0) : sample / (COUNT - 1.0);
+  }
+
+  /** Returns what a clock that nobody controls might show, after {@code reads} earlier readings. */
+  static Instant time(int sample, int reads) {
+    return firstTime(sample)
+        .plusMillis(
+            Math.min(reads, 200) * MILLIS_BETWEEN_READS[sample % MILLIS_BETWEEN_READS.length]);
+  }
+
+  private static Instant firstTime(int sample) {
+    int number = sample - SPECIAL_TIMES;
+    return switch (sample) {
+      case 0 -> ORIGIN;
+      case 1 -> TODAY;
+      case 2 -> Instant.parse("2099-12-31T23:59:59.999Z");
+      case 3 -> Instant.parse("2028-02-29T12:00:00.001Z");
+      default ->
+          LocalDate.of(2020 + number % 41, 1 + number % 12, 1 + number * 5 % 28)
+              .with(TemporalAdjusters.nextOrSame(DayOfWeek.of(1 + number % 7)))
+              .atTime(
+                  number % HOURS,
+                  number * 37 % 60,
+                  number * 17 % 60,
+                  number * 41 % 1_000 * 1_000_000)
+              .toInstant(ZoneOffset.UTC);
+    };
+  }
+}

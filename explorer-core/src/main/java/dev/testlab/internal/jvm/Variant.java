@@ -1,0 +1,80 @@
+package dev.testlab.internal.jvm;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/**
+ * How closely a search follows the JVM, and which way the code before the first step went. A search
+ * begins with {@link #PLAIN}, which has the fewest states. These travel as parameters, so that
+ * traces, checkpoints and other processes get them with the model's own.
+ *
+ * @param startUp for each choice made before the first step, the option taken if not the first
+ */
+public record Variant(
+    boolean layout, boolean identity, boolean symmetry, SortedMap<String, Integer> startUp) {
+  public static final Variant PLAIN = new Variant(false, false, true, new TreeMap<>());
+
+  public static final String PREFIX = "testlab.";
+  static final String LAYOUT = PREFIX + "hashLayout";
+  static final String IDENTITY = PREFIX + "identity";
+  static final String SYMMETRY = PREFIX + "symmetry";
+  public static final String START_UP = PREFIX + "startUp";
+
+  public static final List<String> NAMES = List.of(LAYOUT, IDENTITY, SYMMETRY, START_UP);
+
+  /** Takes its own parameters out of {@code parameters}. */
+  public static Variant takeFrom(Map<String, String> parameters) {
+    SortedMap<String, Integer> startUp = new TreeMap<>();
+    String picks = Objects.requireNonNullElse(parameters.remove(START_UP), "");
+    for (String pick : picks.isEmpty() ? new String[0] : picks.split(",", -1)) {
+      if (!pick.matches("\\w+:\\d{1,9}")) {
+        throw new IllegalArgumentException(
+            START_UP + " must be as a trace has it, not '" + picks + "'");
+      }
+      int colon = pick.indexOf(':');
+      startUp.put(pick.substring(0, colon), Integer.valueOf(pick.substring(colon + 1)));
+    }
+    return new Variant(
+        take(parameters, LAYOUT, false),
+        take(parameters, IDENTITY, false),
+        take(parameters, SYMMETRY, true),
+        startUp);
+  }
+
+  private static boolean take(Map<String, String> parameters, String name, boolean fallback) {
+    String text = parameters.remove(name);
+    if (text != null && !text.equals("true") && !text.equals("false")) {
+      throw new IllegalArgumentException(name + " must be true or false, not '" + text + "'");
+    }
+    return text == null ? fallback : text.equals("true");
+  }
+
+  /** Returns those that differ from the plain variant's. */
+  public Map<String, String> parameters() {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    if (layout) {
+      parameters.put(LAYOUT, "true");
+    }
+    if (identity) {
+      parameters.put(IDENTITY, "true");
+    }
+    if (!symmetry) {
+      parameters.put(SYMMETRY, "false");
+    }
+    if (!startUp.isEmpty()) {
+      StringJoiner picks = new StringJoiner(",");
+      startUp.forEach((choice, option) -> picks.add(choice + ":" + option));
+      parameters.put(START_UP, picks.toString());
+    }
+    return parameters;
+  }
+
+  public Variant withStartUp(SortedMap<String, Integer> picks) {
+    return new Variant(layout, identity, symmetry, picks);
+  }
+}

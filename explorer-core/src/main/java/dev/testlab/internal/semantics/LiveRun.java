@@ -1,0 +1,296 @@
+package dev.testlab.internal.semantics;
+
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.heap.Snapshot;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.SharedState;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the steps of a search again, as a plain JVM would: on nodes that are never copied, among
+ * statics that keep what a step does to them. It has the model in a loader of its own, and compares
+ * each step with the search's by content. One thread uses an instance at a time.
+ */
+public final class LiveRun {
+  /** Comparing this many variables takes about as long as a step. */
+  private static final int VARIABLES_PER_STEP = 1_000;
+
+  private static final int MAX_KEPT_STEPS = 20_000;
+
+  private final Semantics searched;
+  private final Semantics live;
+  private final SharedState shared;
+  private final LiveNodes nodes;
+  private final Map<List<Object>, StepPaths> pathsByStep = new HashMap<>();
+
+  /** What outlives a step besides the nodes' state, as the next step finds it. */
+  private @Nullable Snapshot before;
+
+  private int taken;
+  private boolean hasChanged;
+  private long work;
+
+  /** The live objects of each node that is up. */
+  static final class LiveNodes {
+    final @Nullable Object[] byNode;
+
+    LiveNodes(int nodes) {
+      byNode = new Object[nodes];
+    }
+  }
+
+  public LiveRun(Semantics searched) {
+    this.searched = searched;
+    this.live =
+        new Semantics(
+            searched.table.anew(searched.table.definition.jvm().variant, true), () -> false);
+    this.shared = live.table.definition.jvm().shared;
+    this.nodes = new LiveNodes(live.table.layout.nodes);
+    live.handlers.runOn(nodes);
+  }
+
+  public Jvm jvm() {
+    return live.table.definition.jvm();
+  }
+
+  /** Begins a run, with no node started and the statics as their initialisers left them. */
+  public void begin() {
+    shared.start().restore();
+    Arrays.fill(nodes.byNode, null);
+    before = null;
+    taken = 0;
+  }
+
+  /** Returns the steps taken in all runs, and their like in time spent on shared state. */
+  public long work() {
+    return work;
+  }
+
+  /** Tells whether the last step changed something that belongs to no node's state. */
+  public boolean hasChanged() {
+    return hasChanged;
+  }
+
+  /**
+   * Returns how many paths of its step lead to a move, or may if the live objects have another
+   * order.
+   */
+  public int pathCount(Move move) {
+    return runsHandler(move) ? pathsOf(move).all.size() : 1;
+  }
+
+  private boolean runsHandler(Move move) {
+    return !move.fault.loses()
+        && !searched.table.definition.world().isHidden(move.from.node)
+        && !(move.event.kind == Event.Kind.MESSAGE && move.from.isDown());
+  }
+
+  private StepPaths pathsOf(Move move) {
+    if (pathsByStep.size() > MAX_KEPT_STEPS) {
+      pathsByStep.clear();
+    }
+    return pathsByStep.computeIfAbsent(
+        List.of(move.from, move.event), unused -> searched.handlers.paths(move.from, move.event));
+  }
+
+  /**
+   * Takes a step, and tells whether it went as {@code move}. It may go as another move of the same
+   * step, since a live table's order can put other options in the same places.
+   *
+   * @param attempt 0 for the path that gave the move in the search, or else which other to try
+   * @throws ModelError if it goes as no move does
+   */
+  public boolean take(Move move, int attempt) {
+    taken += move.event.kind == Event.Kind.START ? 0 : 1;
+    hasChanged = false;
+    work++;
+    if (!runsHandler(move)) {
+      return true;
+    }
+    List<HandlerPath> paths = new ArrayList<>(pathsOf(move).all);
+    paths.sort(Comparator.comparing(path -> path.isLeftOut || !move.has(path.outcome)));
+    Snapshot snapshot = snapshot();
+    int statics = shared.start().size();
+    Outcome outcome =
+        live.handlers
+            .attempt(inLive(move.from), inLive(move.event), paths.get(attempt).script())
+            .run
+            .outcome();
+    work += snapshot.size() / VARIABLES_PER_STEP;
+    hasChanged =
+        snapshot.hasChanged() || (shared.start().size() != statics && shared.start().hasChanged());
+    if (hasChanged
+        || shared.start().size() != statics
+        || outcome.interruptions() > 0
+        || move.event.kind != Event.Kind.MESSAGE && move.event.kind != Event.Kind.TIMER) {
+      before = null;
+    }
+    for (HandlerPath path : paths) {
+      if (hashOf(path.run.outcome()) == hashOf(outcome)) {
+        return !path.isLeftOut
+            && move.has(path.outcome)
+            && (path == paths.get(attempt) || !isOpaque(move.from.node));
+      }
+    }
+    throw difference(
+        new Narrator(searched.table).step(move.event), paths.get(attempt).run.outcome(), outcome);
+  }
+
+  private Snapshot snapshot() {
+    if (before == null) {
+      before = shared.now();
+      for (int node = 0; node < nodes.byNode.length; node++) {
+        NodeClass type = live.table.nodeClasses[node];
+        Object object = nodes.byNode[node];
+        if (object != null && !type.isOpaque) {
+          before.add("", type.valuesOf(object, type.constants).toArray(), object);
+        }
+      }
+      work += 10 * before.size() / VARIABLES_PER_STEP;
+    }
+    return before;
+  }
+
+  private boolean isOpaque(int node) {
+    return live.table.nodeClasses[node].isOpaque;
+  }
+
+  /**
+   * An opaque node's fields only name its past, and what is known of hash orders follows from the
+   * rest.
+   */
+  private long hashOf(Outcome outcome) {
+    Local next = outcome.next();
+    Extras extras = next.extras.copy();
+    extras.orders = Extras.NONE.orders;
+    long hash = Hashes.of(isOpaque(next.node) ? 0 : Hashes.of(next.fields), extras.hash());
+    for (Event timer : next.timers) {
+      hash = Hashes.of(hash, timer.hash);
+    }
+    return Hashes.of(hash, outcome.outputsHash(live.table.definition.network().fifo()));
+  }
+
+  private Event inLive(Event event) {
+    return live.table.event(event.kind, event.sender, event.receiver, event.value, event.number);
+  }
+
+  private Local inLive(Local local) {
+    Event[] timers = new Event[local.timers.length];
+    Arrays.setAll(timers, i -> inLive(local.timers[i]));
+    return live.table.local(
+        local.node, local.fields, timers, local.extras.renamed(this::inLive), local.past);
+  }
+
+  /**
+   * Compares the state that the last step led to: each property, and nodes that the step may have
+   * reached.
+   */
+  public void check(int[] state, @Nullable Move last) {
+    IntFunction<Local> locals = node -> searched.table.local(state[Layout.LOCALS + node]);
+    for (int node = 0; (hasChanged || last == null) && node < nodes.byNode.length; node++) {
+      requireUntouched(locals.apply(node));
+    }
+    List<PropertySpec> properties = searched.table.definition.properties();
+    for (int property = 0; property < properties.size(); property++) {
+      int[] read = searched.table.nodesReadBy(property);
+      boolean isDue =
+          properties.get(property).kind() == PropertySpec.Kind.AT_END
+              ? searched.isEnd(state, 0)
+              : last == null || hasChanged || last.visible || isOpaque(last.from.node);
+      if (isDue && Arrays.stream(read).noneMatch(searched.table.definition.world()::isHidden)) {
+        // A property may change what it is given, and nobody else must see that.
+        Snapshot given = new Snapshot(type -> true);
+        Arrays.stream(read).forEach(node -> given.add("", userOf(node)));
+        Truth truth =
+            live.properties.evaluateLive(
+                property, node -> inLive(locals.apply(node)), this::userOf);
+        given.restore();
+        Truth expected = searched.properties.truth(property, state, 0);
+        if (truth != expected) {
+          throw error(
+              "property " + properties.get(property).name(),
+              "it is " + word(truth) + ", where the search has " + word(expected));
+        }
+      }
+    }
+  }
+
+  private static String word(Truth truth) {
+    return truth == Truth.THREW ? "an exception" : truth.name().toLowerCase(Locale.ROOT);
+  }
+
+  private @Nullable Object userOf(int node) {
+    return nodes.byNode[node] instanceof OpaqueNode opaque
+        ? opaque.userIfBuilt()
+        : nodes.byNode[node];
+  }
+
+  private void requireUntouched(Local expected) {
+    Object object = nodes.byNode[expected.node];
+    if (object != null && !isOpaque(expected.node)) {
+      byte[] fields =
+          live.table.nodeClasses[expected.node].encode(object, new Codec(live.table.shapes));
+      if (!Arrays.equals(fields, expected.fields)) {
+        Local same = inLive(expected);
+        throw difference(
+            "node " + live.table.nameOf(expected.node) + ", through a step of another",
+            Execution.quiet(expected).outcome(),
+            Execution.quiet(live.table.local(same.node, fields, same.timers, same.extras, null))
+                .outcome());
+      }
+    }
+  }
+
+  private ModelError difference(String where, Outcome expected, Outcome actual) {
+    Narrator ofSearch = new Narrator(searched.table);
+    Narrator ofLive = new Narrator(live.table);
+    Map<String, String> wanted = ofSearch.summary(expected);
+    Map<String, String> found = ofLive.summary(actual);
+    Set<String> parts = new LinkedHashSet<>(wanted.keySet());
+    parts.addAll(found.keySet());
+    parts.removeIf(part -> Objects.equals(wanted.get(part), found.get(part)));
+    String what =
+        parts.stream()
+            .findFirst()
+            .map(
+                part ->
+                    part
+                        + " is "
+                        + found.getOrDefault(part, "absent")
+                        + ", where the search has "
+                        + wanted.getOrDefault(part, "none"))
+            .orElse("it has the same values, but shares its objects in another way");
+    return error(where, ofSearch.secrets.scrub(ofLive.secrets.scrub(what)));
+  }
+
+  private ModelError error(String where, String what) {
+    Set<String> changes = shared.start().changes();
+    return ModelError.nondeterminism(
+        where
+            + ": a run on live objects differs from the search after "
+            + taken
+            + (taken == 1 ? " step: " : " steps: ")
+            + what
+            + ". "
+            + (changes.isEmpty()
+                ? "It depends on something that no node's fields hold, such as a change inside a"
+                    + " @Constant or a library's static, or the time at which define or a static"
+                    + " initialiser ran"
+                : "By then a step had changed " + String.join(" and ", changes))
+            + "; keep what an outcome depends on in a node's fields");
+  }
+}

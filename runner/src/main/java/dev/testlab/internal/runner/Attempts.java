@@ -1,0 +1,137 @@
+package dev.testlab.internal.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.disk.Checkpoints;
+import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.explore.Explorer;
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Storage;
+import dev.testlab.internal.search.Supervisor;
+import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.trace.Trace;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches a model as often as it takes. A search begins again when it finds that it must keep more
+ * in its states or must not speculate, and is repeated for each way in which the model can start
+ * up.
+ */
+final class Attempts {
+  private final LoadedModel model;
+  private final Request request;
+  private final long startNanos = System.nanoTime();
+  private final Set<Integer> nodesThatHang = new HashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private Map<String, String> parameters;
+  private boolean hasOutdatedCheckpoint;
+  private boolean hasReplacedCheckpoint;
+
+  /** Null until the first search is complete. */
+  private @Nullable Deque<Refinement> startUps;
+
+  Attempts(LoadedModel model, Request request) {
+    this.model = model;
+    this.request = request;
+    this.parameters = request.parameters;
+  }
+
+  Exploration run() {
+    while (true) {
+      try (Engine engine =
+              request.spark == null ? Engine.LOCAL : EngineProvider.find().open(model, request);
+          Storage storage = Storages.open(model, request, hasOutdatedCheckpoint)) {
+        Exploration result = attempt(engine, storage);
+        if (result != null) {
+          return result;
+        }
+      }
+    }
+  }
+
+  /** Returns null if there must be another. */
+  private @Nullable Exploration attempt(Engine engine, Storage storage) {
+    Control control =
+        new Control(request.maxMemoryBytes, nodesThatHang, new Watch(), storage, engine);
+    control.notes.addAll(notes);
+    Explorer explorer =
+        new Explorer(Strategies.of(request), request.settings(), control, startNanos);
+    try {
+      Exploration result = search(explorer, control);
+      if (result.coverage().stop().isFinal()) {
+        storage.discard();
+      }
+      Refinement next =
+          result.verdict() == Exploration.Verdict.VERIFIED && startUps != null
+              ? startUps.poll()
+              : null;
+      if (next == null) {
+        return result;
+      }
+      refine(next);
+    } catch (Supervisor.SpeculationHung e) {
+      nodesThatHang.add(e.node);
+    } catch (Refinement e) {
+      refine(e);
+    } catch (Checkpoints.Outdated e) {
+      Path folder = requireNonNull(request.checkpoint);
+      hasOutdatedCheckpoint = true;
+      notes.add(
+          "the checkpoint of version 1 in "
+              + folder
+              + " is left as it is, and the search starts afresh in "
+              + Storages.beside(folder)
+              + ", because "
+              + e.getMessage());
+    } catch (Checkpoints.Refused e) {
+      if (!request.replacesCheckpoint || hasReplacedCheckpoint) {
+        throw e;
+      }
+      hasReplacedCheckpoint = true;
+      notes.add("the search started afresh, because " + e.reason);
+      storage.discard();
+    }
+    if (explorer.hasBegun()) {
+      storage.discard();
+    }
+    return null;
+  }
+
+  private void refine(Refinement refinement) {
+    parameters = refinement.applyTo(parameters);
+    notes.add(String.valueOf(refinement.getMessage()));
+  }
+
+  private Exploration search(Explorer explorer, Control control) {
+    Trace.Origin origin = TraceFiles.origin(model, request.out);
+    try {
+      return new Supervisor(
+              control,
+              request.maxTime.minusNanos(System.nanoTime() - startNanos),
+              request.maxHandlerTime,
+              request.listener)
+          .run(
+              () -> {
+                Exploration result = explorer.explore(model.program(), parameters, origin);
+                if (startUps == null && result.verdict() == Exploration.Verdict.VERIFIED) {
+                  startUps = new ArrayDeque<>(explorer.otherStartUps());
+                }
+                return result;
+              });
+    } catch (ModelError e) {
+      return explorer.failed(e);
+    } catch (OutOfMemoryError e) {
+      return explorer.outOfMemory();
+    }
+  }
+}
