@@ -24,7 +24,7 @@ esac
 options+=(-XX:Tier4InvocationThreshold=60000 -XX:Tier4MinInvocationThreshold=6000)
 options+=(-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=150000 -XX:CompileCommand=quiet)
 for method in codec.{En,De}coder::value semantics.{Semantics::addStep,StepBuilder::learn,PropertyChecker::{read,truth}} \
-  semantics.{Handlers::run,NodeClass::{en,de}code}; do
+  semantics.{Handlers::{run,attempt},NodeClass::{en,de}code}; do
   options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.$method")
 done
 # The visited set is probed at random, which small pages make slow.

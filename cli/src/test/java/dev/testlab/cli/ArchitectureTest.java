@@ -32,7 +32,7 @@ class ArchitectureTest {
         .layer("api")
         .definedBy("dev.testlab", "dev.testlab.internal.api")
         .layer("state-hashing")
-        .definedBy(internal("codec", "hashing", "packing"))
+        .definedBy(internal("codec", "hashing", "packing", "heap")).layer("instrument").definedBy(internal("load", "rewrite", "hooks"))
         .layer("explorer-core")
         .definedBy(
             internal(
@@ -46,7 +46,7 @@ class ArchitectureTest {
                 "sampling",
                 "shrink",
                 "liveness",
-                "disk"))
+                "disk","jvm","live"))
         .layer("dpor")
         .definedBy(internal("dpor", "stateless"))
         .layer("reports")
@@ -67,10 +67,9 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("state-hashing")
         .mayNotAccessAnyLayer()
-        .whereLayer("explorer-core")
-        .mayOnlyAccessLayers("api", "state-hashing")
+        .whereLayer("instrument").mayOnlyAccessLayers("state-hashing").whereLayer("explorer-core").mayOnlyAccessLayers("api", "state-hashing", "instrument")
         .whereLayer("dpor")
-        .mayOnlyAccessLayers("api", "state-hashing", "explorer-core")
+        .mayOnlyAccessLayers("api", "state-hashing", "instrument", "explorer-core")
         .whereLayer("reports")
         .mayOnlyAccessLayers("state-hashing", "explorer-core")
         .whereLayer("runner")

@@ -58,7 +58,7 @@ abstract class ExampleTestBase {
         List.of(
             "parent",
             "api",
-            "state-hashing",
+            "state-hashing", "instrument",
             "explorer-core",
             "dpor",
             "reports",

@@ -27,8 +27,8 @@ class BugsTest {
 
   @TempDir Path out;
 
-  private static Model model(String name) {
-    return ModelLoader.load(name, List.of()).model();
+  private static Model model(String name) throws ReflectiveOperationException {
+    return (Model) ModelLoader.load(name, List.of()).program().type().getConstructor().newInstance();
   }
 
   @ParameterizedTest
@@ -47,7 +47,7 @@ class BugsTest {
     "retry-loop, the_client_is_served, 4",
     "write-ahead-log, acknowledged_records_survive, 3"
   })
-  void isFoundAndFixedAndStaysSo(String name, String invariant, int steps) throws IOException {
+  void isFoundAndFixedAndStaysSo(String name, String invariant, int steps) throws Exception {
     Options options = Options.defaults().out(out);
     assertThat(
             Testlab.explore(model(name), options).failures().stream()
@@ -69,7 +69,7 @@ class BugsTest {
 
   @Test
   @Tag("ci")
-  void soIsTheLargest() throws IOException {
+  void soIsTheLargest() throws Exception {
     isFoundAndFixedAndStaysSo("raft-figure-8", "committed_entries_survive", 18);
   }
 
