@@ -32,7 +32,9 @@ class ArchitectureTest {
         .layer("api")
         .definedBy("dev.testlab", "dev.testlab.internal.api")
         .layer("state-hashing")
-        .definedBy(internal("codec", "hashing", "packing", "heap")).layer("instrument").definedBy(internal("load", "rewrite", "hooks"))
+        .definedBy(internal("codec", "hashing", "packing", "heap"))
+        .layer("instrument")
+        .definedBy(internal("load", "rewrite", "hooks"))
         .layer("explorer-core")
         .definedBy(
             internal(
@@ -46,7 +48,9 @@ class ArchitectureTest {
                 "sampling",
                 "shrink",
                 "liveness",
-                "disk","jvm","live"))
+                "disk",
+                "jvm",
+                "live"))
         .layer("dpor")
         .definedBy(internal("dpor", "stateless"))
         .layer("reports")
@@ -67,7 +71,10 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("state-hashing")
         .mayNotAccessAnyLayer()
-        .whereLayer("instrument").mayOnlyAccessLayers("state-hashing").whereLayer("explorer-core").mayOnlyAccessLayers("api", "state-hashing", "instrument")
+        .whereLayer("instrument")
+        .mayOnlyAccessLayers("state-hashing")
+        .whereLayer("explorer-core")
+        .mayOnlyAccessLayers("api", "state-hashing", "instrument")
         .whereLayer("dpor")
         .mayOnlyAccessLayers("api", "state-hashing", "instrument", "explorer-core")
         .whereLayer("reports")

@@ -58,7 +58,8 @@ abstract class ExampleTestBase {
         List.of(
             "parent",
             "api",
-            "state-hashing", "instrument",
+            "state-hashing",
+            "instrument",
             "explorer-core",
             "dpor",
             "reports",

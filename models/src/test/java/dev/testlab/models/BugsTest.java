@@ -8,7 +8,6 @@ import dev.testlab.junit.ModelCheck;
 import dev.testlab.runner.Options;
 import dev.testlab.runner.ReplayResult;
 import dev.testlab.runner.Testlab;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +27,8 @@ class BugsTest {
   @TempDir Path out;
 
   private static Model model(String name) throws ReflectiveOperationException {
-    return (Model) ModelLoader.load(name, List.of()).program().type().getConstructor().newInstance();
+    return (Model)
+        ModelLoader.load(name, List.of()).program().type().getConstructor().newInstance();
   }
 
   @ParameterizedTest

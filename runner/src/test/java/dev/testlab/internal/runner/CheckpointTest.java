@@ -80,7 +80,13 @@ class CheckpointTest {
     request.reduction = "none";
     request.threads = 1;
     change.accept(request);
-    return new Runner(request).search(new LoadedModel(dev.testlab.internal.load.Program.ofInstance(model), "model", null, List.of(library)));
+    return new Runner(request)
+        .search(
+            new LoadedModel(
+                dev.testlab.internal.load.Program.ofInstance(model),
+                "model",
+                null,
+                List.of(library)));
   }
 
   private Exploration finish() {
