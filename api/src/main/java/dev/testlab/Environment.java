@@ -24,8 +24,8 @@ public interface Environment<M> extends Context<M> {
   Clock clock();
 
   /**
-   * Returns a generator that gives this node the same numbers in every run. Only {@link #choose} is
-   * explored.
+   * Returns a generator that gives this node the same numbers in every run. Those of a generator
+   * without a seed are explored instead.
    */
   Random random();
 }

@@ -7,10 +7,10 @@ package dev.testlab;
  * too, compared by content. It needs no {@code equals}, {@code hashCode}, {@code clone} or {@code
  * Serializable}.
  *
- * <p>A handler must depend on nothing but the node's fields, the message and {@link
- * Context#choose}: no clock, no random numbers, no mutable statics. It is called on a fresh copy of
- * the node, on any thread, and any number of times. An exception or failed {@code assert} in a
- * handler is a violation.
+ * <p>A handler is called on a fresh copy of the node, on any thread, and any number of times. Hash
+ * orders and unseeded random values are explored as {@link Context#choose} is. It is an error if an
+ * outcome depends on a static or a shared object that steps change, or on the system clock without
+ * {@link Setup#time}. An exception or failed {@code assert} in a handler is a violation.
  *
  * @param <M> the messages and timers that this node takes
  */

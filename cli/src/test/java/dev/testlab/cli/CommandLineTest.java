@@ -142,13 +142,13 @@ class CommandLineTest {
         "Map.of(\"x\", 1, \"y\", 2).keySet()",
         "Set.copyOf(List.of(\"x\", \"y\"))"
       })
-  void dependingOnTheOrderOfAnImmutableSetIsAnError(String set) throws IOException {
-    assertThat(
-            explore("--threads 1", source("picked = " + set + ".iterator().next();"))
-                .assertExit(4)
-                .json()
-                .text("message"))
-        .contains("node n, on timer go", "not deterministic");
+  void eachOrderOfAnImmutableSetIsTried(String set) throws IOException {
+    for (String first : List.of("x", "y")) {
+      explore(
+              "--threads 1",
+              source("assert !" + set + ".iterator().next().equals(\"" + first + "\");"))
+          .assertExit(1);
+    }
   }
 
   @Test

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -178,8 +177,8 @@ class FaultsTest extends ExplorerTestBase {
    * Writes x = 1, syncs, and writes x = 2, x = 3 and y = 1; returns what it can find after a
    * restart.
    */
-  private Set<Object> afterARestart(int tears, int corruptions) {
-    Set<Object> found = ConcurrentHashMap.newKeySet();
+  private Set<String> afterARestart(int tears, int corruptions) {
+    Probe found = new Probe();
     assertVerified(
         setup -> {
           var node =
@@ -202,12 +201,9 @@ class FaultsTest extends ExplorerTestBase {
                   Script.IGNORE);
           setup.restarts(1, List.of(node));
           setup.diskFaults(tears, corruptions, List.of(node));
-          setup.always(
-              "noted",
-              node,
-              self -> self.held == null || found.add(self.held) || found.contains(self.held));
+          setup.always("noted", node, self -> self.held == null || found.note(self.held));
         });
-    return found;
+    return found.distinct();
   }
 
   private static String read(Disk disk, String name) {
@@ -249,7 +245,7 @@ class FaultsTest extends ExplorerTestBase {
 
   @Test
   void anExternalServiceSucceedsFailsOrTimesOutEitherWay() {
-    Set<List<Object>> endings = ConcurrentHashMap.newKeySet();
+    Probe endings = new Probe();
     assertVerified(
         setup -> {
           var caller = Script.node(setup, A, Script.sends(R, "pay"), Script.LOG);
@@ -261,10 +257,9 @@ class FaultsTest extends ExplorerTestBase {
                   caller,
                   service.effects(String.class),
                   (node, done) -> List.of(node.log.get(0), done.size())),
-              ending -> endings.add(List.copyOf(ending)) || !endings.isEmpty());
+              endings::note);
         });
-    assertThat(endings)
-        .map(Object::toString)
+    assertThat(endings.distinct())
         .containsExactlyInAnyOrder(
             "[SUCCEEDED, 1]", "[FAILED, 0]", "[TIMED_OUT, 0]", "[TIMED_OUT, 1]");
   }

@@ -18,6 +18,7 @@ import dev.testlab.Model;
 import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.View;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,7 +27,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -96,10 +96,10 @@ class MistakesTest extends ExplorerTestBase {
 
   @Test
   void parameters() {
-    List<Object> values = new ArrayList<>();
+    Probe values = new Probe();
     Model model =
         setup -> {
-          values.addAll(
+          values.note(
               List.of(
                   setup.param("size", 1),
                   setup.param("big", 1L),
@@ -115,7 +115,7 @@ class MistakesTest extends ExplorerTestBase {
             .param("big", "9999999999")
             .param("on", "TRUE")
             .param("mode", "very-safe"));
-    assertThat(values).containsExactly(3, 9_999_999_999L, true, "k", Mode.VERY_SAFE);
+    assertThat(values.distinct()).containsExactly("[3, 9999999999, true, k, VERY_SAFE]");
     Map.of(
             options().param("sise", 1), "no parameter sise. Did you mean size?",
             options().param("size", "9999999999"), "size must be a whole number that fits an int",
@@ -207,7 +207,7 @@ class MistakesTest extends ExplorerTestBase {
     assertRefused(only(StaticMark::new), "StaticMark.misplaced is static");
     assertError(
         only(ChangesConstant::new), "@Constant field ChangesConstant.log of node a changed");
-    assertRefused(
+    assertError(
         only(ConstantSharesState::new), "ConstantSharesState.logger", "shares a mutable object");
     ConstantSharesState same = new ConstantSharesState();
     assertRefused(only(() -> same), "returns the same object each time");
@@ -241,6 +241,7 @@ class MistakesTest extends ExplorerTestBase {
   static final class Given extends Ticking {
     final List<Object> database;
     final boolean writes;
+    int size;
 
     Given(List<Object> database, boolean writes) {
       this.database = database;
@@ -250,6 +251,7 @@ class MistakesTest extends ExplorerTestBase {
     @Override
     public void onMessage(Object message, Context<Object> context) {
       database.addAll(writes ? List.of(message) : List.of());
+      size = database.size();
     }
   }
 
@@ -279,7 +281,8 @@ class MistakesTest extends ExplorerTestBase {
               setup.node(B, () -> new Given(database, writes));
               only(() -> new Given(database, writes)).define(setup);
             };
-    assertError(twoNodes.apply(true), "Given.database", "also gave to another node");
+    assertError(
+        twoNodes.apply(true), "the ArrayList that the factory of node", "which a step changes");
     assertVerified(twoNodes.apply(false));
     assertVerified(only(ConstantBesideFullQueue::new));
   }
@@ -297,24 +300,20 @@ class MistakesTest extends ExplorerTestBase {
 
   @Test
   void nondeterminismIsAnErrorThatNamesTheStep() {
-    for (Script.Handler handler :
-        List.<Script.Handler>of(
-            (self, message, context) -> self.held = System.nanoTime(),
-            (self, message, context) -> self.held = new Random().nextInt(),
-            (self, message, context) -> self.held = new Random().nextBoolean(),
-            (self, message, context) -> self.count = ++counter)) {
-      assertError(
-          alone(sends(A, "go"), handler, node -> node.held == null && node.count == 0),
-          "node a, on go from a",
-          "not deterministic");
-      assertError(onMessage(handler), "node a, on go from a", "not deterministic");
-    }
     assertError(
-        alone(
-            sends(A, Set.of("x", "y")),
-            (self, message, context) -> self.held = ((Set<?>) message).iterator().next(),
-            node -> true),
-        "held was x, then y");
+        onMessage((self, message, context) -> self.held = System.nanoTime()),
+        "node a, on go from a",
+        "system clock");
+    assertError(
+        onMessage((self, message, context) -> self.count = ++counter),
+        "node a, on go from a",
+        "MistakesTest.counter");
+    assertError(
+        onMessage(
+            (self, message, context) ->
+                self.held = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()),
+        "node a, on go from a",
+        "not deterministic");
     assertError(
         alone(QUIET, IGNORE, node -> ++counter % 2 == 0), "property fine is not deterministic");
   }

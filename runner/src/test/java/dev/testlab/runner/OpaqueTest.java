@@ -167,8 +167,7 @@ class OpaqueTest extends ExplorerTestBase {
   @Test
   void nondeterminismIsAnError() {
     assertError(
-        opaque(environment -> environment.effect(System.nanoTime()), setup -> {}),
-        "not deterministic");
+        opaque(environment -> environment.effect(System.nanoTime()), setup -> {}), "system clock");
   }
 
   @Test

@@ -39,9 +39,9 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -220,11 +220,13 @@ class ReductionTest extends ExplorerTestBase {
 
   @Test
   void whatGoesWrongOnAStepThatNeverOccursIsNoFinding() {
-    AtomicInteger asked = new AtomicInteger();
-    assertVerified(neverLateFirst(() -> Integer.parseInt("x" + asked.incrementAndGet())));
-    assertThat(asked).hasPositiveValue();
-    assertVerified(
-        neverLateFirst(() -> Integer.parseInt(asked.incrementAndGet() % 2 == 0 ? "1" : "x")));
+    Probe probe = new Probe();
+    assertVerified(neverLateFirst(() -> Integer.parseInt("x" + probe.note("asked"))));
+    assertThat(probe.all()).isNotEmpty();
+    // Testlab does not look inside a scanner, so each run of the step gets another word.
+
+    Scanner scanner = new Scanner("1 x ".repeat(1_000));
+    assertVerified(neverLateFirst(() -> Integer.parseInt(scanner.next())));
     Semaphore never = new Semaphore(0);
     assertThat(assertVerified(neverLateFirst(never::acquireUninterruptibly)).toString())
         .contains("assume nothing of node b");

@@ -13,15 +13,19 @@ import dev.testlab.runner.ReplayResult.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ReplayTest extends ExplorerTestBase {
-  private static final AtomicInteger CALLS = new AtomicInteger();
+  // A logger is the same object for the test and for the rewritten model.
+  private static final Logger CALLS = Logger.getLogger("calls");
   private static final AtomicBoolean INTRUDER_RAN = new AtomicBoolean();
 
   public static final class Counter implements Model {
@@ -34,7 +38,7 @@ class ReplayTest extends ExplorerTestBase {
               A,
               sends(A, setup.param("message", "add"), "add"),
               (self, message, context) -> {
-                CALLS.incrementAndGet();
+                CALLS.fine("called");
                 self.count += step * context.choose(List.of(0, 1));
               });
       setup.always(setup.param("name", "small"), a, node -> node.count < 2);
@@ -75,9 +79,12 @@ class ReplayTest extends ExplorerTestBase {
 
   @Test
   void runsTheRealHandlerOncePerStep() {
-    CALLS.set(0);
+    List<LogRecord> calls = new ArrayList<>();
+    CALLS.setFilter(calls::add);
+    CALLS.setLevel(Level.FINE);
     assertThat(Testlab.replay(trace).status()).isEqualTo(Status.REPRODUCED);
-    assertThat(CALLS).hasValue(2);
+    CALLS.setLevel(Level.OFF);
+    assertThat(calls).hasSize(2);
   }
 
   @Test

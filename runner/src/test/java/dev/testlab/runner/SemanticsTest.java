@@ -20,12 +20,10 @@ import dev.testlab.Network;
 import dev.testlab.Node;
 import dev.testlab.Restarts;
 import dev.testlab.View;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -175,9 +173,8 @@ class SemanticsTest extends ExplorerTestBase {
 
   @Test
   void aHarmlessExtraMessageLeavesTheOutcomesOfARaceAlone() {
-    List<Set<Object>> outcomes = new ArrayList<>();
     for (Object[] extra : List.of(new Object[] {"y"}, new Object[] {"noise", "y"})) {
-      Set<Object> seen = ConcurrentHashMap.newKeySet();
+      Probe seen = new Probe();
       assertVerified(
           setup -> {
             var a = node(setup, A, sends(R, "x"), IGNORE);
@@ -189,14 +186,10 @@ class SemanticsTest extends ExplorerTestBase {
                     QUIET,
                     (self, message, context) ->
                         (message.equals("noise") ? IGNORE : LOG).run(self, message, context));
-            setup.atEnd(
-                "record",
-                View.of(a, r, (unused, node) -> node.log),
-                log -> seen.add(log) || seen.contains(log));
+            setup.atEnd("record", View.of(a, r, (unused, node) -> node.log), seen::note);
           });
-      outcomes.add(seen);
+      assertThat(seen.distinct()).containsExactlyInAnyOrder("[x, y]", "[y, x]");
     }
-    assertThat(outcomes).containsOnly(Set.of(List.of("x", "y"), List.of("y", "x")));
   }
 
   @Test

@@ -7,6 +7,14 @@ import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.JdkAccess;
 import dev.testlab.internal.heap.Snapshot;
 import java.lang.reflect.Field;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +76,24 @@ public final class SharedState {
     this.isLive = isLive;
     // Undoing what a library caches would slow each step, but a live run is undone only once.
     this.start = new Snapshot(isLive ? type -> true : isOwnData);
+    if (keepsIdentity) {
+      pinStatics(constantsOfJdk());
+    }
+  }
+
+  /** Returns the fields of sentinels such as {@code BigDecimal.ZERO}. */
+  private static List<Field> constantsOfJdk() {
+    return Stream.of(
+            BigDecimal.class,
+            BigInteger.class,
+            Duration.class,
+            Period.class,
+            Instant.class,
+            LocalDate.class,
+            LocalTime.class,
+            LocalDateTime.class)
+        .flatMap(type -> Stream.of(type.getFields()))
+        .toList();
   }
 
   void addStatics(List<Field> fields) {

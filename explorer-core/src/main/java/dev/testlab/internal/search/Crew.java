@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a task on several threads at once, the caller's among them. Threads start on first need. */
 public final class Crew implements AutoCloseable {
-  private final ExecutorService helpers = Executors.newCachedThreadPool(Threads::create);
+  private final ExecutorService helpers = Executors.newCachedThreadPool(Crew::newHelper);
   private final Control control;
 
   public Crew(Control control) {
@@ -50,6 +50,21 @@ public final class Crew implements AutoCloseable {
     if (thrown != null) {
       throw Threads.rethrow(thrown);
     }
+  }
+
+  /**
+   * A helper may run out of memory while it waits for work. The search meets that too, and reports
+   * it.
+   */
+  private static Thread newHelper(Runnable work) {
+    return Threads.create(
+        () -> {
+          try {
+            work.run();
+          } catch (OutOfMemoryError e) {
+            // The pool starts another when it needs one.
+          }
+        });
   }
 
   @Override

@@ -53,8 +53,15 @@ public final class LevelSearch {
   }
 
   private Stop walk(InitialStates initial) {
-    try (LevelWalk walk = new LevelWalk(graph, space, settings, control, trail, findings)) {
-      return walk.run(initial);
+    try {
+      // Not with resources: both calls may throw the JVM's one spare OutOfMemoryError, which cannot
+      // suppress itself.
+      LevelWalk walk = new LevelWalk(graph, space, settings, control, trail, findings);
+      try {
+        return walk.run(initial);
+      } finally {
+        walk.close();
+      }
     } catch (OutOfMemoryError e) {
       // The walk is garbage now, which leaves room for the report.
       return Stop.MEMORY;

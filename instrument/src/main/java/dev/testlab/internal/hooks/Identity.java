@@ -91,6 +91,21 @@ public final class Identity {
         asHeld(reference.getReference(), expected), next, mark, nextMark);
   }
 
+  public static <V> boolean weakCompareAndSetVolatile(
+      AtomicReference<V> reference, V expected, V next) {
+    return compareAndSet(reference, expected, next);
+  }
+
+  public static <V> boolean attemptStamp(
+      AtomicStampedReference<V> reference, V expected, int stamp) {
+    return reference.attemptStamp(asHeld(reference.getReference(), expected), stamp);
+  }
+
+  public static <V> boolean attemptMark(
+      AtomicMarkableReference<V> reference, V expected, boolean mark) {
+    return reference.attemptMark(asHeld(reference.getReference(), expected), mark);
+  }
+
   private static <V extends @Nullable Object> V asHeld(V held, V expected) {
     return areSame(held, expected) ? held : expected;
   }

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.ref.SoftReference;
 import java.net.URL;
+import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -64,10 +65,25 @@ final class ClassFiles {
   /** Tells the classes that users' code and the engine must have in common. */
   static boolean isOfTestlab(String name) {
     String home = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-    return home.equals("dev.testlab")
-        || home.equals("dev.testlab.internal.api")
+    return home.equals("dev.testlab.internal.api")
+        || home.equals(Scope.class.getPackageName())
         || name.equals(Reflection.class.getName())
-        || home.equals(Scope.class.getPackageName());
+        || (home.equals("dev.testlab") && isOfApi(name));
+  }
+
+  /** A user's class may be in the API's package too. */
+  private static boolean isOfApi(String name) {
+    ProtectionDomain domain = domainOf(name);
+    return domain != null
+        && (domain == domainOf("dev.testlab.Model") || domain == domainOf("dev.testlab.Testlab"));
+  }
+
+  private static @Nullable ProtectionDomain domainOf(String name) {
+    try {
+      return Class.forName(name, false, ClassFiles.class.getClassLoader()).getProtectionDomain();
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
   }
 
   /** Returns nothing for a class that is used as it is: the JDK's, and a logging library's. */

@@ -104,7 +104,12 @@ final class Redirects {
               ? null
               : Texts.class;
       case "hashCode" -> call.owner().equals("java/lang/String") ? null : Identity.class;
-      case "compareAndSet", "compareAndExchange" -> Identity.class;
+      case "compareAndSet",
+          "compareAndExchange",
+          "weakCompareAndSetVolatile",
+          "attemptStamp",
+          "attemptMark" ->
+          Identity.class;
       case "split", "create", "generateSeed" -> call.isOfJdk() ? Draws.class : null;
       case "get" -> supertypes.isA(call.owner(), Future.class) ? Waits.class : null;
       case "close" -> supertypes.isA(call.owner(), ExecutorService.class) ? Waits.class : null;

@@ -174,8 +174,8 @@ class ProfileRunTest {
       textBlock =
           """
           answers_by_process   | HARNESS | step \\d \\(provider: Charge.*answer was ok-\\d+ and is now ok-\\d+
-          answers_by_clock     | HARNESS | node provider, on Charge.*answer was ok-\\d+, then ok-\\d+
-          answers_by_set_order | HARNESS | provider.*answer was ok-\\d+
+          answers_by_clock     | HARNESS | node provider, on Charge.*system clock, which it reads at Shop.java
+          answers_by_set_order | HARNESS | provider.*order of a hash table at Shop.java
           vacuous              | MODEL   | charged holds in no reachable state
           false_symmetry       | MODEL   | declared symmetric are not
           misspelt             | MODEL   | parameter flaw must be one of

@@ -266,14 +266,14 @@ class CheckpointTest {
     for (Map.Entry<String, byte[]> file : read(saved()).entrySet()) {
       if (file.getKey().endsWith(".checkpoint")) {
         byte[] bytes = file.getValue();
-        bytes[new Packer().text("testlab-checkpoint").size()] = 2;
+        bytes[new Packer().text("testlab-checkpoint").size()] = 3;
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, 0, bytes.length - Integer.BYTES);
         ByteBuffer.wrap(bytes).putInt(bytes.length - Integer.BYTES, (int) checksum.getValue());
         Files.write(saved().resolve(file.getKey()), bytes);
       }
     }
-    assertRefused(request -> {}, "format version 2", "upgrade Testlab");
+    assertRefused(request -> {}, "format version 3", "upgrade Testlab");
   }
 
   @Test
@@ -363,17 +363,16 @@ class CheckpointTest {
   }
 
   @Test
-  void lambdasThatAnotherProcessCouldConfuseRuleOutACheckpoint() throws IOException {
+  void statesThatHoldLambdasAreResumed() {
     Ticker ticker = new Ticker();
     ticker.holdsLambdas = true;
     model = ticker;
-    assertThat(stopAt(10).notes())
-        .anyMatch(note -> note.startsWith("no checkpoint was saved") && note.contains("lambdas"));
-    assertThat(read(saved())).isEmpty();
+    stopAt(10);
+    assertThat(stopAt(20).notes()).anyMatch(note -> note.contains("resumed"));
   }
 
   @Test
-  void soDoesLiveness() throws IOException {
+  void livenessRulesOutACheckpoint() throws IOException {
     Ticker ticker = new Ticker();
     ticker.hasLiveness = true;
     model = ticker;

@@ -66,8 +66,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -319,31 +317,25 @@ class CodecTest {
     Set<Integer> roomy = new HashSet<>(1024);
     roomy.addAll(List.of(33, 17, 1));
     assertThat(copy(roomy)).containsExactlyElementsOf(copy(new HashSet<>(List.of(1, 17, 33))));
-    Supplier<List<Integer>> order =
-        () ->
-            copy(IntStream.range(0, 20).mapToObj(AtomicInteger::new).collect(Collectors.toSet()))
-                .stream()
-                .map(AtomicInteger::get)
-                .toList();
-    assertThat(order.get()).isEqualTo(order.get());
   }
 
   @Test
   void constantsDecodeToThemselves() {
     Runnable one = () -> {};
     Runnable other = () -> {};
-    for (Object constant :
-        List.of(one, other, Singleton.INSTANCE, TOMBSTONE, FREE, Colour.RED, "literal")) {
+    for (Object constant : List.of(one, other, Singleton.INSTANCE, TOMBSTONE, FREE, Colour.RED)) {
       assertThat(copy(constant)).isSameAs(constant);
     }
     assertThat(copy(new Singleton())).isNotSameAs(Singleton.INSTANCE);
   }
 
   @Test
-  void aLambdasClassNameIsNoPartOfItsBytes() {
+  void aLambdaHasTheSameBytesWhateverWasEncodedBefore() {
     Runnable one = () -> {};
     Runnable other = () -> {};
-    assertThat(codec.encode(one))
+    byte[] first = codec.encode(one);
+    assertThat(codec.encode(other))
+        .isNotEqualTo(first)
         .isEqualTo(new Codec(new Shapes(List.of(), List.of(), type -> {})).encode(other));
   }
 

@@ -203,6 +203,14 @@ final class CollectionScripts {
         viewOfMap(
             "wrapped entries", TreeMap::new, it -> Collections.unmodifiableMap(it).entrySet()),
         viewOfMap("locked keys", TreeMap::new, it -> Collections.synchronizedMap(it).keySet()),
+        Script.of("keys of Map.of", () -> Map.of(1, 2).keySet())
+            .ask(Object::toString)
+            .ask(it -> it.contains(null))
+            .ask(it -> it.remove(1)),
+        Script.of("values of Map.of", () -> Map.of(1, 2).values())
+            .ask(Object::toString)
+            .ask(it -> it.contains(null))
+            .ask(it -> it.remove(2)),
         Script.of(
                 "a wrapper and its list",
                 () -> {

@@ -229,11 +229,11 @@ final class ValueScripts {
             .run(it -> it.accumulate(9))
             .ask(LongAccumulator::getThenReset),
         Script.of("stamped", () -> new AtomicStampedReference<>("a", 1))
-            .ask(it -> it.compareAndSet("a", "b", 1, 2))
+            .ask(it -> it.compareAndSet(it.getReference(), "b", 1, 2))
             .ask(AtomicStampedReference::getStamp),
         Script.of("markable", () -> new AtomicMarkableReference<>("a", false))
             .ask(AtomicMarkableReference::isMarked)
-            .ask(it -> it.attemptMark("a", true)),
+            .ask(it -> it.attemptMark(it.getReference(), true)),
         future("completed", () -> CompletableFuture.completedFuture("a")),
         future("completed with null", () -> CompletableFuture.completedFuture(null)),
         future("failed", () -> CompletableFuture.failedFuture(new IOException("a"))),
