@@ -42,7 +42,7 @@ class IdentityTest extends ExplorerTestBase {
   static Stream<Supplier<Object>> values() {
     return Stream.of(
         () -> "literal",
-        () -> new StringBuilder("built").toString(),
+        () -> "built".repeat(2),
         () -> 100,
         () -> Integer.valueOf("1000"),
         () -> NONE,
@@ -62,7 +62,8 @@ class IdentityTest extends ExplorerTestBase {
   @ParameterizedTest
   @MethodSource("values")
   void comparingGivesWhatItDoesWithoutCopies(Supplier<Object> value) {
-    boolean onThisJvm = value.get() == value.get();
+    Object first = value.get();
+    boolean onThisJvm = first == value.get();
     assertVerified(sameAfterAStep(value, value, onThisJvm));
     assertViolated(sameAfterAStep(value, value, !onThisJvm), "fine", 1);
   }

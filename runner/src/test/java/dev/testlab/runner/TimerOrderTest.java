@@ -164,8 +164,8 @@ class TimerOrderTest extends ExplorerTestBase {
   private record Tasks(Environment<Object> environment, List<String> ran) implements Node<Object> {
     @Override
     public void onStart(Context<Object> context) {
-      var slow = environment.executor().schedule(() -> ran.add("slow"), 1, TimeUnit.HOURS);
-      var quick = environment.executor().schedule(() -> ran.add("quick"), 1, TimeUnit.SECONDS);
+      var unused = environment.executor().schedule(() -> ran.add("slow"), 1, TimeUnit.HOURS);
+      unused = environment.executor().schedule(() -> ran.add("quick"), 1, TimeUnit.SECONDS);
     }
 
     @Override
@@ -215,6 +215,7 @@ class TimerOrderTest extends ExplorerTestBase {
     static final Mark SECOND = new Mark();
   }
 
+  @SuppressWarnings({"JdkObsolete", "DistinctVarargsChecker"})
   static Stream<Arguments> pairs() {
     Plain shared = new Plain(1);
     return Stream.of(

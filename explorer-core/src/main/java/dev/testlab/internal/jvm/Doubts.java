@@ -113,7 +113,7 @@ public final class Doubts {
         return Optional.empty();
       }
       notesLines = true;
-      agrees.getAsBoolean();
+      var unused = agrees.getAsBoolean();
       return Optional.of(explain(cause));
     } finally {
       isVarying = false;

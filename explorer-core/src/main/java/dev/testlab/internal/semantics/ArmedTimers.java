@@ -32,6 +32,7 @@ final class ArmedTimers {
   private final Map<Event, Long> newDelays = new HashMap<>();
 
   /** The timers as a local keeps them. */
+  @SuppressWarnings("ArrayRecordComponent")
   record Kept(Event[] timers, Schedule schedule) {}
 
   ArmedTimers(Definition definition, Codec codec) {

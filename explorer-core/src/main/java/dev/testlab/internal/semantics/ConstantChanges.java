@@ -28,6 +28,7 @@ final class ConstantChanges {
   private final Set<Long> digests = ConcurrentHashMap.newKeySet();
 
   /** By thread, since a search may go on beside the recheck of a checkpoint. */
+  @SuppressWarnings("ThreadLocalUsage") // It is emptied after each use.
   private final ThreadLocal<@Nullable Sample> assumed = new ThreadLocal<>();
 
   /** The constants after a handler changed those in {@code names}. */

@@ -35,26 +35,12 @@ import org.jspecify.annotations.Nullable;
  * strikes.
  */
 final class HandlerContext implements Context<Object>, History.Copier {
-  /** Of the calls that take memory. A loop without those is left to the watchdog. */
-  private static final int MAX_LASTING_CALLS = 1_000_000;
-
-  /** Seldom, since a handler that has set its own interrupt flag has not hung. */
-  private static final int CALLS_BETWEEN_LOOKS = 1 << 24;
-
   private static final int[] NO_PICKS = {};
-
-  /** Unwinds the handler. It is an Error so that {@code catch (Exception e)} lets it pass. */
-  private static final class Unwind extends Error {
-    private static final long serialVersionUID = 1L;
-
-    Unwind() {
-      super(null, null, false, false);
-    }
-  }
 
   final List<Event> sends = new ArrayList<>();
   final ArmedTimers timers;
   final StepScope scope;
+  final CallGuard guard = new CallGuard();
   List<Event> reports = List.of();
 
   /** Where restarts have struck, with the durable fields as they were at the last. */
@@ -62,26 +48,17 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   byte @Nullable [] durableAtRestart;
 
-  /** Kept here, because the handler may catch whatever is thrown at it. */
-  private @Nullable String mistake;
-
-  private ModelError.Kind kindOfMistake = ModelError.Kind.MISTAKE;
-
   private final StepTable table;
   private final Codec codec;
   private final Event event;
   private final Chooser chooser;
   private final @Nullable Doubts doubts;
-  private final Thread owner = Thread.currentThread();
 
   /** The node, while a call runs that a restart can cut short. */
   private @Nullable Object interruptible;
 
   private boolean isStarting;
 
-  private boolean open;
-  private int calls;
-  private int lastingCalls;
   private int effects;
   private int completions;
   private Extras extras;
@@ -185,10 +162,6 @@ final class HandlerContext implements Context<Object>, History.Copier {
     return Arrays.copyOfRange(picks, firstPick, pickCount);
   }
 
-  int lastingCalls() {
-    return lastingCalls;
-  }
-
   /** A timer never leaves its JVM, so unlike a message it keeps its literals. */
   Object messageOf(Event received) {
     return requireNonNull(
@@ -200,27 +173,20 @@ final class HandlerContext implements Context<Object>, History.Copier {
   /** Runs a node's factory as a part of this step. */
   Object runFactory(Supplier<Object> factory) {
     interruptible = null;
-    open = true;
+    guard.open();
     Scope outer = Scopes.swap(scope);
     Object node;
     try {
       node = factory.get();
-    } catch (Unwind | Refusal | InputException e) {
-      requireNoMistake();
+    } catch (CallGuard.Unwind | Refusal | InputException e) {
+      guard.requireNoMistake(table.definition.jvm());
       throw e;
     } finally {
       Scopes.swap(outer);
-      open = false;
+      guard.close();
     }
-    requireNoMistake();
+    guard.requireNoMistake(table.definition.jvm());
     return node;
-  }
-
-  private void requireNoMistake() {
-    ModelError.requireNoMistake(table.definition.jvm());
-    if (mistake != null) {
-      throw new ModelError(kindOfMistake, mistake);
-    }
   }
 
   /**
@@ -262,9 +228,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
       Scopes.swap(outer);
     }
     if (ofHistory != null && ofHistory.refusal() != null) {
-      mistake = ofHistory.refusal().getMessage();
+      guard.blame(ofHistory.refusal());
     }
-    requireNoMistake();
+    guard.requireNoMistake(table.definition.jvm());
     return thrown;
   }
 
@@ -277,7 +243,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
         event.kind != Event.Kind.START && table.layout.canInterrupt(event.receiver, restartsInStep)
             ? node
             : null;
-    open = true;
+    guard.open();
     try {
       if (message == null) {
         ((Node<Object>) node).onStart(this);
@@ -286,13 +252,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
       }
       return null;
     } catch (InputException e) {
-      mistake = e.getMessage();
+      guard.blame(e);
       return null;
     } catch (LinkageError e) {
-      kindOfMistake = ModelError.kindOf(e);
-      mistake =
-          "it needs a class that cannot be loaded or initialised (check the class path): "
-              + Throwables.summary(e);
+      guard.blameClassPath(e);
       return null;
     } catch (Throwable thrown) {
       if (Throwables.isOutOfMemory(thrown)) {
@@ -300,7 +263,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
       }
       return thrown;
     } finally {
-      open = false;
+      guard.close();
     }
   }
 
@@ -324,7 +287,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public <T> void send(Address<T> to, T message) {
-    enter();
+    guard.enter();
     int receiver = table.indexOf(to);
     if (receiver < 0 || table.definition.world().isHidden(receiver)) {
       List<String> names =
@@ -332,7 +295,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
               .map(NodeSpec::name)
               .filter(name -> !World.HIDDEN.contains(name))
               .toList();
-      throw fail(
+      throw guard.fail(
           "it sends to "
               + to
               + ", which is no node's address."
@@ -340,7 +303,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
               + " Declare that node with setup.node(...), or send to one of "
               + names);
     }
-    countLastingCall();
+    guard.countLastingCall();
     Event sent = table.event(Event.Kind.MESSAGE, event.receiver, receiver, encode(message));
     mayRestart(true, RestartPoint.Call.SEND, sends.size() + 1);
     sends.add(output(sent));
@@ -355,7 +318,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public void effect(Object effect) {
-    enter();
+    guard.enter();
     Event done = store(effect);
     mayRestart(true, RestartPoint.Call.EFFECT, ++effects);
     edit().addEffect(done);
@@ -372,7 +335,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   Event store(Object value) {
-    countLastingCall();
+    guard.countLastingCall();
     return table.event(Event.Kind.DATA, event.receiver, event.receiver, encode(value));
   }
 
@@ -386,12 +349,12 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   Instant now(boolean isSystemClock) {
-    enter();
+    guard.enter();
     TimeRules rules = table.definition.world().time;
     if (rules == null) {
-      throw fail("it reads the clock, and the model has none; add setup.time()");
+      throw guard.fail("it reads the clock, and the model has none; add setup.time()");
     } else if (extras.clock >= NodeClock.LEFT_OUT) {
-      throw fail("it reads a clock that this analysis has left out");
+      throw guard.fail("it reads a clock that this analysis has left out");
     }
     if (!table.definition.hasVirtualTime() && event.kind != Event.Kind.START) {
       NodeClock.mayPause(this, rules, isSystemClock);
@@ -408,11 +371,11 @@ final class HandlerContext implements Context<Object>, History.Copier {
   @Override
   public void complete(@Nullable Object result) {
     if (event.kind == Event.Kind.START) {
-      throw fail(
+      throw guard.fail(
           "it completes an operation in its first onStart, which has no place in time; do that on a"
               + " timer");
     }
-    enter();
+    guard.enter();
     mayRestart(true, RestartPoint.Call.COMPLETE, ++completions);
     report(new History.Return(result));
     mayRestart(false, RestartPoint.Call.COMPLETE, completions);
@@ -424,12 +387,13 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   private void report(Object report) {
-    enter();
+    guard.enter();
     int history = table.definition.world().historyNode;
     if (history == World.ABSENT) {
-      throw fail("it reports an operation, and nothing checks those; add setup.linearizable(...)");
+      throw guard.fail(
+          "it reports an operation, and nothing checks those; add setup.linearizable(...)");
     }
-    countLastingCall();
+    guard.countLastingCall();
     reports = reports.isEmpty() ? new ArrayList<>() : reports;
     reports.add(output(table.event(Event.Kind.MESSAGE, event.receiver, history, encode(report))));
   }
@@ -439,7 +403,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     try {
       return new String(unscoped(() -> codec.encode(value)), StandardCharsets.ISO_8859_1);
     } catch (UnsupportedValueException e) {
-      throw fail("cannot copy the specification or a result: " + e.getMessage());
+      throw guard.fail("cannot copy the specification or a result: " + e.getMessage());
     }
   }
 
@@ -461,11 +425,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
                 ? null
                 : unscoped(() -> nodeClass.encodeDurable(requireNonNull(interruptible), codec));
       } catch (ModelError e) {
-        throw fail(String.valueOf(e.getMessage()));
+        throw guard.fail(String.valueOf(e.getMessage()));
       }
       restart = restart == null ? point : restart.followedBy(point);
-      open = false;
-      throw new Unwind();
+      throw guard.interrupt();
     }
   }
 
@@ -487,7 +450,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public void cancelTimer(Object message) {
-    enter();
+    guard.enter();
     timers.disarm(encode(message));
   }
 
@@ -500,15 +463,15 @@ final class HandlerContext implements Context<Object>, History.Copier {
   }
 
   private Event timer(Object message, long due) {
-    enter();
-    countLastingCall();
+    guard.enter();
+    guard.countLastingCall();
     return output(
         table.event(Event.Kind.TIMER, event.receiver, event.receiver, encode(message), due));
   }
 
   /** Makes a choice, for the handler or for the engine. */
   int pick(List<?> options) {
-    countLastingCall();
+    guard.countLastingCall();
     Scope outer = Scopes.swap(null);
     int index;
     try {
@@ -531,9 +494,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   @Override
   public <T> T choose(List<T> options) {
-    enter();
+    guard.enter();
     if (options.isEmpty()) {
-      throw fail(
+      throw guard.fail(
           "it chooses from an empty list; give choose at least one option, or check isEmpty()"
               + " first");
     }
@@ -542,53 +505,18 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   private byte[] encode(@Nullable Object message) {
     if (message == null) {
-      throw fail("it uses null as a message or timer; use a record or an enum constant");
+      throw guard.fail("it uses null as a message or timer; use a record or an enum constant");
     }
     Scope outer = Scopes.swap(null);
     try {
       return codec.encode(message);
     } catch (UnsupportedValueException e) {
-      throw fail(
+      throw guard.fail(
           "cannot copy a message: "
               + e.within(message.getClass().isHidden() ? "" : message.getClass().getSimpleName())
                   .getMessage());
     } finally {
       Scopes.swap(outer);
     }
-  }
-
-  void enter() {
-    if (Thread.currentThread() != owner) {
-      throw fail(
-          "it uses its context from another thread; a handler must do all its work on the thread"
-              + " that calls it");
-    }
-    if (!open && restart == null && mistake == null) {
-      throw new InputException(
-          "it uses the context of an earlier handler; a context is valid only until its handler"
-              + " returns");
-    }
-    if (!open || mistake != null) {
-      throw new Unwind();
-    }
-    if (++calls % CALLS_BETWEEN_LOOKS == 0 && owner.isInterrupted()) {
-      throw fail("it was interrupted, and probably loops for ever");
-    }
-  }
-
-  private void countLastingCall() {
-    if (++lastingCalls > MAX_LASTING_CALLS) {
-      throw fail(
-          "it sends, stores or chooses more than "
-              + MAX_LASTING_CALLS
-              + " times, so it probably loops for ever");
-    }
-  }
-
-  Error fail(String what) {
-    if (mistake == null) {
-      mistake = what + Refusal.at();
-    }
-    return new Unwind();
   }
 }

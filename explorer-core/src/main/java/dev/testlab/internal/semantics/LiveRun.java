@@ -136,7 +136,7 @@ public final class LiveRun {
     if (hasChanged
         || shared.start().size() != statics
         || outcome.interruptions() > 0
-        || move.event.kind != Event.Kind.MESSAGE && move.event.kind != Event.Kind.TIMER) {
+        || (move.event.kind != Event.Kind.MESSAGE && move.event.kind != Event.Kind.TIMER)) {
       before = null;
     }
     for (HandlerPath path : paths) {

@@ -31,7 +31,7 @@ final class NodeDisk implements Disk {
 
   @Override
   public void write(String name, Object value) {
-    context.enter();
+    context.guard.enter();
     Block block = context.extras().disk.getOrDefault(requireNonNull(name, "name"), EMPTY);
     Event write = context.store(value);
     // Writing a value again gives a crash nothing new to leave behind.
@@ -44,7 +44,7 @@ final class NodeDisk implements Disk {
 
   @Override
   public void sync() {
-    context.enter();
+    context.guard.enter();
     context.mayRestart(true, RestartPoint.Call.SYNC, ++syncs);
     context
         .edit()
@@ -59,7 +59,7 @@ final class NodeDisk implements Disk {
   @Override
   @SuppressWarnings("unchecked") // The contract says so.
   public <T> Optional<T> read(String name) {
-    context.enter();
+    context.guard.enter();
     Block block = context.extras().disk.getOrDefault(name, EMPTY);
     if (!block.unsynced().isEmpty()) {
       return Optional.of((T) context.load(latest(block)));
@@ -80,7 +80,7 @@ final class NodeDisk implements Disk {
 
   @Override
   public List<String> names() {
-    context.enter();
+    context.guard.enter();
     return List.copyOf(context.extras().disk.keySet());
   }
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OrderMemory {
   private final SharedObjects shared;
-  private final Map<Object, Picked> picked = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Picked> picked = new IdentityHashMap<>();
   private Map<Object, Place> before = Map.of();
 
   private record Picked(long content, int changes, Openings.Taken taken) {}
@@ -104,7 +104,7 @@ final class OrderMemory {
   }
 
   private Map<Object, Place> placesIn(Object node) {
-    Map<Object, Place> places = new IdentityHashMap<>();
+    IdentityHashMap<Object, Place> places = new IdentityHashMap<>();
     Set<Long> keys = new HashSet<>();
     Set<Long> ambiguous = new HashSet<>();
     Set<Object> met = Heap.identitySet();

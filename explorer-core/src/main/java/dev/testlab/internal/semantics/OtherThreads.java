@@ -3,7 +3,6 @@ package dev.testlab.internal.semantics;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ final class OtherThreads {
 
   private final OpaqueNode node;
   private final StepExecutor own;
-  private final Map<@Nullable Object, StepExecutor> pools = new IdentityHashMap<>();
+  private final IdentityHashMap<@Nullable Object, StepExecutor> pools = new IdentityHashMap<>();
   private int idleSleeps;
 
   OtherThreads(OpaqueNode node, StepExecutor own) {
@@ -58,7 +57,7 @@ final class OtherThreads {
 
   /** Returns false if there is no task, or if the choice fell on {@code otherwise}. */
   private boolean runOne(@Nullable String otherwise, StepScope scope) {
-    node.context().enter();
+    node.context().guard.enter();
     List<Object> ready = own.readyOnOtherThreads();
     if (ready.isEmpty()) {
       return false;

@@ -25,7 +25,7 @@ record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
 
   /** Spares most models the generated {@code equals}, which is slow to link. */
   boolean hasContentOf(Schedule other) {
-    return isEmpty() || other.isEmpty() ? isEmpty() == other.isEmpty() : equals(other);
+    return (isEmpty() || other.isEmpty()) ? isEmpty() == other.isEmpty() : equals(other);
   }
 
   /** Returns those of a local's timers that wait for no other of them. */

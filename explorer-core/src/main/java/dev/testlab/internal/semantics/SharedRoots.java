@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,7 @@ final class SharedRoots {
    * copied.
    */
   void pin(StepTable table) {
-    Map<Object, Integer> holders = new IdentityHashMap<>();
+    IdentityHashMap<Object, Integer> holders = new IdentityHashMap<>();
     List<Set<Object>> byNode = new ArrayList<>();
     List<Set<Object>> parties = new ArrayList<>(List.of(reachable(ofProperties)));
     for (NodeSpec<?> spec : definition.nodes()) {

@@ -117,7 +117,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   void drain() {
     for (Runnable task; (task = due.poll()) != null; ) {
       // It ends the chain once a restart has struck, or the watchdog has given up on the step.
-      node.context().enter();
+      node.context().guard.enter();
       task.run();
     }
   }

@@ -59,8 +59,9 @@ final class StepScope extends BaseScope {
   /** Takes the node whose handler is about to run. */
   void meet(Object user) {
     holder = user;
-    if (!context.extras().orders.isEmpty()) {
-      memory().meet(holder());
+    Object built = holder();
+    if (built != null && !context.extras().orders.isEmpty()) {
+      memory().meet(built);
     }
     if (user instanceof OpaqueNode opaque) {
       opaque.pastDoubts.forEach(this::doubtPast);
@@ -160,7 +161,7 @@ final class StepScope extends BaseScope {
     if ((!hasClock && runsOnCopies()) || time.isNegative() || time.compareTo(LONGEST_SLEEP) > 0) {
       return false;
     }
-    context.enter();
+    context.guard.enter();
     noteDelay(TimeRules.millis(time));
     if (hasClock) {
       context.edit().clock += TimeRules.millis(time);
@@ -205,7 +206,7 @@ final class StepScope extends BaseScope {
   }
 
   private int drawSample(boolean isWide, OpenChoice samples) {
-    context.enter();
+    context.guard.enter();
     int sample = pick(samples);
     if (isWide && sample == 0) {
       table.tally.noteWideDraw(Scopes.line());
@@ -219,7 +220,7 @@ final class StepScope extends BaseScope {
   /** The count of a node's draws outlives its restarts, so no value comes twice. */
   @Override
   public long fresh(boolean isNumber) {
-    context.enter();
+    context.guard.enter();
     long drawn = Hashes.of(Hashes.of(table.nameOf(node)), context.edit().draws++);
     int kind = isNumber ? 1 : 0;
     if (!runsOnCopies()) {
@@ -257,12 +258,12 @@ final class StepScope extends BaseScope {
   @Override
   public BooleanSupplier watchChanges() {
     BooleanSupplier hasChanged = super.watchChanges();
-    int calls = context.lastingCalls();
-    return () -> context.lastingCalls() != calls || hasChanged.getAsBoolean();
+    int calls = context.guard.lastingCalls();
+    return () -> context.guard.lastingCalls() != calls || hasChanged.getAsBoolean();
   }
 
   @Override
   public Error refuse(String what) {
-    return context.fail("it " + what);
+    return context.guard.fail("it " + what);
   }
 }

@@ -51,6 +51,7 @@ final class ViewCall {
   }
 
   /** Runs {@code work}, and hands what it throws to {@code onThrow}, unless memory has run out. */
+  @SuppressWarnings("NullAway") // Without a failure, the result is what the work returned.
   <T extends @Nullable Object> T run(
       PropertySpec property, Watch.Post post, Supplier<T> work, Function<Throwable, T> onThrow) {
     Jvm jvm = table.definition.jvm();

@@ -106,8 +106,8 @@ public final class Identity {
     return reference.attemptMark(asHeld(reference.getReference(), expected), mark);
   }
 
-  private static <V extends @Nullable Object> V asHeld(V held, V expected) {
-    return areSame(held, expected) ? held : expected;
+  private static <V> V asHeld(@Nullable V held, V expected) {
+    return held != null && areSame(held, expected) ? held : expected;
   }
 
   public static int hashCode(Object object) {

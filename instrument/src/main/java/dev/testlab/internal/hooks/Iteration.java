@@ -257,7 +257,7 @@ public final class Iteration {
       return false;
     }
     Object[] keys = HashTables.keys(table);
-    return source instanceof Set || source instanceof Map
+    return (source instanceof Set || source instanceof Map)
         ? HashTables.isImmutable(table)
             && Arrays.stream(keys).noneMatch(HashTables::hashesByIdentity)
             && new Buckets(Buckets.leastCapacity(keys.length + 1), 1).hasCollision(keys)

@@ -49,7 +49,7 @@ final class OrderedIterator<E> implements Iterator<E> {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // A view that is no set holds the map's values.
+  @SuppressWarnings({"unchecked", "NullAway"}) // A view that is no set holds the map's values.
   public E next() {
     if (!hasNext()) {
       throw new NoSuchElementException();

@@ -46,7 +46,7 @@ public final class ParallelStreams implements InvocationHandler {
 
   private static Object proxy(BaseStream<?, ?> stream, List<Object> functions) {
     Class<?> kind =
-        Stream.of(IntStream.class, LongStream.class, DoubleStream.class, Stream.class)
+        Stream.<Class<?>>of(IntStream.class, LongStream.class, DoubleStream.class, Stream.class)
             .filter(type -> type.isInstance(stream))
             .findFirst()
             .orElseThrow();

@@ -34,7 +34,7 @@ final class Plan {
   }
 
   boolean changesAnything() {
-    return target != original
+    return !target.equals(original)
         || guard != null
         || receiver != null
         || result != null

@@ -114,7 +114,7 @@ public final class SharedObjects {
   private static final class Names {
     private static final int SCANNED = 16;
 
-    private final Map<Object, Long> all = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Long> all = new IdentityHashMap<>();
     private volatile Object @Nullable [] few = {};
 
     synchronized void put(Object object, long name) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * refers to, until a round tells no more objects apart. So cycles need no care.
  */
 public final class Digest {
-  private final Map<Object, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>();
   private final List<Object> objects = new ArrayList<>();
   private final List<Vertex> vertices = new ArrayList<>();
 
