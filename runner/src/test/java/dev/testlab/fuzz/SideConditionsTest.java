@@ -72,7 +72,7 @@ class SideConditionsTest {
 
   /** Likewise, among the programs with every feature. */
   private static final Map<Condition, Integer> EXTENDED_SEEDS =
-      Map.of(Condition.REPORTS_COMMUTE_WITH_NOTHING, 11539, Condition.PARTITIONS_NEED_IDLE, 25422);
+      Map.of(Condition.REPORTS_COMMUTE_WITH_NOTHING, 53334, Condition.PARTITIONS_NEED_IDLE, 25422);
 
   /** The fuzzer meets these too rarely. */
   private static final Map<Condition, Model> TRAPS =

@@ -9,6 +9,9 @@ import static dev.testlab.runner.Script.sends;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -154,5 +157,19 @@ class HashOrderTest extends ExplorerTestBase {
         alone(QUIET, IGNORE, node -> PEERS.iterator().next().equals("x")),
         "property fine",
         "order of a hash table");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x", "y", "z"})
+  void aTraceThatLacksTheChoiceStillReplays(String forbidden) throws IOException {
+    Model model = holding(() -> PEERS.iterator().next(), first -> !first.equals(forbidden));
+    Path trace = explore(model).failures().get(0).trace().orElseThrow();
+    String old =
+        Files.readString(trace)
+            .replaceAll("(?s)\"choices\": \\[.*?\"at\":.*?],", "")
+            .replace("\"version\": 3", "\"version\": 1");
+    assertThat(old).doesNotContain("HashOrder");
+    assertThat(Testlab.replay(Files.writeString(trace, old), model, options()).status())
+        .isEqualTo(ReplayResult.Status.REPRODUCED);
   }
 }

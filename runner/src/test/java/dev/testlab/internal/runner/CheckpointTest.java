@@ -411,9 +411,10 @@ class CheckpointTest {
    * The sample was saved in the middle of a round that uses what earlier rounds learned. A change
    * that breaks this test, to hashes or to the order of moves for one, needs a new format version.
    */
-  @Test
-  void aCheckpointOfFormat1Resumes() throws IOException {
-    putBack(read(FORMAT_1));
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aCheckpointOfEachFormatResumes(int version) throws IOException {
+    putBack(read(FORMAT_1.resolveSibling("checkpoint-" + version)));
     // This leaves out the code, which differs with the compiler.
     Map<String, String> identity = Map.of("the model", "Gather");
     try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, identity, Duration.ofDays(1))) {
@@ -457,6 +458,21 @@ class CheckpointTest {
           .containsExactly(
               Stop.COMPLETE, searchReduced(Storage.NONE, alike, Map.of()).states(), 32);
     }
+  }
+
+  @Test
+  void oneOfFormat1WhoseStepsHaveChangedIsLeftUntouched() throws IOException {
+    putBack(read(FORMAT_1));
+    Model timed =
+        setup -> {
+          new Gather().define(setup);
+          setup.time();
+        };
+    try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, Map.of(), Duration.ofDays(1))) {
+      assertThatThrownBy(() -> searchReduced(storage, timed, Map.of("parts", "4", "limit", "12")))
+          .isInstanceOf(Checkpoints.Outdated.class);
+    }
+    assertThat(read(saved())).containsExactlyEntriesOf(read(FORMAT_1));
   }
 
   private static Coverage searchReduced(Storage storage) {
