@@ -65,7 +65,7 @@ class SideConditionsTest {
               Map.entry(Condition.AUTOMATON_IS_CLOSED_UNDER_SWAPS, 5241),
               Map.entry(Condition.COMMUTING_COMPARES_EVERY_OUTCOME, 5530),
               Map.entry(Condition.IDLE_EVENT_ADDS_CONFLICTS, 6064),
-              Map.entry(Condition.SKIPPED_STEPS_ARE_LEARNED, 19837),
+              Map.entry(Condition.SKIPPED_STEPS_ARE_LEARNED, 96344),
               Map.entry(Condition.COMMUTING_KEEPS_IDLENESS, 20337),
               Map.entry(Condition.QUEUED_MESSAGE_ADDS_HEAD, 20463),
               Map.entry(Condition.NOTHING_COMMUTES_PAST_THE_CAP, 5241)));
@@ -104,8 +104,9 @@ class SideConditionsTest {
     }
     check(condition, Set.of());
     var failure = assertThatThrownBy(() -> check(condition, Set.of(condition)));
-    // Without this one the inbox lacks events, and the search fails before it can answer.
-    if (condition != Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS) {
+    // Without these the inbox lacks events, and the search fails before it can answer.
+    if (condition != Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS
+        && condition != Condition.SKIPPED_STEPS_ARE_LEARNED) {
       failure.hasMessageFindingMatch("at seed \\d+ gave|the audit failed");
     }
   }

@@ -10,10 +10,14 @@ import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.MonthDay;
 import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -26,6 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings({"JavaUtilDate", "JavaTimeDefaultTimeZone"}) // As users' code has them.
 class ClocksAndDrawsTest extends ExplorerTestBase {
@@ -68,7 +73,10 @@ class ClocksAndDrawsTest extends ExplorerTestBase {
   @Test
   void aLoggedTimestampIsFine() {
     Probe log = new Probe();
-    assertVerified(once((self, message, context) -> log.note(Instant.now()), node -> true));
+    assertThat(
+            assertVerified(once((self, message, context) -> log.note(Instant.now()), node -> true))
+                .message())
+        .contains("only samples were tried of the system clock");
     assertThat(log.all()).isNotEmpty();
   }
 
@@ -87,6 +95,66 @@ class ClocksAndDrawsTest extends ExplorerTestBase {
               "distinct", node.effects(UUID.class), ids -> Set.copyOf(ids).size() == ids.size());
           setup.sometimes("several", node.effects(UUID.class), ids -> ids.size() > 1);
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1})
+  void idsAreTriedInBothOrders(int forbidden) {
+    assertViolated(
+        alone(
+            (self, context) -> {
+              self.held = UUID.randomUUID().toString();
+              context.setTimer("go");
+            },
+            (self, message, context) ->
+                self.count =
+                    Integer.signum(UUID.randomUUID().toString().compareTo((String) self.held)),
+            node -> node.count != forbidden),
+        "fine",
+        1);
+  }
+
+  @Test
+  void aTableOfIdsMayHaveAnyOrder() {
+    Probe seen = new Probe();
+    assertVerified(
+        once(
+            (self, message, context) -> {
+              Map<UUID, Integer> numbers = new HashMap<>();
+              List.of(1, 2, 3).forEach(number -> numbers.put(UUID.randomUUID(), number));
+              self.log.addAll(numbers.values());
+            },
+            node -> node.log.isEmpty() || seen.note(node.log)));
+    assertThat(seen.distinct()).hasSize(6);
+  }
+
+  @Test
+  void aDrawOverAWholeRangeHasEveryRemainder() {
+    Probe seen = new Probe();
+    assertVerified(
+        once(
+            (self, message, context) -> self.count = Math.floorMod(new Random().nextInt(), 100),
+            node -> seen.note(node.count)));
+    assertThat(seen.distinct()).hasSize(100);
+  }
+
+  static final class StartedAt {
+    static final LocalDate DAY = LocalDate.now();
+  }
+
+  @Test
+  void noDayMayMatterThatAnInitialiserOrAHandlerReads() {
+    assertError(
+        once(
+            (self, message, context) -> self.held = StartedAt.DAY.getDayOfMonth() == 15,
+            node -> true),
+        "system clock",
+        "ClocksAndDrawsTest.java");
+    assertError(
+        once(
+            (self, message, context) -> self.held = MonthDay.now().equals(MonthDay.of(12, 25)),
+            node -> true),
+        "system clock");
   }
 
   @Test

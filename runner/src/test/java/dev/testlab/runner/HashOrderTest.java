@@ -8,6 +8,8 @@ import static dev.testlab.runner.Script.arms;
 import static dev.testlab.runner.Script.sends;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import dev.testlab.Model;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -138,6 +140,26 @@ class HashOrderTest extends ExplorerTestBase {
         holding(() -> many.iterator().next(), any -> true),
         "order of a hash table at HashOrderTest.java",
         "sort them");
+  }
+
+  @Test
+  void guavasTablesOfEnumsCanBeStateAndMessages() {
+    assertVerified(
+        alone(
+            (self, context) ->
+                context.send(
+                    A,
+                    ImmutableMap.of(
+                        Rail.WIRE,
+                        ImmutableSet.of(Rail.CASH, Rail.CARD),
+                        Rail.CARD,
+                        ImmutableSet.of())),
+            (self, message, context) -> self.held = message,
+            node ->
+                node.held == null
+                    || (((Map<?, ?>) node.held).get(Rail.WIRE) instanceof Set<?> rails
+                        && rails.contains(Rail.CARD)
+                        && node.held.toString().equals("{WIRE=[CASH, CARD], CARD=[]}"))));
   }
 
   @Test

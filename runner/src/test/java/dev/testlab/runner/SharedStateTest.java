@@ -56,6 +56,19 @@ class SharedStateTest extends ExplorerTestBase {
   }
 
   @Test
+  void evenIfThatTakesLongerThanAnyRunThatIsTried() {
+    assertError(
+        alone(
+            arms("go"),
+            (self, message, context) -> {
+              self.held = ++calls > 10_000_000;
+              context.setTimer(message);
+            },
+            node -> true),
+        "SharedStateTest.calls");
+  }
+
+  @Test
   void aStoreThatNodesShareDeepDownIsAnError() {
     Map<String, List<Set<Object>>> store = Map.of("keys", List.of(new HashSet<>()));
     assertError(

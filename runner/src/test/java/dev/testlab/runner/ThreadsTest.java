@@ -10,23 +10,34 @@ import dev.testlab.Environment;
 import dev.testlab.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @SuppressWarnings({"FutureReturnValueIgnored", "JdkObsolete"}) // As users' code has them.
@@ -63,7 +74,7 @@ class ThreadsTest extends ExplorerTestBase {
                 "noted",
                 setup
                     .opaque(A, environment -> new Doer(environment, start))
-                    .map(doer -> List.copyOf(doer.deeds)),
+                    .map(doer -> doer.deeds.toString()),
                 seen::note));
     // A view is also read on the way to an end.
     int longest =
@@ -132,6 +143,178 @@ class ThreadsTest extends ExplorerTestBase {
                   }
                 }))
         .containsExactlyInAnyOrder("[answer]", "[TimeoutException]");
+  }
+
+  private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
+
+  @Test
+  void aTaskHasTheThreadLocalsOfItsOwnThread() {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  TENANT.set("handler");
+                  deeds.add(CompletableFuture.supplyAsync(TENANT::get).join());
+                  TENANT.remove();
+                }))
+        .containsExactly("[null]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, [left]", "2, [left] [null]"})
+  void aTaskMayFindWhatTheLastOneLeftInTheThread(int threads, String expected) {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  Executor pool = Executors.newFixedThreadPool(threads);
+                  CompletableFuture.runAsync(() -> TENANT.set("left"), pool).join();
+                  pool.execute(() -> deeds.add(TENANT.get()));
+                }))
+        .containsExactlyInAnyOrder(expected.split(" "));
+  }
+
+  @Test
+  void aTaskMayRunBeforeTheHandlerGoesOn() {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  CompletableFuture.runAsync(() -> deeds.add("task"));
+                  deeds.add("handler");
+                }))
+        .containsExactlyInAnyOrder("[handler, task]", "[task, handler]");
+  }
+
+  @Test
+  void butNotWhileThatHoldsALockInsideTheJdk() {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  Map<String, Object> inFlight = new ConcurrentHashMap<>();
+                  inFlight.computeIfAbsent(
+                      "key",
+                      key ->
+                          CompletableFuture.runAsync(
+                              () -> deeds.add(inFlight.remove(key) != null)));
+                }))
+        .containsExactly("[true]");
+  }
+
+  private static void slowly(List<Object> deeds, String name) {
+    deeds.add(name);
+    LockSupport.parkNanos(1_000_000);
+    deeds.add(name);
+  }
+
+  private static synchronized void slowlyAndAlone(List<Object> deeds, String name) {
+    slowly(deeds, name);
+  }
+
+  private Set<String> endingsOfTwoSleepers(
+      int threads, Supplier<BiConsumer<List<Object>, String>> work) {
+    return endings(
+        (environment, deeds) -> {
+          Executor pool = Executors.newFixedThreadPool(threads);
+          BiConsumer<List<Object>, String> task = work.get();
+          List.of("a", "b").forEach(name -> pool.execute(() -> task.accept(deeds, name)));
+        });
+  }
+
+  @Test
+  void tasksThatSleepOverlapInEveryWayThatTheirPoolAllows() {
+    assertThat(endingsOfTwoSleepers(2, () -> ThreadsTest::slowly))
+        .hasSize(6)
+        .contains("[a, b, a, b]");
+    assertThat(endingsOfTwoSleepers(1, () -> ThreadsTest::slowly)).containsExactly("[a, a, b, b]");
+  }
+
+  private static BiConsumer<List<Object>, String> between(Runnable enter, Runnable leave) {
+    return (deeds, name) -> {
+      enter.run();
+      slowly(deeds, name);
+      leave.run();
+    };
+  }
+
+  private static BiConsumer<List<Object>, String> holding(Lock lock) {
+    return between(lock::lock, lock::unlock);
+  }
+
+  static Stream<Supplier<BiConsumer<List<Object>, String>>> locks() {
+    return Stream.of(
+        () ->
+            (deeds, name) -> {
+              synchronized (deeds) {
+                slowly(deeds, name);
+              }
+            },
+        () -> holding(new ReentrantLock()),
+        () -> holding(new ReentrantReadWriteLock().writeLock()),
+        () -> {
+          Semaphore one = new Semaphore(1);
+          return between(one::acquireUninterruptibly, one::release);
+        },
+        () -> ThreadsTest::slowlyAndAlone);
+  }
+
+  @ParameterizedTest
+  @MethodSource("locks")
+  void aLockKeepsThemApart(Supplier<BiConsumer<List<Object>, String>> locked) {
+    assertThat(endingsOfTwoSleepers(2, locked))
+        .containsExactlyInAnyOrder("[a, a, b, b]", "[b, b, a, a]");
+  }
+
+  @Test
+  void aTaskThatIsCancelledInItsSleepIsInterrupted() {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  Runnable charge =
+                      () -> {
+                        try {
+                          Thread.sleep(5_000);
+                          deeds.add("charged");
+                        } catch (InterruptedException e) {
+                          deeds.add("interrupted");
+                        }
+                      };
+                  Executors.newSingleThreadExecutor().submit(charge).cancel(true);
+                }))
+        .containsExactly("[interrupted]");
+  }
+
+  @Test
+  void aWorkerThatWaitsForEverLeavesNoThreadBehind() throws InterruptedException {
+    assertThat(
+            endings(
+                (environment, deeds) -> {
+                  BlockingQueue<String> queue = new LinkedBlockingQueue<>();
+                  Executors.newSingleThreadExecutor()
+                      .submit(
+                          () -> {
+                            while (true) {
+                              deeds.add(queue.take());
+                            }
+                          });
+                  queue.add("job");
+                }))
+        .containsExactly("[job]");
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("testlab task")) {
+        thread.join(10_000);
+        assertThat(thread.isAlive()).isFalse();
+      }
+    }
+  }
+
+  @Test
+  void aParallelStreamMayFindAnyElement() {
+    Probe seen = new Probe();
+    assertVerified(
+        alone(
+            arms("go"),
+            (self, message, context) ->
+                self.count = Stream.of(1, 2).parallel().findAny().orElseThrow(),
+            node -> seen.note(node.count)));
+    assertThat(seen.distinct()).containsExactlyInAnyOrder("0", "1", "2");
   }
 
   @Test

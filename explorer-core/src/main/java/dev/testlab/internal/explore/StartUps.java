@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
@@ -35,6 +36,9 @@ final class StartUps {
     this.table = table;
     for (Jvm jvm : used) {
       choices.putAll(jvm.startUpChoices());
+      if (jvm.variant.startUp().containsKey(Jvm.MIRROR)) {
+        choices.put(Jvm.MIRROR, new Jvm.StartUpChoice(2, ""));
+      }
       classes.addAll(requireNonNull(jvm.loader()).initialised());
     }
   }
@@ -53,7 +57,7 @@ final class StartUps {
         (name, choice) -> {
           if (IntStream.range(1, choice.count())
               .anyMatch(option -> digest(new TreeMap<>(Map.of(name, option))) != first)) {
-            lines.add(choice.line());
+            lines.addAll(name.equals(Jvm.MIRROR) ? List.of() : List.of(choice.line()));
             multiply(ways, name, choice, lines);
           }
         });
@@ -98,7 +102,8 @@ final class StartUps {
   }
 
   private long digest(SortedMap<String, Integer> way) {
-    StepTable other = table.anew(table.definition.jvm().variant.withStartUp(way), false);
+    StepTable other =
+        table.anew(table.definition.jvm().variant.withStartUp(way), Samples.ORIGIN, false);
     for (String name : classes) {
       try {
         Class.forName(name, true, other.definition.jvm().loader());
@@ -106,6 +111,6 @@ final class StartUps {
         return way.hashCode();
       }
     }
-    return other.digestOfStartUp();
+    return other.digestOfStartUp() + way.getOrDefault(Jvm.MIRROR, 0);
   }
 }

@@ -1,5 +1,6 @@
 package dev.testlab.internal.explore;
 
+import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Coverage;
@@ -32,9 +33,11 @@ public record Usage(
     List<Long> statesByDepth,
     Map<String, Long> saved,
     LiveCheck.@Nullable Share live,
-    List<String> wideDraws) {
+    List<String> wideDraws,
+    List<Sampled> sampled) {
   static final Usage UNKNOWN =
-      new Usage(List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of());
+      new Usage(
+          List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of());
 
   static Usage of(
       StepTable table, Coverage coverage, Frequencies frequencies, LiveCheck.@Nullable Share live) {
@@ -59,6 +62,7 @@ public record Usage(
         List.copyOf(frequencies.statesByDepth),
         new TreeMap<>(frequencies.saved),
         live,
-        List.copyOf(wideDraws));
+        List.copyOf(wideDraws),
+        table.definition.jvm().sampled());
   }
 }

@@ -4,7 +4,9 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.heap.Buckets;
 import dev.testlab.internal.heap.HashTables;
 import dev.testlab.internal.heap.Snapshot;
+import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scope;
+import dev.testlab.internal.hooks.Scopes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.IdentityHashMap;
@@ -30,7 +32,7 @@ public abstract class BaseScope implements Scope {
 
   private @Nullable Map<Object, Long> tableKeys;
   private int comparisons;
-  private boolean hasReadClock;
+  private boolean hasReadDate;
 
   protected BaseScope(Jvm jvm, @Nullable Doubts doubts) {
     this.jvm = jvm;
@@ -80,6 +82,9 @@ public abstract class BaseScope implements Scope {
   @Override
   public int @Nullable [] order(Object table, @Nullable Object[] keys) {
     if (HashTables.hasAnyOrder(table, keys)) {
+      if (keys.length > Orders.MAX_KEYS) {
+        jvm.note(Sampled.LARGE_TABLES);
+      }
       Orders.Ranking ranking = Orders.rank(table, keys, holder());
       return ranking.order(pickOrder(table, keys, ranking));
     }
@@ -122,9 +127,19 @@ public abstract class BaseScope implements Scope {
   }
 
   @Override
-  public Instant now() {
-    int samples = hasReadClock || doubts == null || doubts.isVarying() ? 0 : jvm.timesToTry();
-    hasReadClock = true;
+  public Instant now(boolean isDate) {
+    jvm.note(Sampled.CLOCK);
+    int samples = Samples.PACES;
+    // Each try of an opaque node replays its whole past, and its libraries read the clock all the
+    // time.
+    if (isDate
+        && !hasReadDate
+        && doubts != null
+        && !doubts.isVarying()
+        && (runsOnCopies() || Scopes.isCalledByOwnCode())) {
+      hasReadDate = true;
+      samples = runsOnCopies() ? jvm.timesToTry() : Samples.FEW_TIMES;
+    }
     return Samples.time(
         doubt(Doubts.Kind.CLOCK, 0, samples), doubts == null ? 0 : doubts.countClockRead());
   }
@@ -135,10 +150,11 @@ public abstract class BaseScope implements Scope {
   }
 
   @Override
-  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, boolean isSerial) {
+  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, int threads) {
     throw refuse(
         "hands work to another thread, which Testlab can schedule only in the handlers of an opaque"
-            + " node; declare the node with setup.opaque(...), or do the work on a timer");
+            + " node; declare the node with setup.opaque(...), do the work on a timer, or give the"
+            + " code Runnable::run as its executor");
   }
 
   @Override
@@ -147,8 +163,8 @@ public abstract class BaseScope implements Scope {
   }
 
   @Override
-  public boolean await(BooleanSupplier isDone, boolean mayTimeOut) {
-    return false;
+  public @Nullable Scheduler scheduler() {
+    return null;
   }
 
   @Override

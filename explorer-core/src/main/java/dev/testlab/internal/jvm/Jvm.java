@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,16 @@ import org.jspecify.annotations.Nullable;
 public final class Jvm implements RewritingLoader.Listener {
   static final String FACTORY = "the factory of node ";
 
+  /**
+   * The choice at start-up that turns every fresh value into its complement, and so their order
+   * around.
+   */
+  public static final String MIRROR = "mirror";
+
   private static final int MAX_CACHED_ORDERS = 10_000;
 
   /** So many steps that read the clock get every sample of it, and the rest get a few. */
-  private static final int THOROUGH_CLOCK_READS = 64;
+  private static final int THOROUGH_CLOCK_READS = 32;
 
   public final Variant variant;
   public final SharedState shared;
@@ -46,6 +53,8 @@ public final class Jvm implements RewritingLoader.Listener {
   private final Set<String> wideDraws = new ConcurrentSkipListSet<>();
   private final Map<Long, List<int[]>> ordersByKeys = new ConcurrentHashMap<>();
   private final AtomicInteger clockReads = new AtomicInteger();
+  private final Set<Sampled> sampled = new CopyOnWriteArraySet<>();
+  private volatile @Nullable String startUpClockLine;
   private volatile Shapes.Detail detail;
   private volatile @Nullable String mistake;
 
@@ -168,6 +177,34 @@ public final class Jvm implements RewritingLoader.Listener {
 
   public SortedMap<String, StartUpChoice> startUpChoices() {
     return new TreeMap<>(startUpChoices);
+  }
+
+  /** Returns the fresh value that {@code bits} stand for in this search. */
+  public long mirrored(long bits) {
+    return variant.startUp().containsKey(MIRROR) ? ~bits : bits;
+  }
+
+  /** Hears that a fresh value is kept, so that code may compare it with another. */
+  public void noteKeptFreshValue() {
+    startUpChoices.putIfAbsent(MIRROR, new StartUpChoice(2, ""));
+  }
+
+  public void note(Sampled what) {
+    sampled.add(what);
+  }
+
+  public List<Sampled> sampled() {
+    return sampled.stream().sorted().toList();
+  }
+
+  void noteClockAtStartUp() {
+    note(Sampled.CLOCK);
+    startUpClockLine = startUpClockLine != null ? startUpClockLine : Scopes.line();
+  }
+
+  /** Returns where the user's code read the clock before the first step, if it did. */
+  public @Nullable String startUpClockLine() {
+    return startUpClockLine;
   }
 
   void noteWideDraw(boolean isWide) {

@@ -40,9 +40,12 @@ public final class Refinement extends RuntimeException {
   public static Refinement startUp(SortedMap<String, Integer> picks, Set<String> lines) {
     return new Refinement(
         Variant.PLAIN.withStartUp(picks).parameters(),
-        "before its first step the model depends on a hash order or a random number (at "
-            + String.join(", ", lines)
-            + "), so each way has a search of its own; the counts are of the last");
+        picks.containsKey(Jvm.MIRROR)
+            ? "the model keeps random ids, so a second search has them in the opposite order; the"
+                + " counts are of the last"
+            : "before its first step the model depends on a hash order or a random number (at "
+                + String.join(", ", lines)
+                + "), so each way has a search of its own; the counts are of the last");
   }
 
   public static Refinement dropSymmetry(String why) {

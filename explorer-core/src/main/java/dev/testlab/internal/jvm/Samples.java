@@ -4,8 +4,10 @@ import dev.testlab.internal.hashing.Hashes;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.MonthDay;
 import java.time.ZoneOffset;
-import java.time.temporal.TemporalAdjusters;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** The values that stand for a range too wide to try in full. */
 public final class Samples {
@@ -21,13 +23,23 @@ public final class Samples {
   private static final int HOURS = 24;
   private static final int SPECIAL_TIMES = 4;
 
-  /** The origin, today, a year's last millisecond, a leap day, and every hour of a day. */
-  static final int FEW_TIMES = SPECIAL_TIMES + HOURS;
+  private static final int DAYS_OF_MONTH = 31;
+  private static final int LEAP_YEAR = 2024;
 
-  /** Also every hour of a week. */
-  static final int ALL_TIMES = SPECIAL_TIMES + 7 * HOURS;
+  /**
+   * The origin, today, a year's last millisecond, a leap day, and every hour, weekday and day of a
+   * month.
+   */
+  static final int FEW_TIMES = SPECIAL_TIMES + DAYS_OF_MONTH;
+
+  /** Also every day of a year, and every hour of a week. */
+  static final int ALL_TIMES = FEW_TIMES + 366;
 
   private static final long[] MILLIS_BETWEEN_READS = {0, 1, 1_000, 3_600_000, 400 * 86_400_000L};
+
+  /** So many samples have every pace at which the clock moves between two readings. */
+  static final int PACES = MILLIS_BETWEEN_READS.length;
+
   private static final Instant TODAY = Instant.ofEpochMilli(System.currentTimeMillis());
 
   private Samples() {}
@@ -63,6 +75,14 @@ public final class Samples {
             Math.min(reads, 200) * MILLIS_BETWEEN_READS[sample % MILLIS_BETWEEN_READS.length]);
   }
 
+  /**
+   * Returns times that differ from the origin, and from each other, in all that code may ask of a
+   * date.
+   */
+  public static List<Instant> otherTimes() {
+    return IntStream.range(1, FEW_TIMES).mapToObj(Samples::firstTime).toList();
+  }
+
   private static Instant firstTime(int sample) {
     int number = sample - SPECIAL_TIMES;
     return switch (sample) {
@@ -71,8 +91,7 @@ public final class Samples {
       case 2 -> Instant.parse("2099-12-31T23:59:59.999Z");
       case 3 -> Instant.parse("2028-02-29T12:00:00.001Z");
       default ->
-          LocalDate.of(2020 + number % 41, 1 + number % 12, 1 + number * 5 % 28)
-              .with(TemporalAdjusters.nextOrSame(DayOfWeek.of(1 + number % 7)))
+          dateOf(number)
               .atTime(
                   number % HOURS,
                   number * 37 % 60,
@@ -80,5 +99,17 @@ public final class Samples {
                   number * 41 % 1_000 * 1_000_000)
               .toInstant(ZoneOffset.UTC);
     };
+  }
+
+  private static LocalDate dateOf(int number) {
+    MonthDay day =
+        number < DAYS_OF_MONTH
+            ? MonthDay.of(number < 28 ? 1 + number % 12 : 3, 1 + number)
+            : MonthDay.from(LocalDate.ofYearDay(LEAP_YEAR, 1 + number - DAYS_OF_MONTH));
+    int year = 2020 + number % 41;
+    while (day.atYear(year).getDayOfWeek() != DayOfWeek.of(1 + number % 7)) {
+      year++;
+    }
+    return day.atYear(year);
   }
 }

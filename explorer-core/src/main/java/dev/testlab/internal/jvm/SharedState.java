@@ -45,6 +45,9 @@ public final class SharedState {
   private static final int SAMPLES_PER_CHANGE = 8;
   private static final int TRIES_PER_CHANGE = 200;
 
+  /** A counter is also tried this much further on, where a limit on it would show. */
+  private static final int FAR_COUNT = 1_000_000_000;
+
   public final SharedObjects objects = new SharedObjects();
   private final Predicate<Class<?>> isOwnData;
   private final boolean keepsIdentity;
@@ -203,6 +206,9 @@ public final class SharedState {
           && known.count++ < TRIES_PER_CHANGE
           && known.digests.add(Digest.of(start.values()))) {
         samples.add(new Sample(names, start.retake()));
+        if (known.count == 1 && start.advanceCounters(FAR_COUNT)) {
+          samples.add(new Sample(names, start.retake()));
+        }
       }
     }
   }

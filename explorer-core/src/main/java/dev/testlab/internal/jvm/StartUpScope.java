@@ -35,7 +35,10 @@ final class StartUpScope extends BaseScope {
   }
 
   @Override
-  public Instant now() {
+  public Instant now(boolean isDate) {
+    if (isOwn) {
+      jvm.noteClockAtStartUp();
+    }
     return jvm.startTime;
   }
 
@@ -59,12 +62,16 @@ final class StartUpScope extends BaseScope {
 
   @Override
   public long fresh(boolean isNumber) {
-    return Hashes.of(Hashes.of(owner), draws++);
+    if (isOwn) {
+      jvm.note(Sampled.FRESH_VALUES);
+      jvm.noteKeptFreshValue();
+    }
+    return jvm.mirrored(Hashes.of(Hashes.of(owner), draws++));
   }
 
   @Override
-  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, boolean isSerial) {
-    return isOwn ? super.otherThreads(pool, isSerial) : null;
+  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, int threads) {
+    return isOwn ? super.otherThreads(pool, threads) : null;
   }
 
   /** It may prepare files, but leave nothing open that a step could write to unseen. */

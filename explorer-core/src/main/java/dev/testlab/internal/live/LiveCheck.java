@@ -1,6 +1,7 @@
 package dev.testlab.internal.live;
 
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.semantics.LiveRun;
@@ -8,6 +9,7 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +33,9 @@ public final class LiveCheck {
   /** For a model whose steps change shared state, where the order of steps matters too. */
   private static final int INTERLEAVED_STEPS = 20_000;
 
+  /** For each other time at which a model that reads the clock as it starts is started. */
+  private static final int STEPS_PER_START_TIME = 500;
+
   private static final int MAX_RUN_LENGTH = 1_000;
   private static final int MAX_ATTEMPTS = 256;
 
@@ -45,9 +50,9 @@ public final class LiveCheck {
    */
   public record Share(long steps, long covered, long known) {}
 
-  private LiveCheck(Semantics semantics) {
+  private LiveCheck(Semantics semantics, LiveRun live) {
     this.semantics = semantics;
-    this.live = semantics.liveRun();
+    this.live = live;
   }
 
   /**
@@ -56,7 +61,12 @@ public final class LiveCheck {
    */
   public static void confirm(Semantics semantics, List<Move> starts, List<Move> steps) {
     if (semantics.table.definition.program() != null) {
-      new LiveCheck(semantics).confirm(new PlannedRun(starts, steps));
+      LiveCheck check = new LiveCheck(semantics, semantics.liveRun());
+      try {
+        check.confirm(new PlannedRun(starts, steps));
+      } finally {
+        check.live.end();
+      }
     }
   }
 
@@ -65,7 +75,22 @@ public final class LiveCheck {
    * goes.
    */
   public static Share cover(Semantics semantics, long states) {
-    return new LiveCheck(semantics).cover(MIN_STEPS + states / STATES_PER_STEP);
+    Share share = cover(semantics, semantics.liveRun(), MIN_STEPS + states / STATES_PER_STEP);
+    if (semantics.liveRun().jvm().startUpClockLine() != null
+        && semantics.table.definition.world().time == null) {
+      for (Instant time : Samples.otherTimes()) {
+        cover(semantics, new LiveRun(semantics, time), STEPS_PER_START_TIME);
+      }
+    }
+    return share;
+  }
+
+  private static Share cover(Semantics semantics, LiveRun live, long budget) {
+    try {
+      return new LiveCheck(semantics, live).cover(budget);
+    } finally {
+      live.end();
+    }
   }
 
   private void confirm(PlannedRun schedule) {
@@ -123,7 +148,7 @@ public final class LiveCheck {
       follow(schedule, new int[schedule.all().size()]);
     }
     if (hasChangedShared || semantics.table.definition.jvm().shared.isChanging()) {
-      interleave(live.work() + INTERLEAVED_STEPS);
+      interleave(live.work() + (budget < MIN_STEPS ? budget : INTERLEAVED_STEPS));
     }
     Set<Move> known = planner.knownSteps();
     known.addAll(covered);
@@ -133,7 +158,7 @@ public final class LiveCheck {
 
   /**
    * Searches the live program itself. Two runs have the same future only if they reach one state
-   * with the same changes of shared state behind them.
+   * with the same shared state.
    */
   private void interleave(long limit) {
     Random dice = new Random(0);
@@ -154,7 +179,7 @@ public final class LiveCheck {
       boolean goesOn = true;
       for (int node = 0; node < starts.size() && goesOn; node++) {
         goesOn = take(starts.get(node), 0);
-        changes = changesAfter(changes, starts.get(node));
+        changes = sharedAfterStep(changes);
       }
       Run<Move> run = new Run<>(semantics.initial(starts));
       for (int length = 0; goesOn && length < MAX_RUN_LENGTH && live.work() < limit; length++) {
@@ -173,16 +198,14 @@ public final class LiveCheck {
         Move move = way.poll();
         goesOn = move != null && take(move, 0);
         if (move != null) {
-          changes = changesAfter(changes, move);
+          changes = sharedAfterStep(changes);
           run = run.then(move, semantics.successor(run.state, move));
         }
       }
     }
   }
 
-  private long changesAfter(long changes, Move move) {
-    return live.hasChanged()
-        ? Hashes.of(Hashes.of(changes, move.from.hash), Hashes.of(move.event.hash, move.next.hash))
-        : changes;
+  private long sharedAfterStep(long before) {
+    return live.hasChanged() ? live.digestOfShared() : before;
   }
 }

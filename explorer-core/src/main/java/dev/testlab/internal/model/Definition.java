@@ -36,9 +36,6 @@ public record Definition(
     List<PropertySpec> properties,
     World world) {
 
-  /** For a live run of a model without a clock, to show if the time of its start matters. */
-  private static final Instant OTHER_START = Instant.parse("2031-08-17T13:47:29.513Z");
-
   /**
    * Runs {@code define} on classes as they are. Only tests of the engine may, since nothing is then
    * controlled.
@@ -73,12 +70,12 @@ public record Definition(
   }
 
   /** Defines the same model again, with statics of its own. */
-  public Definition anew(Variant variant, boolean isLive) {
+  public Definition anew(Variant variant, Instant startTime, boolean isLive) {
     Map<String, String> values = new HashMap<>(parameters);
     Variant.takeFrom(values);
     values.putAll(variant.parameters());
     return new Definer(requireNonNull(program), Map.of(), values, isSeeded)
-        .define(null, isLive && world.time == null ? OTHER_START : Samples.ORIGIN, isLive);
+        .define(null, startTime, isLive);
   }
 
   /** Returns the index of the property of that name, or -1. */

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 /** Makes the threads that run users' code. */
 public final class Threads {
   /** Room for the deepest value that the codec accepts. */
-  private static final long STACK_BYTES = 32L << 20;
+  public static final long STACK_BYTES = 32L << 20;
 
   private Threads() {}
 

@@ -17,4 +17,7 @@ interface Body {
 
   /** Returns the local that the step ends in. */
   Local finish(Event[] timers, Extras extras);
+
+  /** Ends what the step has left running and nobody will use. */
+  default void close() {}
 }

@@ -51,7 +51,7 @@ final class CallGuard {
   }
 
   void enter() {
-    if (Thread.currentThread() != owner) {
+    if (Thread.currentThread() != owner && Carrier.currentTask() == null) {
       throw fail(
           "it uses its context from another thread; a handler must do all its work on the thread"
               + " that calls it");

@@ -107,6 +107,12 @@ final class HandlerContext implements Context<Object>, History.Copier {
     return extras;
   }
 
+  void advanceClockTo(long millis) {
+    if (hasClock() && millis > extras.clock) {
+      edit().clock = millis;
+    }
+  }
+
   void startClock() {
     World world = table.definition.world();
     if (world.time != null

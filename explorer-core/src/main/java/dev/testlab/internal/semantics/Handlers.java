@@ -145,6 +145,14 @@ public final class Handlers {
         table.nodeClasses[from.node].isOpaque
             ? opaqueNodes.bodyOf(from, event, context, live)
             : new CopiedBody(table, codec, context, from, live);
+    try {
+      return execute(from, event, context, body);
+    } finally {
+      body.close();
+    }
+  }
+
+  private HandlerPath execute(Local from, Event event, HandlerContext context, Body body) {
     Throwable thrown;
     if (event.kind == Event.Kind.START) {
       context.startClock();

@@ -2,11 +2,14 @@ package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.heap.Digest;
 import dev.testlab.internal.heap.Snapshot;
 import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.jvm.SharedState;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,6 +34,9 @@ public final class LiveRun {
 
   private static final int MAX_KEPT_STEPS = 20_000;
 
+  /** For a model without a clock, to show if the time of its start matters. */
+  private static final Instant OTHER_START = Instant.parse("2031-08-17T13:47:29.513Z");
+
   private final Semantics searched;
   private final Semantics live;
   private final SharedState shared;
@@ -54,10 +60,16 @@ public final class LiveRun {
   }
 
   public LiveRun(Semantics searched) {
+    this(searched, searched.table.definition.world().time == null ? OTHER_START : Samples.ORIGIN);
+  }
+
+  /** {@code startTime} is what the clock shows to {@code define} and to static initialisers. */
+  public LiveRun(Semantics searched, Instant startTime) {
     this.searched = searched;
     this.live =
         new Semantics(
-            searched.table.anew(searched.table.definition.jvm().variant, true), () -> false);
+            searched.table.anew(searched.table.definition.jvm().variant, startTime, true),
+            () -> false);
     this.shared = live.table.definition.jvm().shared;
     this.nodes = new LiveNodes(live.table.layout.nodes);
     live.handlers.runOn(nodes);
@@ -69,10 +81,20 @@ public final class LiveRun {
 
   /** Begins a run, with no node started and the statics as their initialisers left them. */
   public void begin() {
+    end();
     shared.start().restore();
-    Arrays.fill(nodes.byNode, null);
     before = null;
     taken = 0;
+  }
+
+  /** Drops the nodes, and ends any threads that they have. */
+  public void end() {
+    for (Object node : nodes.byNode) {
+      if (node instanceof OpaqueNode opaque) {
+        opaque.otherThreads.close(jvm());
+      }
+    }
+    Arrays.fill(nodes.byNode, null);
   }
 
   /** Returns the steps taken in all runs, and their like in time spent on shared state. */
@@ -148,6 +170,11 @@ public final class LiveRun {
     }
     throw difference(
         new Narrator(searched.table).step(move.event), paths.get(attempt).run.outcome(), outcome);
+  }
+
+  /** Hashes all that belongs to no node's state. */
+  public long digestOfShared() {
+    return Digest.of(snapshot().values());
   }
 
   private Snapshot snapshot() {
@@ -278,7 +305,7 @@ public final class LiveRun {
   }
 
   private ModelError error(String where, String what) {
-    Set<String> changes = shared.start().changes();
+
     return ModelError.nondeterminism(
         where
             + ": a run on live objects differs from the search after "
@@ -286,11 +313,20 @@ public final class LiveRun {
             + (taken == 1 ? " step: " : " steps: ")
             + what
             + ". "
-            + (changes.isEmpty()
-                ? "It depends on something that no node's fields hold, such as a change inside a"
-                    + " @Constant or a library's static, or the time at which define or a static"
-                    + " initialiser ran"
-                : "By then a step had changed " + String.join(" and ", changes))
+            + likelyCause()
             + "; keep what an outcome depends on in a node's fields");
+  }
+
+  private String likelyCause() {
+    Set<String> changes = shared.start().changes();
+    if (!changes.isEmpty()) {
+      return "By then a step had changed " + String.join(" and ", changes);
+    }
+    return jvm().startUpClockLine() != null
+        ? "It may depend on the system clock, which is read before the first step at "
+            + jvm().startUpClockLine()
+        : "It depends on something that no node's fields hold, such as a change inside a @Constant"
+            + " or a library's static, or on a library's own hash table, which needs"
+            + " setup.adapter(...)";
   }
 }

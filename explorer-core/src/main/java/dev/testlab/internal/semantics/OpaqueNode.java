@@ -102,8 +102,14 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
   }
 
   /** Hashes its objects, and those of the tasks that it has handed on. */
-  long digest() {
-    return Digest.of(Arrays.asList(user, executor.tasks()));
+  long digest(int[] picks) {
+    // A thread's stack cannot be read, so only the same picks are sure to give the same one.
+    return Digest.of(
+        Arrays.asList(
+            user,
+            executor.tasks(),
+            otherThreads.leftovers(),
+            otherThreads.hasSuspendedTasks() ? picks : null));
   }
 
   Node<Object> user() {
@@ -115,6 +121,7 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
     construct();
     user().onStart(this);
     executor.drain();
+    otherThreads.review();
   }
 
   @Override
@@ -125,6 +132,7 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
       user().onMessage(message, this);
     }
     executor.drain();
+    otherThreads.review();
   }
 
   HandlerContext context() {

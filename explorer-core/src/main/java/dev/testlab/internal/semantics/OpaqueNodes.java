@@ -6,6 +6,7 @@ import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.model.ModelError;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,9 @@ final class OpaqueNodes {
   private final StepTable table;
   private final Codec codec;
   private final @Nullable Doubts doubts;
+
+  /** Those that have been handed out since the last {@link #closeUsed}. */
+  private final List<OpaqueNode> used = new ArrayList<>();
 
   /** By node and past, the oldest first. */
   private final Map<List<Object>, Deque<OpaqueNode>> resting = new LinkedHashMap<>();
@@ -69,6 +73,11 @@ final class OpaqueNodes {
       }
 
       @Override
+      public void close() {
+        closeUsed();
+      }
+
+      @Override
       public byte @Nullable [] durableBefore() {
         return null;
       }
@@ -76,8 +85,15 @@ final class OpaqueNodes {
       @Override
       public Local finish(Event[] timers, Extras extras) {
         if (live != null) {
+          if (live.byNode[from.node] instanceof OpaqueNode earlier) {
+            used.add(earlier);
+          }
+          used.removeIf(other -> other == node);
           live.byNode[from.node] = node;
-        } else if (node != null && past != null && keepsObjects()) {
+        } else if (node != null
+            && past != null
+            && keepsObjects()
+            && !node.otherThreads.hasSuspendedTasks()) {
           rest(from.node, past, node);
         }
         return table.local(
@@ -108,7 +124,16 @@ final class OpaqueNodes {
   }
 
   private OpaqueNode create(int node) {
-    return new OpaqueNode(table.definition.nodes().get(node), table.nodeClasses[node]);
+    OpaqueNode created =
+        new OpaqueNode(table.definition.nodes().get(node), table.nodeClasses[node]);
+    used.add(created);
+    return created;
+  }
+
+  /** A node with suspended tasks is never kept, since nothing would end their threads. */
+  void closeUsed() {
+    used.forEach(node -> node.otherThreads.close(table.definition.jvm()));
+    used.clear();
   }
 
   private OpaqueNode take(int node, Past wanted) {
@@ -119,6 +144,7 @@ final class OpaqueNodes {
       Deque<OpaqueNode> twins = resting.get(key);
       if (twins != null) {
         found = twins.pop();
+        used.add(found);
         if (twins.isEmpty()) {
           resting.remove(key);
         }

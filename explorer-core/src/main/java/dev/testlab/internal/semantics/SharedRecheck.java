@@ -1,5 +1,6 @@
 package dev.testlab.internal.semantics;
 
+import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.jvm.SharedState;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
@@ -44,6 +45,7 @@ public final class SharedRecheck {
             .allMatch(node -> node.changes.samples().isEmpty())) {
       return;
     }
+    semantics.table.definition.jvm().note(Sampled.SHARED_STATE);
     SharedRecheck recheck = new SharedRecheck(semantics);
     SharedState.Sample sample;
     for (int number = 0; (sample = shared.sample(number)) != null; number++) {

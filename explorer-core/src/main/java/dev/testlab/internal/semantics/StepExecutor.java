@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.search.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
@@ -42,43 +43,53 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   record Work(String name, int number) {}
 
   private final OpaqueNode node;
-  private final Queue<Runnable> due = new ArrayDeque<>();
+  private final Deque<Runnable> due = new ArrayDeque<>();
 
   /** By timer, in the order of arming. A node's executors share it. */
   private final Map<Object, Scheduled<?>> scheduled;
 
   private final Map<String, List<Class<?>>> namelessByPlace = new HashMap<>();
-  private final Kind kind;
+
+  /** How many tasks its pool runs at a time; 0 for the environment's own executor. */
+  private final int threads;
+
+  /** Its tasks that have begun and not ended. */
+  private int running;
+
   private boolean isShutDown;
 
-  /** Whose executor it is: the environment's, or a pool with one thread or several. */
-  private enum Kind {
-    OWN,
-    SERIAL,
-    CONCURRENT
-  }
-
   StepExecutor(OpaqueNode node) {
-    this(node, new LinkedHashMap<>(), Kind.OWN);
+    this(node, new LinkedHashMap<>(), 0);
   }
 
-  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, Kind kind) {
+  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, int threads) {
     this.node = node;
     this.scheduled = scheduled;
-    this.kind = kind;
+    this.threads = threads;
   }
 
   /** Returns an executor of the same node in which every task is an event. */
-  StepExecutor forOtherThreads(boolean isSerial) {
-    return new StepExecutor(node, scheduled, isSerial ? Kind.SERIAL : Kind.CONCURRENT);
+  StepExecutor forOtherThreads(int count) {
+    return new StepExecutor(node, scheduled, count);
   }
 
-  /** Returns how many of its tasks have yet to run. */
-  int waiting() {
+  private boolean isOwn() {
+    return threads == 0;
+  }
+
+  /** Tells whether the task that is starting can have a thread besides so many idle ones. */
+  boolean hasRoomBeside(int idle) {
+    return idle + running <= threads;
+  }
+
+  /** Returns how many of its tasks have yet to end. */
+  int unfinished() {
     return due.size()
+        + running
         + (int)
             scheduled.values().stream()
-                .filter(task -> task.executor() == this && task.period == null)
+                .filter(
+                    task -> task.executor() == this && task.period == null && !task.isResumption)
                 .count();
   }
 
@@ -97,7 +108,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     List<Object> ready = new ArrayList<>();
     Duration shortest = null;
     for (Scheduled<?> task : scheduled.values()) {
-      if (task.executor().kind != Kind.OWN
+      if (!task.executor().isOwn()
           && (task.timer instanceof Work
               || shortest == null
               || task.delay.compareTo(shortest) <= 0)) {
@@ -126,24 +137,48 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     requireNonNull(scheduled.remove(timer)).fire();
   }
 
+  /** Fires a timer within the step of another event. */
+  void fireWithinStep(Object timer) {
+    node.cancelTimer(timer);
+    node.context().advanceClockTo(requireNonNull(scheduled.get(timer)).dueMillis);
+    fire(timer);
+  }
+
+  /**
+   * Arms the event that lets a suspended task go on. With no {@code delay} it may come at any
+   * moment.
+   */
+  Future<?> resumption(String task, @Nullable Duration delay, Runnable resume) {
+    return new Scheduled<>(task + " goes on", resume).arm(delay);
+  }
+
+  void taskEnded() {
+    running--;
+    var unused = startNext();
+  }
+
   @Override
   public void execute(Runnable task) {
     requireRunning();
     due.add(task);
-    startNext();
+    Scheduled<?> next = startNext();
+    if (next != null && node.otherThreads.runsAtOnce(describe(next.timer))) {
+      fireWithinStep(next.timer);
+    }
   }
 
-  /** A single thread takes its next task only once the last has run. */
-  private void startNext() {
-    boolean isBusy =
-        kind == Kind.OWN
-            || (kind == Kind.SERIAL
-                && scheduled.values().stream()
-                    .anyMatch(task -> task.executor() == this && task.timer instanceof Work));
-    Runnable task = isBusy ? null : due.poll();
-    if (task != null) {
-      var unused = new Scheduled<>(Executors.callable(task), task, null).arm(null);
-    }
+  /** Arms the first task of the queue if a thread is free for it, and returns it. */
+  private @Nullable Scheduled<?> startNext() {
+    Runnable task = isOwn() || isBusy() ? null : due.poll();
+    return task == null ? null : new Scheduled<>(Executors.callable(task), task, null).arm(null);
+  }
+
+  private boolean isBusy() {
+    return running
+            + own().stream()
+                .filter(task -> task.timer instanceof Work && !task.isResumption)
+                .count()
+        >= threads;
   }
 
   @Override
@@ -182,7 +217,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       return "task";
     }
     String place =
-        kind != Kind.OWN
+        !isOwn()
             ? Scopes.line()
             : StackWalker.getInstance()
                 .walk(
@@ -247,7 +282,13 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     private final boolean hasResult;
     private final @Nullable Duration period;
     private final Object given;
+    private final boolean isResumption;
     private Object timer = "";
+    private long dueMillis;
+
+    /** Null for a task that runs on the thread which fires it. */
+    private @Nullable TaskThread thread;
+
     private Duration delay = Duration.ZERO;
     private @Nullable Throwable thrown;
 
@@ -263,6 +304,16 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       this.given = given;
       this.hasResult = work == given;
       this.period = period;
+      this.isResumption = false;
+    }
+
+    Scheduled(String name, Runnable resume) {
+      super(resume, null);
+      this.name = name;
+      this.given = name;
+      this.hasResult = false;
+      this.period = null;
+      this.isResumption = true;
     }
 
     StepExecutor executor() {
@@ -272,6 +323,8 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     /** With no {@code wait} it may run at any moment, whatever the clock says. */
     Scheduled<V> arm(@Nullable Duration wait) {
       requireRunning();
+      thread =
+          isOwn() || isResumption ? null : new TaskThread(name, StepExecutor.this, this::runHere);
       int number = 0;
       do {
         timer = wait == null ? new Work(name, number++) : new Task(name, number++);
@@ -280,18 +333,31 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
         node.setTimer(timer);
       } else {
         delay = wait;
+        dueMillis = node.context().extras().clock + TimeRules.millis(wait);
         node.setTimer(timer, wait);
       }
       return this;
     }
 
     void fire() {
+      if (thread == null) {
+        runHere();
+      } else if (running >= threads && timer instanceof Work) {
+        due.addFirst(this::runHere);
+      } else if (running >= threads) {
+        due.addLast(this::runHere);
+      } else {
+        running++;
+        node.otherThreads.start(thread);
+      }
+    }
+
+    private void runHere() {
       if (period == null) {
         run();
       } else if (runAndReset() && !isShutDown) {
         var unused = arm(period);
       }
-      startNext();
       if (thrown != null && (!hasResult || Throwables.isOutOfMemory(thrown))) {
         throw Threads.rethrow(thrown);
       }
@@ -308,7 +374,7 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
       if (scheduled.remove(timer, this)) {
         node.cancelTimer(timer);
       }
-      return super.cancel(false);
+      return super.cancel(mayInterrupt && thread != null);
     }
 
     /** Returns the delay that it was given, since reading the clock could be a choice. */

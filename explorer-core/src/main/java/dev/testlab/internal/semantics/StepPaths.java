@@ -49,6 +49,9 @@ final class StepPaths {
       isOpen |= all.get(i).openings != null;
     }
     this.openChoicesMatter = isOpen && settle();
+    if (!keepFreshValues.isEmpty()) {
+      table.definition.jvm().noteKeptFreshValue();
+    }
     if (openChoicesMatter || !keepFreshValues.isEmpty()) {
       table.hasOpenChoices = true;
     }

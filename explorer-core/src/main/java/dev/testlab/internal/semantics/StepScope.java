@@ -1,11 +1,15 @@
 package dev.testlab.internal.semantics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.heap.Buckets;
+import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.jvm.BaseScope;
 import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.jvm.Orders;
+import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.model.TimeRules;
 import java.time.Duration;
@@ -22,7 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** The scope of one run of a handler. What the JVM leaves open becomes a choice of the step. */
 final class StepScope extends BaseScope {
   /** Fresh ids are tried with a few other values, to see whether they matter; numbers with more. */
-  private static final int[] SALTS = {8, 100};
+  private static final int[] SALTS = {8, 200};
+
+  /**
+   * So many of a number's values lie in a row, and so have every remainder by a divisor up to this.
+   */
+  private static final int SALTS_IN_A_ROW = 100;
 
   /** Past this a sleep is no delay, but a hang. */
   private static final Duration LONGEST_SLEEP = Duration.ofDays(3_650);
@@ -98,7 +107,7 @@ final class StepScope extends BaseScope {
       }
     }
     if (openings != null && holder instanceof OpaqueNode opaque) {
-      openings.digest = opaque.digest();
+      openings.digest = opaque.digest(context.picks());
     }
   }
 
@@ -151,8 +160,8 @@ final class StepScope extends BaseScope {
   }
 
   @Override
-  public Instant now() {
-    return table.definition.world().time == null ? super.now() : context.now(true);
+  public Instant now(boolean isDate) {
+    return table.definition.world().time == null ? super.now(isDate) : context.now(true);
   }
 
   @Override
@@ -162,12 +171,16 @@ final class StepScope extends BaseScope {
       return false;
     }
     context.guard.enter();
+    if (Carrier.currentTask() != null) {
+      requireNonNull(scheduler()).await(() -> false, time);
+      return true;
+    }
     noteDelay(TimeRules.millis(time));
     if (hasClock) {
       context.edit().clock += TimeRules.millis(time);
     }
     if (holder instanceof OpaqueNode opaque) {
-      opaque.otherThreads.sleep(this);
+      opaque.otherThreads.sleep();
     }
     return true;
   }
@@ -223,25 +236,34 @@ final class StepScope extends BaseScope {
     context.guard.enter();
     long drawn = Hashes.of(Hashes.of(table.nameOf(node)), context.edit().draws++);
     int kind = isNumber ? 1 : 0;
+    jvm.note(Sampled.FRESH_VALUES);
     if (!runsOnCopies()) {
-      return drawn;
+      jvm.noteKeptFreshValue();
+      return jvm.mirrored(drawn);
     } else if (open().salts[kind] == Openings.NO_SALT) {
       int salt =
           pick(
               new OpenChoice(
-                  SALTS[kind],
-                  (index, line) -> new OpenChoice.Random(Hashes.of(drawn, index), line)));
+                  SALTS[kind], (index, line) -> new OpenChoice.Random(salted(drawn, index), line)));
       open().salts[kind] = salt;
       open().freshLine = salt == 0 ? Scopes.line() : "";
     }
-    return Hashes.of(drawn, open().salts[kind]);
+    return salted(drawn, open().salts[kind]);
+  }
+
+  private long salted(long drawn, int salt) {
+    int place = salt - (SALTS[1] - SALTS_IN_A_ROW);
+    // Each half is positive and counts up, since nextInt takes one and nextLong both.
+    return place < 0
+        ? jvm.mirrored(Hashes.of(drawn, salt))
+        : (drawn & 0x3FFF_FFFF_3FFF_FFFFL) + place * 0x1_0000_0001L;
   }
 
   @Override
-  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, boolean isSerial) {
+  public @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, int threads) {
     return holder instanceof OpaqueNode opaque
-        ? opaque.otherThreads.of(pool, isSerial)
-        : super.otherThreads(pool, isSerial);
+        ? opaque.otherThreads.of(pool, threads)
+        : super.otherThreads(pool, threads);
   }
 
   @Override
@@ -250,9 +272,8 @@ final class StepScope extends BaseScope {
   }
 
   @Override
-  public boolean await(BooleanSupplier isDone, boolean mayTimeOut) {
-    return holder instanceof OpaqueNode opaque
-        && opaque.otherThreads.await(isDone, mayTimeOut, this);
+  public @Nullable Scheduler scheduler() {
+    return holder instanceof OpaqueNode opaque ? opaque.otherThreads : null;
   }
 
   @Override

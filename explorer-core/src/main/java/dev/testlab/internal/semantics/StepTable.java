@@ -13,6 +13,7 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.RestartGroup;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,8 +93,8 @@ public final class StepTable {
   }
 
   /** Returns an empty table of the same model, with classes and statics of its own. */
-  public StepTable anew(Variant variant, boolean isLive) {
-    return prepare(() -> definition.anew(variant, isLive), watch);
+  public StepTable anew(Variant variant, Instant startTime, boolean isLive) {
+    return prepare(() -> definition.anew(variant, startTime, isLive), watch);
   }
 
   /** Hashes all that the model has before its first step. */

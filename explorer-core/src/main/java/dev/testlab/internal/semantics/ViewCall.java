@@ -34,6 +34,7 @@ final class ViewCall {
   private final IntFunction<Local> locals;
   private final IntFunction<@Nullable Object> liveNodes;
   private final PropertyScope scope;
+  private @Nullable OpaqueNodes opaqueNodes;
 
   /** A node for which {@code liveNodes} has no object is built from its local. */
   ViewCall(
@@ -68,6 +69,9 @@ final class ViewCall {
     } catch (Throwable thrown) {
       failure = thrown;
     } finally {
+      if (opaqueNodes != null) {
+        opaqueNodes.closeUsed();
+      }
       post.leave();
       outer.leave();
       jvm.shared.leave(turn);
@@ -97,9 +101,11 @@ final class ViewCall {
         return live;
       }
       Local local = locals.apply(node.index());
-      return node.opaque() != null
-          ? new OpaqueNodes(table, codec, doubts).rebuild(local)
-          : table.nodeClasses[node.index()].decode(local.fields, codec, null);
+      if (node.opaque() == null) {
+        return table.nodeClasses[node.index()].decode(local.fields, codec, null);
+      }
+      opaqueNodes = opaqueNodes != null ? opaqueNodes : new OpaqueNodes(table, codec, doubts);
+      return opaqueNodes.rebuild(local);
     }
     if (part instanceof Outside outside) {
       Local local = locals.apply(((NodeSpec<?>) outside.node()).index());

@@ -36,7 +36,7 @@ public final class Clocks {
     @Override
     public Instant instant() {
       Scope scope = Scopes.varying();
-      return scope == null ? Instant.now() : scope.now();
+      return scope == null ? Instant.now() : scope.now(true);
     }
 
     @Override
@@ -60,7 +60,8 @@ public final class Clocks {
   }
 
   public static long nanoTime() {
-    return Scopes.current() == null ? System.nanoTime() : 1_000_000 * currentTimeMillis();
+    Scope scope = Scopes.varying();
+    return scope == null ? System.nanoTime() : 1_000_000 * scope.now(false).toEpochMilli();
   }
 
   public static Clock systemUTC() {

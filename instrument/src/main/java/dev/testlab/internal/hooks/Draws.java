@@ -2,9 +2,9 @@ package dev.testlab.internal.hooks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.JdkAccess;
+import dev.testlab.internal.heap.RandomIds;
 import java.lang.reflect.Field;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -105,10 +105,7 @@ public final class Draws {
     if (scope == null) {
       return UUID.randomUUID();
     }
-    long high = scope.fresh(false);
-    long low = Hashes.of(high, 1);
-    // Version 4, in the variant of RFC 4122.
-    return new UUID((high & ~0xF000L) | 0x4000L, (low >>> 2) | Long.MIN_VALUE);
+    return RandomIds.of(scope.fresh(false));
   }
 
   private static Scope scope() {

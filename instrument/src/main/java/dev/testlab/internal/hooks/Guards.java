@@ -126,7 +126,7 @@ public final class Guards {
 
   public static void usesThreads(String call, @Nullable Object[] values) {
     Scope scope = Scopes.current();
-    if (scope != null && scope.otherThreads(null, false) != null) {
+    if (scope != null && scope.otherThreads(null, Integer.MAX_VALUE) != null) {
       refuse(
           "calls " + call + ", whose threads Testlab cannot schedule; use an executor or a future");
     }

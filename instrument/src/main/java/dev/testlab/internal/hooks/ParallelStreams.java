@@ -78,19 +78,23 @@ public final class ParallelStreams implements InvocationHandler {
     captured.add("", all.toArray());
     BooleanSupplier hasChangedMore =
         name.equals("forEachOrdered") ? () -> false : scope.watchChanges();
-    Object result = name.equals("findAny") ? findAny(scope, method) : call(method, arguments);
+    Object result = name.equals("findAny") ? elements() : call(method, arguments);
     if (!name.equals("forEachOrdered")
         && (captured.hasChanged() || hasChangedMore.getAsBoolean())) {
       throw scope.refuse(
           "has a parallel stream that changes something shared, so its threads would race; use a"
               + " sequential stream, or collect the results");
     }
-    return result;
+    return name.equals("findAny") ? anyOf((List<?>) requireNonNull(result), scope, method) : result;
   }
 
-  private Object findAny(Scope scope, Method method) {
+  private List<Object> elements() {
     List<Object> elements = new ArrayList<>();
     stream.iterator().forEachRemaining(elements::add);
+    return elements;
+  }
+
+  private static Object anyOf(List<?> elements, Scope scope, Method method) {
     Object any = elements.isEmpty() ? null : elements.get((int) scope.draw(0, elements.size() - 1));
     Class<?> kind = method.getReturnType();
     if (kind == OptionalInt.class) {

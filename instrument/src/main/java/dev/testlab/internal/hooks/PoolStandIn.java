@@ -2,6 +2,7 @@ package dev.testlab.internal.hooks;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the tasks of a real pool, and hands each to the scope of the thread that submits it. */
 final class PoolStandIn extends AbstractExecutorService implements ScheduledExecutorService {
@@ -26,14 +28,21 @@ final class PoolStandIn extends AbstractExecutorService implements ScheduledExec
 
   private ExecutorService target() {
     Scope scope = Scopes.current();
-    boolean isSerial =
-        pool instanceof ThreadPoolExecutor threads
-            && (threads instanceof ScheduledThreadPoolExecutor
-                    ? threads.getCorePoolSize()
-                    : threads.getMaximumPoolSize())
-                <= 1;
-    ExecutorService target = scope == null ? null : scope.otherThreads(pool, isSerial);
+    ExecutorService target = scope == null ? null : scope.otherThreads(pool, threads());
     return target != null ? target : pool;
+  }
+
+  /**
+   * A pool that can grow may start a task before those in its queue, and so counts as unbounded.
+   */
+  private int threads() {
+    if (pool instanceof ScheduledThreadPoolExecutor scheduler) {
+      return Math.max(1, scheduler.getCorePoolSize());
+    }
+    return pool instanceof ThreadPoolExecutor threads
+            && threads.getMaximumPoolSize() <= Math.max(1, threads.getCorePoolSize())
+        ? threads.getMaximumPoolSize()
+        : Integer.MAX_VALUE;
   }
 
   private ScheduledExecutorService scheduler() {
@@ -85,24 +94,28 @@ final class PoolStandIn extends AbstractExecutorService implements ScheduledExec
   @Override
   public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
       throws InterruptedException {
-    return invokeAll(tasks, false);
+    return invokeAll(tasks, null);
   }
 
   @Override
   public <T> List<Future<T>> invokeAll(
       Collection<? extends Callable<T>> tasks, long time, TimeUnit unit)
       throws InterruptedException {
-    return invokeAll(tasks, true);
+    return invokeAll(tasks, Duration.ofNanos(unit.toNanos(time)));
   }
 
-  private <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, boolean mayTimeOut)
+  private <T> List<Future<T>> invokeAll(
+      Collection<? extends Callable<T>> tasks, @Nullable Duration limit)
       throws InterruptedException {
     if (target() == pool) {
       return pool.invokeAll(tasks);
     }
     List<Future<T>> futures = submitAll(tasks);
-    Waits.timesOut(() -> futures.stream().allMatch(Future::isDone), mayTimeOut);
-    futures.forEach(future -> future.cancel(false));
+    Waits.timesOut(() -> futures.stream().allMatch(Future::isDone), limit);
+    futures.forEach(future -> future.cancel(true));
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
     return futures;
   }
 

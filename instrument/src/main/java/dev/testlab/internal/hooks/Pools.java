@@ -83,7 +83,9 @@ public final class Pools {
 
   private static @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool) {
     Scope scope = Scopes.current();
-    return scope == null ? null : scope.otherThreads(pool, false);
+    return scope == null
+        ? null
+        : scope.otherThreads(pool, pool instanceof Timer ? 1 : Integer.MAX_VALUE);
   }
 
   public static void start(Thread thread) {

@@ -28,7 +28,8 @@ public interface Scope {
   /** Returns what stands for a hash code that differs from JVM to JVM. */
   int identityHash(int real);
 
-  Instant now();
+  /** {@code isDate} is false for a reading of which only the distance to another has a meaning. */
+  Instant now(boolean isDate);
 
   /** Lets time pass, or returns false if the thread is really to sleep. */
   boolean sleep(Duration time);
@@ -44,15 +45,15 @@ public interface Scope {
 
   /**
    * Returns what takes the work meant for the threads of {@code pool}, or null if those are really
-   * to run it. A pool that {@code isSerial} runs its tasks in order.
+   * to run it. It takes its tasks in order, and runs up to {@code threads} at a time.
    */
-  @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, boolean isSerial);
+  @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, int threads);
 
-  /** Returns how many tasks {@code pool} has been given and has not run. */
+  /** Returns how many tasks {@code pool} has been given and has not finished. */
   int waitingTasks(Object pool);
 
-  /** Lets other threads' work run until {@code isDone}, and tells whether it came to that. */
-  boolean await(BooleanSupplier isDone, boolean mayTimeOut);
+  /** Returns null where the code can have no threads of its own. */
+  @Nullable Scheduler scheduler();
 
   /**
    * Returns if the code may do something to the outside world, and otherwise refuses.

@@ -24,6 +24,11 @@ public final class Scopes {
     return SLOT.get().scope;
   }
 
+  static @Nullable Scheduler scheduler() {
+    Scope scope = current();
+    return scope == null ? null : scope.scheduler();
+  }
+
   /** Sets this thread's scope, and returns the one to put back. */
   public static @Nullable Scope swap(@Nullable Scope scope) {
     Slot slot = SLOT.get();
@@ -72,5 +77,20 @@ public final class Scopes {
               }
               return library;
             });
+  }
+
+  /** Tells whether the innermost rewritten code is the user's own, and no library's. */
+  public static boolean isCalledByOwnCode() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                frames
+                    .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                    .filter(type -> type.getClassLoader() instanceof Initialisers.Loader)
+                    .findFirst())
+        .filter(
+            type ->
+                type.getClassLoader() instanceof Initialisers.Loader loader && loader.isOwn(type))
+        .isPresent();
   }
 }

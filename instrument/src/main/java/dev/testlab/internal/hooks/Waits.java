@@ -1,7 +1,5 @@
 package dev.testlab.internal.hooks;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -26,37 +24,61 @@ import org.jspecify.annotations.Nullable;
 public final class Waits {
   private Waits() {}
 
-  static boolean timesOut(BooleanSupplier isDone, boolean hasLimit) {
-    Scope scope = isDone.getAsBoolean() ? null : Scopes.current();
-    return scope != null && !scope.await(isDone, hasLimit) && hasLimit;
+  /** The clock moves on by the time that a wait took to give up. An interrupt is no timeout. */
+  static boolean timesOut(BooleanSupplier isDone, @Nullable Duration limit) {
+    Scope scope = Scopes.current();
+    if (scope == null || isDone.getAsBoolean()) {
+      return false;
+    }
+    Scheduler scheduler = scope.scheduler();
+    if (scheduler == null && limit != null) {
+      scope.sleep(limit);
+    }
+    return (scheduler == null || !scheduler.await(isDone, limit))
+        && limit != null
+        && !Thread.currentThread().isInterrupted();
   }
 
-  /** The clock moves on by the time that a wait took to give up. */
-  private static boolean timesOut(BooleanSupplier isDone, long time, TimeUnit unit) {
-    boolean timesOut = timesOut(isDone, true);
-    if (timesOut) {
-      requireNonNull(Scopes.current()).sleep(Duration.ofNanos(unit.toNanos(time)));
+  static boolean timesOut(BooleanSupplier isDone, long time, TimeUnit unit) {
+    return timesOut(isDone, Duration.ofNanos(unit.toNanos(Math.max(0, time))));
+  }
+
+  static void until(BooleanSupplier isDone) {
+    timesOut(isDone, null);
+  }
+
+  /** Waits through any interrupt, and keeps it for later. */
+  public static void uninterruptibly(BooleanSupplier isDone) {
+    boolean wasInterrupted = false;
+    do {
+      wasInterrupted |= Thread.interrupted();
+      until(isDone);
+    } while (Thread.currentThread().isInterrupted());
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
     }
-    return timesOut;
   }
 
   public static <V> V get(Future<V> future) throws InterruptedException, ExecutionException {
-    timesOut(future::isDone, false);
+    until(future::isDone);
     return future.get();
   }
 
   public static <V> V get(Future<V> future, long time, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    return future.get(timesOut(future::isDone, time, unit) ? 0 : time, unit);
+    if (timesOut(future::isDone, time, unit)) {
+      throw new TimeoutException();
+    }
+    return future.get(time, unit);
   }
 
   public static <V> V join(CompletableFuture<V> future) {
-    timesOut(future::isDone, false);
+    uninterruptibly(future::isDone);
     return future.join();
   }
 
   public static <V> V join(ForkJoinTask<V> task) {
-    timesOut(task::isDone, false);
+    uninterruptibly(task::isDone);
     return task.join();
   }
 
@@ -69,7 +91,7 @@ public final class Waits {
     if (end == null) {
       thread.join(millis);
     } else {
-      timesOut(end::isDone, millis > 0);
+      timesOut(end::isDone, millis > 0 ? Duration.ofMillis(millis) : null);
     }
   }
 
@@ -79,7 +101,7 @@ public final class Waits {
   }
 
   public static void await(CountDownLatch latch) throws InterruptedException {
-    timesOut(() -> latch.getCount() == 0, false);
+    until(() -> latch.getCount() == 0);
     latch.await();
   }
 
@@ -89,8 +111,23 @@ public final class Waits {
   }
 
   public static void acquire(Semaphore semaphore) throws InterruptedException {
-    timesOut(() -> semaphore.availablePermits() > 0, false);
+    until(() -> semaphore.availablePermits() > 0);
     semaphore.acquire();
+  }
+
+  public static void acquire(Semaphore semaphore, int permits) throws InterruptedException {
+    until(() -> semaphore.availablePermits() >= permits);
+    semaphore.acquire(permits);
+  }
+
+  public static void acquireUninterruptibly(Semaphore semaphore) {
+    uninterruptibly(() -> semaphore.availablePermits() > 0);
+    semaphore.acquireUninterruptibly();
+  }
+
+  public static <E> void put(BlockingQueue<E> queue, E element) throws InterruptedException {
+    until(() -> queue.remainingCapacity() > 0);
+    queue.put(element);
   }
 
   public static boolean tryAcquire(Semaphore semaphore, long time, TimeUnit unit)
@@ -100,7 +137,7 @@ public final class Waits {
   }
 
   public static <E> E take(BlockingQueue<E> queue) throws InterruptedException {
-    timesOut(() -> !queue.isEmpty(), false);
+    until(() -> !queue.isEmpty());
     return queue.take();
   }
 
@@ -111,8 +148,7 @@ public final class Waits {
 
   public static <V> Future<V> take(CompletionService<V> service) throws InterruptedException {
     AtomicReference<@Nullable Future<V>> done = new AtomicReference<>();
-    timesOut(
-        () -> done.updateAndGet(known -> known != null ? known : service.poll()) != null, false);
+    until(() -> done.updateAndGet(known -> known != null ? known : service.poll()) != null);
     Future<V> first = done.get();
     return first != null ? first : service.take();
   }
@@ -132,7 +168,7 @@ public final class Waits {
     Scope scope = resource instanceof ExecutorService ? Scopes.current() : null;
     Object pool = scope == null ? null : Pools.poolBehind(resource);
     if (scope != null && pool != null) {
-      timesOut(() -> scope.waitingTasks(pool) == 0, false);
+      until(() -> scope.waitingTasks(pool) == 0);
     }
     resource.close();
   }

@@ -70,12 +70,34 @@ public final class ClassRewriter extends ClassVisitor {
       String descriptor,
       @Nullable String signature,
       String @Nullable [] exceptions) {
-    MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
-    if (name.equals("<clinit>")) {
+    int version = reader.readUnsignedShort(6);
+    // Older class files cannot name a class as a constant.
+    boolean locks =
+        (access & (Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_NATIVE)) == Opcodes.ACC_SYNCHRONIZED
+            && version >= Opcodes.V1_5;
+    MethodVisitor next =
+        super.visitMethod(
+            locks ? access & ~Opcodes.ACC_SYNCHRONIZED : access,
+            name,
+            descriptor,
+            signature,
+            exceptions);
+    if (locks) {
+      next =
+          new SynchronizedRewriter(
+              next,
+              reader.getClassName(),
+              (access & Opcodes.ACC_STATIC) != 0,
+              version >= Opcodes.V1_6);
+    } else if (name.equals("<clinit>")) {
       hasInitialiser = true;
-      next = new InitialiserRewriter(next, reader.readUnsignedShort(6) >= Opcodes.V1_6);
+      next = new InitialiserRewriter(next, version >= Opcodes.V1_6);
     }
-    return new MethodRewriter(next, this, name, descriptor);
+    // A hook calls the general method, whose bridge must then reach the narrower one, and not the
+    // hook again.
+    return (access & Opcodes.ACC_BRIDGE) != 0
+        ? next
+        : new MethodRewriter(next, this, name, descriptor);
   }
 
   /** Returns how many locals a method has, which its code tells only at its end. */

@@ -49,6 +49,16 @@ final class MethodRewriter extends MethodVisitor {
   }
 
   @Override
+  public void visitInsn(int opcode) {
+    if (opcode == Opcodes.MONITORENTER) {
+      hasChanged = true;
+      SynchronizedRewriter.enter(mv);
+    } else {
+      super.visitInsn(opcode);
+    }
+  }
+
+  @Override
   public void visitTypeInsn(int opcode, String type) {
     newObjects += opcode == Opcodes.NEW ? 1 : 0;
     super.visitTypeInsn(opcode, type);

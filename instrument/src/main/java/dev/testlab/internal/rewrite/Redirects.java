@@ -4,8 +4,10 @@ import dev.testlab.internal.hooks.Clocks;
 import dev.testlab.internal.hooks.Draws;
 import dev.testlab.internal.hooks.Identity;
 import dev.testlab.internal.hooks.Iteration;
+import dev.testlab.internal.hooks.Locks;
 import dev.testlab.internal.hooks.Pools;
 import dev.testlab.internal.hooks.Texts;
+import dev.testlab.internal.hooks.ThreadLocals;
 import dev.testlab.internal.hooks.Waits;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -111,12 +113,19 @@ final class Redirects {
           "attemptMark" ->
           Identity.class;
       case "split", "create", "generateSeed" -> call.isOfJdk() ? Draws.class : null;
-      case "get" -> supertypes.isA(call.owner(), Future.class) ? Waits.class : null;
+      case "get" ->
+          call.owner().endsWith("ThreadLocal")
+              ? ThreadLocals.class
+              : supertypes.isA(call.owner(), Future.class) ? Waits.class : null;
+      case "set", "remove" -> call.owner().endsWith("ThreadLocal") ? ThreadLocals.class : null;
+      case "lock", "lockInterruptibly", "tryLock" -> Locks.class;
+      case "put" -> call.descriptor().endsWith(")V") ? Waits.class : null;
       case "close" -> supertypes.isA(call.owner(), ExecutorService.class) ? Waits.class : null;
       case "join",
           "isAlive",
           "await",
           "acquire",
+          "acquireUninterruptibly",
           "tryAcquire",
           "take",
           "poll",

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.explore.Usage;
 import dev.testlab.internal.json.Json;
+import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
@@ -33,7 +34,8 @@ public record ExplorationReport(
   public String message() {
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
-      case VERIFIED -> "every property holds in the whole state space" + boundOfDraws();
+      case VERIFIED ->
+          "every property holds in the whole state space" + boundOfDraws() + boundOfSamples();
       case SAMPLED ->
           "no violation in "
               + Text.count(coverage.means().executions(), "seeded run")
@@ -65,6 +67,15 @@ public record ExplorationReport(
               + "; the rest is unchecked";
       case ERROR -> String.valueOf(requireNonNull(exploration.error()).getMessage());
     };
+  }
+
+  private String boundOfSamples() {
+    List<Sampled> sampled = exploration.usage().sampled();
+    return sampled.isEmpty()
+        ? ""
+        : sampled.stream()
+            .map(what -> what.words)
+            .collect(joining(", and of ", "; only samples were tried of ", ""));
   }
 
   private String boundOfDraws() {

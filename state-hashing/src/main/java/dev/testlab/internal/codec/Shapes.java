@@ -169,6 +169,10 @@ public final class Shapes {
     if (logger != null) {
       return logger;
     }
+    Shape guava = GuavaShapes.of(type, () -> new ObjectShape(type, constants, this), this);
+    if (guava != null) {
+      return guava;
+    }
     inspector.accept(type);
     if (type.isRecord()) {
       return new RecordShape(type);

@@ -133,7 +133,7 @@ public final class HashTables {
       return true;
     }
     for (Object key : keys) {
-      if (hashesByIdentity(key)) {
+      if (hashesByIdentity(key) || RandomIds.isOne(key)) {
         return true;
       }
     }

@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +155,18 @@ public final class Snapshot {
     return names;
   }
 
+  /**
+   * Moves each counter that has changed {@code distance} further its way, and tells whether there
+   * was one.
+   */
+  public boolean advanceCounters(int distance) {
+    boolean hasMoved = false;
+    for (Variable variable : variables) {
+      hasMoved |= variable instanceof FieldVariable field && field.advance(distance);
+    }
+    return hasMoved;
+  }
+
   public void restore() {
     for (Variable variable : variables) {
       if (variable.hasChanged()) {
@@ -223,6 +238,24 @@ public final class Snapshot {
     @Override
     void restore() {
       JdkAccess.set(field, owner, saved);
+    }
+
+    /** A number inside any other object may be a size or an index, which must fit the rest. */
+    boolean advance(int distance) {
+      boolean isCounter =
+          (owner == null
+                  || owner instanceof AtomicInteger
+                  || owner instanceof AtomicLong
+                  || owner instanceof LongAdder)
+              && (field.getType() == int.class || field.getType() == long.class)
+              && hasChanged();
+      if (isCounter
+          && JdkAccess.get(field, owner) instanceof Number now
+          && saved instanceof Number before) {
+        long far = now.longValue() + (now.longValue() > before.longValue() ? distance : -distance);
+        JdkAccess.set(field, owner, now instanceof Integer ? (Object) (int) far : (Object) far);
+      }
+      return isCounter;
     }
   }
 

@@ -1,0 +1,20 @@
+package dev.testlab.internal.hooks;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a node's threads runs. Only one does at a time, until it waits or ends. */
+public interface Scheduler {
+  /**
+   * Lets other threads run until {@code isDone}, and tells whether it came to that. It does not if
+   * the {@code limit} passes, the thread is interrupted, or no thread is left that could help.
+   */
+  boolean await(BooleanSupplier isDone, @Nullable Duration limit);
+
+  /** Returns once no other thread holds the monitor, which this one is about to take. */
+  void awaitMonitor(Object monitor);
+
+  /** Hears that this thread now has a value in {@code local}, or no longer has one. */
+  void noteLocal(ThreadLocal<?> local, boolean hasValue);
+}
