@@ -36,7 +36,10 @@
     <tests.excluded>long,ci</tests.excluded>
     <tests.options/>
     <tests.long>false</tests.long>
+    <tests.ci>false</tests.ci>
     <tests.heap>2g</tests.heap>
+    <!-- Short tests end before the optimising compiler pays for itself. -->
+    <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
   </properties>
 
   <dependencyManagement>
@@ -140,7 +143,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC -Dtests.long=${tests.long} ${tests.options}</argLine>
+            <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.compiler} -Dtests.ci=${tests.ci} -Dtests.long=${tests.long} ${tests.options}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -191,13 +194,16 @@
     <profile>
       <id>ci</id>
       <properties>
+        <tests.ci>true</tests.ci>
         <tests.excluded>long</tests.excluded>
+        <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
       </properties>
     </profile>
     <profile>
       <id>long</id>
       <properties>
         <tests.excluded>none</tests.excluded>
+        <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
         <tests.heap>6g</tests.heap>
         <tests.long>true</tests.long>
       </properties>

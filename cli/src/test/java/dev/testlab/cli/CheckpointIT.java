@@ -93,6 +93,7 @@ class CheckpointIT {
   }
 
   @Test
+  @Tag("ci")
   void sigtermSavesWhereTheSearchIsAndAnotherRunIsKeptOutMeanwhile() throws Exception {
     String endless = "-p parts=12 --reduction none --checkpoint saved";
     startAndAwaitCheckpoint(endless + " --checkpoint-every 1s");

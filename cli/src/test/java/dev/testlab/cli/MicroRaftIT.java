@@ -15,7 +15,7 @@ class MicroRaftIT extends ExampleTestBase {
   private static final int BUDGET = 2_500;
 
   /** The first of the example's seeds that reads a stale value. */
-  private static final int STALE_READ_SEED = 2_129;
+  private static final int STALE_READ_SEED = 346;
 
   @BeforeEach
   void copy() throws Exception {

@@ -108,6 +108,7 @@ class ReportsTest extends ReportsTestBase {
   }
 
   @Test
+  @Tag("ci")
   void anAnnotationHasALineForALassoAndForAFailureWithoutSteps() throws IOException {
     assertThat(run(onGitHub(Run.ROOT.resolve("models/src")), "retry-loop").out())
         .containsPattern("::error file=\\S*RetryLoop.java,line=\\d\\d,");

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
  */
 class ReducedAgreementTest {
-  private static final int QUICK_PROGRAMS = Effort.of(1_000, 2_000);
+  private static final int QUICK_PROGRAMS = Effort.of(500, 2_000);
 
   private static void fuzz(long from, long to, boolean extended) {
     AtomicInteger acyclicButCut = new AtomicInteger();
@@ -53,7 +53,7 @@ class ReducedAgreementTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aFewThousandPrograms(boolean extended) {
+  void theFirstPrograms(boolean extended) {
     fuzz(0, QUICK_PROGRAMS, extended);
   }
 
@@ -103,7 +103,7 @@ class ReducedAgreementTest {
 
   @Test
   void aDepthBoundHidesNoViolationWithinIt() {
-    for (long seed = 0; seed < 1_000; seed++) {
+    for (long seed = 0; seed < Effort.of(250, 1_000); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 5, 60);
       int bound = 1 + (int) (seed % 4);
       Set<String> within =

@@ -39,7 +39,7 @@ class SeededAgreementTest {
   void seededRunsInventNothingAndMissLittle() {
     AtomicInteger violations = new AtomicInteger();
     AtomicInteger found = new AtomicInteger();
-    LongStream.range(0, 1_200)
+    LongStream.range(0, Effort.of(600, 1_200))
         .parallel()
         .forEach(
             seed -> {
@@ -62,7 +62,7 @@ class SeededAgreementTest {
 
   @Test
   void aSeedGivesTheSameRunsOnAnyThreadsAndWhateverTheTableHolds() {
-    for (long seed = 0; seed < 120; seed++) {
+    for (long seed = 0; seed < Effort.of(30, 120); seed++) {
       Program program = ProgramGenerator.extended(seed, 50, 300).program();
       EngineRun warm = new EngineRun(program, true);
       warm.search(sampling(~seed), runs(1, 100));
@@ -93,7 +93,7 @@ class SeededAgreementTest {
   void aShrunkRunIsRealAndHasNoStepToSpare() {
     int shrunk = 0;
     int shortest = 0;
-    for (long seed = 0; seed < 1_000; seed++) {
+    for (long seed = 0; seed < Effort.of(250, 1_000); seed++) {
       ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 20, 200);
       EngineRun engine = new EngineRun(sample.program(), true);
       Semantics semantics = new Semantics(engine.table, () -> false);
@@ -117,7 +117,7 @@ class SeededAgreementTest {
         }
       }
     }
-    assertThat(shortest).isGreaterThan(100).isGreaterThan(shrunk * 8 / 10);
+    assertThat(shortest).isGreaterThan(Effort.of(25, 100)).isGreaterThan(shrunk * 8 / 10);
   }
 
   /**

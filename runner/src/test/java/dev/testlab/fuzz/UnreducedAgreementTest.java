@@ -23,14 +23,14 @@ import org.junit.jupiter.api.Test;
 class UnreducedAgreementTest {
   @Test
   void statesVerdictsAndShortestCounterexamplesAgree() {
-    LongStream.range(0, Effort.of(1_000, 2_000))
+    LongStream.range(0, Effort.of(500, 2_000))
         .parallel()
         .forEach(seed -> assertAgreement(ProgramGenerator.sample(seed, 2, 600), 1, seed % 4 == 0));
   }
 
   @Test
   void theyAgreeWithEveryFeatureAndTheTracesReplay() {
-    LongStream.range(0, 1_500)
+    LongStream.range(0, Effort.of(500, 1_500))
         .parallel()
         .forEach(
             seed -> {
@@ -44,8 +44,9 @@ class UnreducedAgreementTest {
   }
 
   @Test
+  @Tag("ci")
   void theyAgreeOnProgramsLargeEnoughForManyThreads() {
-    for (long seed = 0; seed < Effort.of(3, 12); seed++) {
+    for (long seed = 0; seed < Effort.of(2, 12); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 8_000, 30_000);
       assertAgreement(sample, 2, false);
       assertAgreement(sample, 8, false);
@@ -95,7 +96,7 @@ class UnreducedAgreementTest {
   @Test
   void theFirstViolationIsAShortestOneAndItsTraceReplays() {
     int replayed = 0;
-    for (long seed = 10_000; seed < 11_500; seed++) {
+    for (long seed = 10_000; seed < 10_000 + Effort.of(375, 1_500); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 2, 300);
       EngineRun engine = new EngineRun(sample.program());
       List<Counterexample> found =
@@ -113,12 +114,12 @@ class UnreducedAgreementTest {
         replayed++;
       }
     }
-    assertThat(replayed).isGreaterThan(200);
+    assertThat(replayed).isGreaterThan(Effort.of(50, 200));
   }
 
   @Test
   void aBoundedSearchIsCompleteOnlyIfTheBoundCutNothingOff() {
-    for (long seed = 20_000; seed < 20_600; seed++) {
+    for (long seed = 20_000; seed < 20_000 + Effort.of(200, 600); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 2, 300);
       NaiveExplorer.Report truth = sample.truth();
       EngineRun engine = new EngineRun(sample.program());

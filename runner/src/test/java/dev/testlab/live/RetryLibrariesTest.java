@@ -11,6 +11,7 @@ import dev.testlab.runner.Testlab;
 import dev.testlab.runner.Verdict;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -43,6 +44,7 @@ class RetryLibrariesTest {
 
   @ParameterizedTest(name = "{0}, time {1}")
   @MethodSource("setups")
+  @Tag("ci")
   void aStableKeyChargesOnce(Library library, boolean time) {
     Result result =
         Testlab.explore(new Payments(), options(library, time).param("stableKey", true));

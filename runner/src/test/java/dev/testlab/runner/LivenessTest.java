@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LivenessTest extends ExplorerTestBase {
@@ -58,6 +59,7 @@ class LivenessTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void aTimerThatIsAlwaysResetNeedNeverFire() {
     assertVerified(watchdog(false));
     assertViolatedEverywhere(watchdog(true), "times_out", 1);

@@ -95,6 +95,7 @@ class SeededTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void aRandomRunOf200StepsIsShrunkToTheFourThatMatter() {
     Model noisy =
         setup -> {

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -151,6 +152,7 @@ class ThrowingTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void longFiniteWorkIsNoHang() {
     assertVerified(chain(1_500_000));
     assertVerified(

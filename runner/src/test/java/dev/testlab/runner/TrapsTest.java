@@ -27,6 +27,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -215,6 +216,7 @@ class TrapsTest extends ExplorerTestBase {
   }
 
   @TestFactory
+  @Tag("ci")
   Stream<DynamicTest> everyTrapIsFound() {
     Map<String, Options> searches =
         new TreeMap<>(Map.of("stateless", options().strategy("stateless")));
