@@ -165,10 +165,12 @@ final class ArmedTimers {
     for (Delay old : oldDelays.values()) {
       all.put(old.timer(), old.millis());
       delays.add(
-          new Delay(
-              old.timer(),
-              old.millis(),
-              old.after().stream().filter(oldDelays::containsKey).toList()));
+          oldDelays.keySet().containsAll(old.after())
+              ? old
+              : new Delay(
+                  old.timer(),
+                  old.millis(),
+                  old.after().stream().filter(oldDelays::containsKey).toList()));
     }
     newDelays.forEach(
         (timer, millis) -> delays.add(new Delay(timer, millis, dueBefore(timer, millis, all))));

@@ -1,10 +1,11 @@
 package dev.testlab.internal.semantics;
 
 import dev.testlab.internal.hashing.Hashes;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * What a local knows of its timers besides which are armed.
@@ -13,8 +14,12 @@ import java.util.stream.Stream;
  * @param held the timers that only {@code limitTimers} keeps from firing, by content
  * @param isPastLimit whether the limit has been lifted, as {@link PastLimit} does
  */
-record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
+record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit, long hash) {
   static final Schedule NONE = new Schedule(List.of(), List.of(), false);
+
+  Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
+    this(delays, held, isPastLimit, hash(delays, held, isPastLimit));
+  }
 
   /** The delay that a timer was set with, and the timers that must fire or go before it can. */
   record Delay(Event timer, long millis, List<Event> after) {}
@@ -25,7 +30,9 @@ record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
 
   /** Spares most models the generated {@code equals}, which is slow to link. */
   boolean hasContentOf(Schedule other) {
-    return (isEmpty() || other.isEmpty()) ? isEmpty() == other.isEmpty() : equals(other);
+    return (isEmpty() || other.isEmpty())
+        ? isEmpty() == other.isEmpty()
+        : hash == other.hash && equals(other);
   }
 
   /** Returns those of a local's timers that wait for no other of them. */
@@ -34,12 +41,13 @@ record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
       return timers;
     }
     // A held timer holds up no other, or the limit would cut off all that comes after a heartbeat.
-    List<Event> waiting =
-        delays.stream()
-            .filter(delay -> !held.containsAll(delay.after()))
-            .map(Delay::timer)
-            .toList();
-    return Stream.of(timers).filter(timer -> !waiting.contains(timer)).toArray(Event[]::new);
+    List<Event> ready = new ArrayList<>(Arrays.asList(timers));
+    for (Delay delay : delays) {
+      if (!held.containsAll(delay.after())) {
+        ready.remove(delay.timer());
+      }
+    }
+    return ready.size() == timers.length ? timers : ready.toArray(Event.NONE);
   }
 
   Schedule renamed(UnaryOperator<Event> rename) {
@@ -61,7 +69,7 @@ record Schedule(List<Delay> delays, List<Event> held, boolean isPastLimit) {
     return timers.stream().map(rename).sorted(Event.BY_CONTENT).toList();
   }
 
-  long hash() {
+  private static long hash(List<Delay> delays, List<Event> held, boolean isPastLimit) {
     long hash = hash(isPastLimit ? 1 : 0, held);
     for (Delay delay : delays) {
       hash = hash(Hashes.of(Hashes.of(hash, delay.timer().hash), delay.millis()), delay.after());
