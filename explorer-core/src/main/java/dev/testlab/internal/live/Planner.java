@@ -26,6 +26,9 @@ final class Planner {
 
   private static final int MAX_FRUITLESS_RUNS = 50;
 
+  /** The steps of more locals than this are estimated from a sample. */
+  private static final int MAX_COUNTED_LOCALS = 100_000;
+
   private final Semantics semantics;
   private final InitialStates initial;
   private final Random dice = new Random(0);
@@ -151,11 +154,14 @@ final class Planner {
   /** Counts the steps besides {@code steps} that the search found some state to take. */
   long countOtherSteps(Set<Move> steps) {
     long count = 0;
-    for (int id = 0; !hasSeenAll && id < semantics.table.localCount(); id++) {
+    int stride = 1 + semantics.table.localCount() / MAX_COUNTED_LOCALS;
+    for (int id = 0; !hasSeenAll && id < semantics.table.localCount(); id += stride) {
       for (Move first : semantics.table.local(id).knownSteps()) {
-        count += first.isTallied ? 1 : 0;
+        count += first.isTallied ? stride : 0;
       }
     }
-    return hasSeenAll ? 0 : count - steps.stream().filter(first -> first.isTallied).count();
+    return hasSeenAll
+        ? 0
+        : Math.max(0, count - steps.stream().filter(first -> first.isTallied).count());
   }
 }

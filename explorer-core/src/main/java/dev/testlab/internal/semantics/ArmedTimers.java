@@ -8,6 +8,7 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.semantics.Schedule.Delay;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,14 +27,16 @@ final class ArmedTimers {
   private List<Event> disarmed = List.of();
 
   /** Of the timers that earlier steps set, and that are still armed. */
-  private final Map<Event, Delay> oldDelays = new HashMap<>();
+  private Map<Event, Delay> oldDelays = Collections.emptyMap();
 
   /** Of those that this step has set, in milliseconds. */
-  private final Map<Event, Long> newDelays = new HashMap<>();
+  private Map<Event, Long> newDelays = Collections.emptyMap();
 
   /** The timers as a local keeps them. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Kept(Event[] timers, Schedule schedule) {}
+  record Kept(Event[] timers, Schedule schedule) {
+    static final Kept NOTHING = new Kept(Event.NONE, Schedule.NONE);
+  }
 
   ArmedTimers(Definition definition, Codec codec) {
     this.definition = definition;
@@ -42,8 +45,12 @@ final class ArmedTimers {
 
   /** Takes a local's timers over, but for the one that fires, if any does. */
   void inherit(Event[] timers, Schedule schedule, Event firing) {
-    armed.addAll(Arrays.asList(timers));
+    if (timers.length == 0 && schedule.isEmpty()) {
+      return;
+    }
+    Collections.addAll(armed, timers);
     armed.addAll(schedule.held());
+    oldDelays = schedule.delays().isEmpty() ? oldDelays : new HashMap<>();
     for (Delay delay : schedule.delays()) {
       oldDelays.put(delay.timer(), delay);
     }
@@ -63,6 +70,7 @@ final class ArmedTimers {
     disarm(indexOf(timer));
     armed.add(timer);
     if (timer.number != Event.NO_NUMBER) {
+      newDelays = newDelays.isEmpty() ? new HashMap<>() : newDelays;
       newDelays.put(timer, delayMillis);
     }
   }
@@ -129,6 +137,9 @@ final class ArmedTimers {
    * the run would go on, and else forgotten.
    */
   Kept finish(Extras extras) {
+    if (armed.isEmpty() && !extras.schedule.isPastLimit()) {
+      return Kept.NOTHING;
+    }
     armed.sort(Event.BY_CONTENT);
     List<Event> spent = spent(extras.firings);
     List<Event> held = definition.judgesEnds() ? spent : List.of();

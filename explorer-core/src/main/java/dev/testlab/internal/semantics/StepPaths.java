@@ -38,7 +38,7 @@ final class StepPaths {
   private final Local from;
 
   /** The paths whose fresh values reach their outcome. */
-  private final Set<HandlerPath> keepFreshValues = new HashSet<>();
+  private Set<HandlerPath> keepFreshValues = Set.of();
 
   StepPaths(StepTable table, Local from, List<HandlerPath> all) {
     this.table = table;
@@ -83,6 +83,7 @@ final class StepPaths {
   }
 
   private boolean settle() {
+    keepFreshValues = new HashSet<>();
     settleFreshValues(0);
     settleFreshValues(1);
     groups(

@@ -1,8 +1,12 @@
 package dev.testlab.internal.codec;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +32,19 @@ final class RecordShape extends Shape {
         }
       };
 
+  /** After so many reads, a {@link RecordReader} pays. */
+  static final int SLOW_READS = 200_000;
+
+  private static final int MAX_FAST_COMPONENTS = 32;
+
   private final Class<?> type;
   private final Fields fields;
   private final Constructor<?> constructor;
   private final String doubt;
+
+  // Threads may race on these, and at worst make two readers.
+  private int reads;
+  private @Nullable RecordReader reader;
 
   RecordShape(Class<?> type) {
     super(type.getName(), Sharing.VALUE, false);
@@ -52,6 +65,12 @@ final class RecordShape extends Shape {
 
   @Override
   Object read(Decoder in, int slot) {
+    RecordReader fast = reader;
+    if (fast != null) {
+      return fast.read(in);
+    } else if (++reads == SLOW_READS && fields.size() <= MAX_FAST_COMPONENTS) {
+      reader = newReader();
+    }
     @Nullable Object[] components = new Object[fields.size()];
     for (int i = 0; i < components.length; i++) {
       components[i] = in.value();
@@ -69,14 +88,34 @@ final class RecordShape extends Shape {
     try {
       return constructor.newInstance(components);
     } catch (InvocationTargetException e) {
-      if (e.getCause() instanceof VirtualMachineError error) {
-        throw error;
-      }
-      throw new UnsupportedValueException(
-          "a value that cannot be rebuilt: " + doubt + " (it threw " + e.getCause() + ")");
+      return refuse(requireNonNull(e.getCause()));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("an opened constructor is closed: " + constructor, e);
     }
+  }
+
+  private RecordReader newReader() {
+    try {
+      return new RecordReader(this, constructor, fields.list());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("an opened record is closed: " + type, e);
+    }
+  }
+
+  /** Checks that the constructor has kept a component as it was given. */
+  void compare(boolean isPrimitive, @Nullable Object held, @Nullable Object given, Decoder in) {
+    if (isPrimitive ? !Objects.equals(held, given) : held != given) {
+      in.doubt(doubt);
+    }
+  }
+
+  /** Takes what the constructor threw, and never returns. */
+  Object refuse(Throwable thrown) {
+    if (thrown instanceof VirtualMachineError error) {
+      throw error;
+    }
+    throw new UnsupportedValueException(
+        "a value that cannot be rebuilt: " + doubt + " (it threw " + thrown + ")");
   }
 
   @Override

@@ -392,4 +392,25 @@ class CodecTest {
     new Thread(null, task, "deep", 32 << 20).start();
     assertThatThrownBy(task::get).hasMessageContaining("nested more than 1000 deep");
   }
+
+  record Mixed(int first, String second, long third, Object... rest) {}
+
+  record Growing(int size) {
+    Growing {
+      size = size == 0 ? 0 : size + 1;
+    }
+  }
+
+  @Test
+  void aRecordThatIsReadOftenIsStillCopiedAndChecked() {
+    List<Object> warm = List.of(new Mixed(1, "a", 2), new Growing(0));
+    byte[] bytes = codec.encode(warm);
+    for (int i = 0; i <= RecordShape.SLOW_READS; i++) {
+      codec.decode(bytes, null);
+    }
+    Mixed mixed = new Mixed(1_000, "b", 1L << 40, new Mixed(3, null, 4));
+    assertThat(copy(mixed)).usingRecursiveComparison().isEqualTo(mixed);
+    assertThatThrownBy(() -> copy(new Growing(1)))
+        .hasMessageContaining("does not give an equal record back");
+  }
 }
