@@ -32,7 +32,7 @@ final class RecordShape extends Shape {
         }
       };
 
-  /** After so many reads, a {@link RecordReader} pays. */
+  /** After so many reads, {@link RecordHandles} pay. */
   static final int SLOW_READS = 200_000;
 
   private static final int MAX_FAST_COMPONENTS = 32;
@@ -42,9 +42,9 @@ final class RecordShape extends Shape {
   private final Constructor<?> constructor;
   private final String doubt;
 
-  // Threads may race on these, and at worst make two readers.
+  // Threads may race on these, and at worst make the handles twice.
   private int reads;
-  private @Nullable RecordReader reader;
+  private @Nullable RecordHandles handles;
 
   RecordShape(Class<?> type) {
     super(type.getName(), Sharing.VALUE, false);
@@ -60,16 +60,21 @@ final class RecordShape extends Shape {
 
   @Override
   void write(Object value, Encoder out) {
-    fields.write(value, out);
+    RecordHandles fast = handles;
+    if (fast != null) {
+      fast.write(value, out);
+    } else {
+      fields.write(value, out);
+    }
   }
 
   @Override
   Object read(Decoder in, int slot) {
-    RecordReader fast = reader;
+    RecordHandles fast = handles;
     if (fast != null) {
       return fast.read(in);
     } else if (++reads == SLOW_READS && fields.size() <= MAX_FAST_COMPONENTS) {
-      reader = newReader();
+      handles = newHandles();
     }
     @Nullable Object[] components = new Object[fields.size()];
     for (int i = 0; i < components.length; i++) {
@@ -94,9 +99,9 @@ final class RecordShape extends Shape {
     }
   }
 
-  private RecordReader newReader() {
+  private RecordHandles newHandles() {
     try {
-      return new RecordReader(this, constructor, fields.list());
+      return new RecordHandles(this, constructor, fields.list());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("an opened record is closed: " + type, e);
     }

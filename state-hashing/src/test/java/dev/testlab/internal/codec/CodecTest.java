@@ -409,6 +409,7 @@ class CodecTest {
       codec.decode(bytes, null);
     }
     Mixed mixed = new Mixed(1_000, "b", 1L << 40, new Mixed(3, null, 4));
+    assertThat(codec.encode(warm)).isEqualTo(bytes);
     assertThat(copy(mixed)).usingRecursiveComparison().isEqualTo(mixed);
     assertThatThrownBy(() -> copy(new Growing(1)))
         .hasMessageContaining("does not give an equal record back");

@@ -12,14 +12,47 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Reads a record as {@link RecordShape} does, with one method handle in place of reflection. The
- * JVM compiles that as a whole, but takes some milliseconds to link it.
+ * Reads and writes a record as {@link RecordShape} does, with method handles in place of
+ * reflection. The JVM compiles each as a whole, but takes some milliseconds to link them.
  */
-final class RecordReader {
+final class RecordHandles {
   /** From a decoder to the record. */
   private final MethodHandle read;
 
-  RecordReader(RecordShape shape, Constructor<?> constructor, List<Field> fields)
+  /** Takes an encoder and the record. */
+  private final MethodHandle write;
+
+  RecordHandles(RecordShape shape, Constructor<?> constructor, List<Field> fields)
+      throws ReflectiveOperationException {
+    this.read = reader(shape, constructor, fields);
+    this.write = writer(fields);
+  }
+
+  private static MethodHandle writer(List<Field> fields) throws ReflectiveOperationException {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodType writing = methodType(void.class, Encoder.class, Object.class);
+    MethodHandle rest = MethodHandles.empty(writing);
+    for (int i = fields.size() - 1; i >= 0; i--) {
+      Field field = fields.get(i);
+      MethodHandle put =
+          field.getType() == int.class
+              ? lookup.findVirtual(Encoder.class, "intValue", methodType(void.class, int.class))
+              : MethodHandles.insertArguments(
+                  lookup.findVirtual(
+                      Encoder.class, "part", methodType(void.class, Object.class, String.class)),
+                  2,
+                  "." + field.getName());
+      MethodHandle get =
+          lookup
+              .unreflectGetter(field)
+              .asType(methodType(put.type().parameterType(1), Object.class));
+      rest = MethodHandles.foldArguments(rest, MethodHandles.filterArguments(put, 1, get));
+    }
+    return rest;
+  }
+
+  private static MethodHandle reader(
+      RecordShape shape, Constructor<?> constructor, List<Field> fields)
       throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
     int count = fields.size();
@@ -59,12 +92,11 @@ final class RecordReader {
                 .bindTo(shape));
     MethodHandle[] components = new MethodHandle[count];
     Arrays.fill(components, lookup.findVirtual(Decoder.class, "value", methodType(Object.class)));
-    this.read =
-        MethodHandles.permuteArguments(
-            MethodHandles.filterArguments(
-                MethodHandles.foldArguments(checked, construct), 0, components),
-            methodType(Object.class, Decoder.class),
-            new int[count + 1]);
+    return MethodHandles.permuteArguments(
+        MethodHandles.filterArguments(
+            MethodHandles.foldArguments(checked, construct), 0, components),
+        methodType(Object.class, Decoder.class),
+        new int[count + 1]);
   }
 
   Object read(Decoder in) {
@@ -75,6 +107,16 @@ final class RecordReader {
     } catch (Throwable e) {
       throw new LinkageError(
           "only the constructor throws checked exceptions, and those are caught", e);
+    }
+  }
+
+  void write(Object record, Encoder out) {
+    try {
+      write.invokeExact(out, record);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new LinkageError("an encoder throws no checked exception", e);
     }
   }
 }
