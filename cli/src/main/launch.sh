@@ -17,7 +17,7 @@ case $given in
   # A heap that starts at its full size never stops to compact; memory is taken only as it is touched.
   # What outlives one collection of the young heap is a table, and stays.
   *-Xm[xsn]* | *RAM* | *Size=*) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:NewRatio=7 -XX:MaxTenuringThreshold=0) ;;
-  *) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:InitialRAMPercentage=75 -Xmn48m -XX:MaxTenuringThreshold=0) ;;
+  *) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:InitialRAMPercentage=75 -Xmn128m -XX:MaxTenuringThreshold=0) ;;
 esac
 # The optimising compiler competes with the search for cores. It is spared code that is merely warm,
 # and keeps the paths into users' code out of the search loop and out of each other.

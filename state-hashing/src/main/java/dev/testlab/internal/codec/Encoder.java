@@ -172,7 +172,8 @@ final class Encoder {
 
   /** An immutable value is copied all the same, so that it and an equal one give one state. */
   private boolean isKeptShared(Object value) {
-    if (shapes.shared.nameOf(value) == null) {
+    // Most objects are records, and looking a name up takes time.
+    if ((!keepsIdentity && value instanceof Record) || shapes.shared.nameOf(value) == null) {
       return false;
     }
     try {
