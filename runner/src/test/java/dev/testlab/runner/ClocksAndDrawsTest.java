@@ -138,6 +138,7 @@ class ClocksAndDrawsTest extends ExplorerTestBase {
     assertThat(seen.distinct()).hasSize(100);
   }
 
+  @SuppressWarnings("TimeInStaticInitializer") // That is the subject.
   static final class StartedAt {
     static final LocalDate DAY = LocalDate.now();
   }
