@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import dev.testlab.Context;
 import dev.testlab.Model;
+import dev.testlab.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -107,6 +110,48 @@ class HashOrderTest extends ExplorerTestBase {
             node -> !forbidden.equals(node.held)),
         "fine",
         3);
+  }
+
+  static final class Seeded implements Node<Object> {
+    final Set<String> keys = new HashSet<>(Set.of("Aa", "BB"));
+    final CRC32 checksum = new CRC32();
+
+    @Override
+    public void onStart(Context<Object> context) {
+      Set.of(1, 2).forEach(checksum::update);
+    }
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {}
+  }
+
+  @Test
+  void anOpaqueNodeKeepsWhatAnOrderLeftInItsObjects() {
+    Probe seen = new Probe();
+    assertVerified(
+        setup ->
+            setup.always(
+                "noted",
+                setup.opaque(A, environment -> new Seeded()),
+                node -> seen.note(node.keys + " " + node.checksum.getValue())));
+    assertThat(seen.distinct()).hasSize(4);
+  }
+
+  @Test
+  void soItDoesWithNothingButTables() {
+    Probe seen = new Probe();
+    assertVerified(
+        setup ->
+            setup.always(
+                "noted",
+                setup.opaque(A, environment -> new Keys(new HashSet<>(Set.of("Aa", "BB")))),
+                node -> seen.note(node.keys())));
+    assertThat(seen.distinct()).containsExactlyInAnyOrder("[Aa, BB]", "[BB, Aa]");
+  }
+
+  record Keys(Set<String> keys) implements Node<Object> {
+    @Override
+    public void onMessage(Object message, Context<Object> context) {}
   }
 
   @Test

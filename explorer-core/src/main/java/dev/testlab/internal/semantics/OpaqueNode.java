@@ -104,12 +104,10 @@ final class OpaqueNode implements Node<Object>, Environment<Object> {
   /** Hashes its objects, and those of the tasks that it has handed on. */
   long digest(int[] picks) {
     // A thread's stack cannot be read, so only the same picks are sure to give the same one.
-    return Digest.of(
-        Arrays.asList(
-            user,
-            executor.tasks(),
-            otherThreads.leftovers(),
-            otherThreads.hasSuspendedTasks() ? picks : null));
+    long history = Hashes.of(Arrays.toString(picks));
+    return otherThreads.hasSuspendedTasks()
+        ? history
+        : Digest.exact(Arrays.asList(user, executor.tasks(), otherThreads.leftovers()), history);
   }
 
   Node<Object> user() {

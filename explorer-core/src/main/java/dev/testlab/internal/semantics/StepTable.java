@@ -115,7 +115,7 @@ public final class StepTable {
             + definition.symmetric()
             + definition.world().partitioned
             + definition.world().diskFaults);
-    return Digest.of(parts);
+    return Digest.exact(parts, definition.jvm().variant.startUp().hashCode());
   }
 
   private StepTable(Definition definition, Watch watch, Tally tally, @Nullable SharedRoots roots) {

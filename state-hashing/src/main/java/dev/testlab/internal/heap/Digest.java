@@ -1,12 +1,20 @@
 package dev.testlab.internal.heap;
 
 import dev.testlab.internal.hashing.Hashes;
+import java.io.Closeable;
+import java.io.PrintStream;
 import java.lang.reflect.Array;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.regex.Matcher;
+import java.util.zip.Checksum;
+import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +36,39 @@ public final class Digest {
 
     /** How many parts in a row make an entry that has no place of its own; 0 if all have. */
     int unorderedBy;
+
+    long layout;
   }
 
-  private Digest() {}
+  /** Closed classes whose objects change, so that two may differ unseen. */
+  private static final List<Class<?>> CHANGE_UNSEEN =
+      List.of(
+          CountDownLatch.class,
+          WeakHashMap.class,
+          MessageDigest.class,
+          Mac.class,
+          Checksum.class,
+          Closeable.class,
+          Matcher.class);
+
+  private final boolean isExact;
+  private boolean hasUnseen;
+
+  private Digest(boolean isExact) {
+    this.isExact = isExact;
+  }
+
+  /**
+   * Hashes all that code could come to see of an object, and so also the buckets of its tables.
+   *
+   * @param history counts too if some of that cannot be read
+   */
+  public static long exact(List<?> objects, long history) {
+    Digest graph = new Digest(true);
+    int root = graph.numberOf(objects);
+    long hash = graph.refine(false)[root];
+    return graph.hasUnseen ? Hashes.of(hash, history) : hash;
+  }
 
   /** Hashes one object. */
   public static long of(@Nullable Object object) {
@@ -51,7 +89,7 @@ public final class Digest {
     if (areLeaves) {
       return hashes;
     }
-    Digest graph = new Digest();
+    Digest graph = new Digest(false);
     int[] rootNumbers = new int[roots.length];
     for (int i = 0; i < roots.length; i++) {
       rootNumbers[i] = graph.numberOf(roots[i]);
@@ -108,6 +146,11 @@ public final class Digest {
 
   private int numberOf(@Nullable Object object) {
     if (object == null || isLeaf(object)) {
+      hasUnseen |=
+          isExact
+              && !(object instanceof PrintStream || object instanceof ClassLoader)
+              && CHANGE_UNSEEN.stream()
+                  .anyMatch(type -> type.isInstance(object) && Heap.isJdk(object.getClass()));
       return -1;
     }
     Integer known = numbers.putIfAbsent(object, objects.size());
@@ -126,8 +169,12 @@ public final class Digest {
       vertex.parts[i] = numberOf(contents.get(i));
       vertex.leaves[i] = vertex.parts[i] < 0 ? ofLeaf(contents.get(i)) : 0;
     }
-    if (Heap.isJdk(object.getClass()) && HashTables.behind(object) != null) {
+    Object table = Heap.isJdk(object.getClass()) ? HashTables.behind(object) : null;
+    if (table != null && (!isExact || HashTables.hasAnyOrder(table, HashTables.keys(table)))) {
       vertex.unorderedBy = object instanceof Map ? 2 : 1;
+    } else if (table != null) {
+      Buckets buckets = Buckets.of(table);
+      vertex.layout = buckets == null ? 0 : buckets.toBits();
     }
     return vertex;
   }
@@ -154,7 +201,7 @@ public final class Digest {
     for (int number = 0; number < old.length; number++) {
       Vertex vertex = vertices.get(number);
       int width = vertex.unorderedBy == 0 ? vertex.parts.length : vertex.unorderedBy;
-      long sum = 0;
+      long sum = vertex.layout;
       for (int start = 0; start < vertex.parts.length; start += width) {
         long entry = 0;
         for (int i = start; i < start + width; i++) {
