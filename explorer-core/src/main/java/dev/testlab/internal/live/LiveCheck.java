@@ -28,7 +28,7 @@ public final class LiveCheck {
   private static final int MIN_STEPS = 2_000;
 
   /** A long search can afford more. */
-  private static final int STATES_PER_STEP = 2_000;
+  private static final int STATES_PER_STEP = 20_000;
 
   /** For a model whose steps change shared state, where the order of steps matters too. */
   private static final int INTERLEAVED_STEPS = 20_000;
