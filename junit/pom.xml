@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>testlab-junit</artifactId>
-  <description>Promoted traces as JUnit 5 tests, and assertions on a model.</description>
+  <description>Promoted traces as JUnit tests, and assertions on a model.</description>
 
   <dependencies>
     <dependency>
@@ -18,7 +18,8 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
-      <scope>compile</scope>
+      <!-- The user's own version of JUnit must be the only one. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>

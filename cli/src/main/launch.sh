@@ -27,6 +27,8 @@ for method in codec.{En,De}coder::value semantics.{Semantics::addStep,StepBuilde
   semantics.{Handlers::{run,attempt},NodeClass::{en,de}code}; do
   options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.$method")
 done
+# A hot exception would lose its message and line, and with them its signature.
+options+=(-XX:-OmitStackTraceInFastThrow)
 # The visited set is probed at random, which small pages make slow.
 if [[ $OSTYPE == linux* ]]; then options+=(-XX:+UseTransparentHugePages); fi
 
@@ -50,5 +52,17 @@ fi
 if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ] && [ -z "${CI:-}" ]; then options+=(-Dtestlab.terminal=true); fi
 
 set -f
+# A JVM that cannot start exits with 1, which means violated. A good archive shows that it can,
+# unless there are other options or limits now. A debugger would wait, so it is left out.
+if [ ! -s "$archive" ] || [ -n "${given// /}${_JAVA_OPTIONS:-}" ] || [ "$(ulimit -v)" != unlimited ]; then
+  trial=()
+  for word in ${JAVA_OPTS:-}; do [[ $word == *jdwp* ]] || trial+=("$word"); done
+  if [[ "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" != *jdwp* ]] &&
+    ! said=$("$java" "${options[@]}" ${trial[@]+"${trial[@]}"} -cp "$classpath" --dry-run dev.testlab.cli.Main 2>&1 </dev/null); then
+    printf 'testlab: %s cannot start. It must be JDK 17 or later; check JAVA_HOME and JAVA_OPTS:\n%s\n' "$java" "$said" >&2
+    exit 2
+  fi
+fi
+
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
 exec "$java" "${options[@]}" -Dtestlab.command="$0" ${JAVA_OPTS:-} -cp "$classpath" dev.testlab.cli.Main "$@"

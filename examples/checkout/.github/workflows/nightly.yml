@@ -10,12 +10,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 150
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/testlab
         with:
-          repository: ${{ vars.TESTLAB_REPOSITORY }}
+          token: ${{ secrets.TESTLAB_TOKEN || github.token }}
       - run: mvn --batch-mode compile
-      - run: testlab run --profile nightly
-      - uses: actions/upload-artifact@v4
+      # Only with exec does a cancelled job signal Testlab, which then writes its report.
+      - run: exec testlab run --profile nightly
+      - uses: actions/upload-artifact@v7
         if: always()
         with: {name: testlab-out, path: testlab-out}

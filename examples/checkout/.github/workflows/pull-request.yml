@@ -7,12 +7,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/testlab
         with:
-          repository: ${{ vars.TESTLAB_REPOSITORY }}
+          token: ${{ secrets.TESTLAB_TOKEN || github.token }}
       - run: mvn --batch-mode test
-      - run: testlab run --profile pull_request
-      - uses: actions/upload-artifact@v4
-        if: failure()
+      # Only with exec does a cancelled job signal Testlab, which then writes its report.
+      - run: exec testlab run --profile pull_request
+      - uses: actions/upload-artifact@v7
+        if: failure() || cancelled()
         with: {name: testlab-out, path: testlab-out}

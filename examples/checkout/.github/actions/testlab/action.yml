@@ -3,15 +3,25 @@ description: Builds Testlab, installs its jars for Maven, and puts its command o
 inputs:
   repository:
     description: The GitHub repository that holds Testlab, as owner/name.
-    required: true
+    # Set it here, since a pull request from a fork gets no variables.
+    default: OWNER/testlab
+  ref:
+    description: The tag or commit to build. A fixed one keeps an upgrade from arriving unasked.
+    default: main
+  token:
+    description: A token that can read that repository, if it is private.
+    default: ${{ github.token }}
 runs:
   using: composite
   steps:
-    - uses: actions/setup-java@v4
+    - uses: actions/setup-java@v5
       with: {distribution: temurin, java-version: 17, cache: maven}
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v7
       with:
         repository: ${{ inputs.repository }}
+        ref: ${{ inputs.ref }}
+        token: ${{ inputs.token }}
+        persist-credentials: false
         path: .testlab
     - shell: bash
       run: |

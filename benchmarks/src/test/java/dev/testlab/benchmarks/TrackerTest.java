@@ -132,6 +132,6 @@ class TrackerTest {
             "actions/cache/restore@",
             "restore-keys:",
             "benchmarks/track",
-            "actions/cache/save@v4\n        if: always()");
+            "actions/cache/save@v5\n        if: always()");
   }
 }

@@ -16,6 +16,8 @@ final class Interrupts {
 
   private static volatile Duration patience = PATIENCE;
 
+  private static volatile boolean isSubmitted;
+
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile int exitCode = ExitCodes.INCOMPLETE;
 
@@ -36,6 +38,11 @@ final class Interrupts {
     patience = maySave ? PATIENCE_FOR_SAVING : PATIENCE;
   }
 
+  /** Tells whether spark-submit owns this JVM. */
+  static void setSubmitted(boolean submitted) {
+    isSubmitted = submitted;
+  }
+
   private void awaitFinish() {
     try {
       if (!finished.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -49,6 +56,9 @@ final class Interrupts {
   void exit(int code) {
     exitCode = code;
     finished.countDown();
-    System.exit(code);
+    // YARN takes any System.exit of a driver for a failure.
+    if (code != ExitCodes.PASSED || !isSubmitted) {
+      System.exit(code);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.testlab.cli;
 
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.runner.Version;
 import dev.testlab.internal.semantics.Cancelled;
 import java.util.List;
@@ -102,6 +103,10 @@ public final class Main {
     if (thrown instanceof InputException) {
       console.refuse(String.valueOf(thrown.getMessage()), json);
       return ExitCodes.BAD_INPUT;
+    }
+    if (Throwables.isOutOfMemory(thrown)) {
+      console.refuse("memory ran out; raise the heap with JAVA_OPTS=-Xmx...", json);
+      return ExitCodes.INCOMPLETE;
     }
     if (thrown instanceof Cancelled) {
       console.refuse("interrupted", json);

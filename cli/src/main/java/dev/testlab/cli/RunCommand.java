@@ -101,7 +101,7 @@ final class RunCommand implements Callable<Integer> {
                       check.verdict() + ": " + Text.printable(check.scenario().show())));
       Interrupts.allowForSaving(run.savesCheckpoints());
       report = run.run();
-      progress.finish("report: " + Text.printable(run.page().toString()));
+      run.page().ifPresent(page -> progress.finish("report: " + Text.printable(page.toString())));
     }
     GitHubActions actions = new GitHubActions(console.environment);
     console.out.print(

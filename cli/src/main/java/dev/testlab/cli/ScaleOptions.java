@@ -1,5 +1,6 @@
 package dev.testlab.cli;
 
+import dev.testlab.internal.runner.EngineProvider;
 import dev.testlab.internal.runner.Request;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -22,5 +23,6 @@ final class ScaleOptions {
   void applyTo(Request request) {
     request.fingerprintBits = fingerprintBits;
     request.spark = spark;
+    Interrupts.setSubmitted(EngineProvider.SUBMITTED.equals(spark));
   }
 }

@@ -3,6 +3,7 @@ package dev.testlab.internal.disk;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.files.PrivateFiles;
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.model.InputException;
 import java.io.File;
@@ -126,6 +127,7 @@ public final class Folder implements AutoCloseable {
     }
     for (String name : names()) {
       lastNumber = Math.max(lastNumber, numberOf(name));
+      PrivateFiles.restrict(path.resolve(name));
     }
   }
 
@@ -157,7 +159,7 @@ public final class Folder implements AutoCloseable {
         .toList();
   }
 
-  /** Names a file that is in use from now on. */
+  /** Creates an empty file that is in use from now on, and that only its owner can read. */
   public synchronized Path newFile(String kind) {
     try {
       if (isClosed) {
@@ -169,10 +171,12 @@ public final class Folder implements AutoCloseable {
       if (disk.getUsableSpace() < Math.min(RESERVE_BYTES, disk.getTotalSpace() / 20)) {
         throw new IOException("the disk is nearly full");
       }
+      Path file = adopt("testlab-" + ++lastNumber + "." + kind);
+      PrivateFiles.create(file);
+      return file;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return adopt("testlab-" + ++lastNumber + "." + kind);
   }
 
   /** Takes a file of a checkpoint into use again. */

@@ -99,7 +99,7 @@ record Manifest(
   /** Reads every file, and fails unless all are as they were. */
   void verify(Path folder) throws IOException {
     for (Entry entry : files) {
-      if (Folder.numberOf(entry.name()) < 0 || !Files.isRegularFile(folder.resolve(entry.name()))) {
+      if (Folder.numberOf(entry.name()) < 0 || Files.notExists(folder.resolve(entry.name()))) {
         throw new Damaged(entry.name() + " is missing");
       } else if (!Entry.of(folder.resolve(entry.name())).equals(entry)) {
         throw new Damaged(entry.name() + " does not match its checksum");

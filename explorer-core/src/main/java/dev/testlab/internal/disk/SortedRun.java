@@ -51,8 +51,7 @@ final class SortedRun {
       this.file = file;
       this.width = width;
       this.span = span.clear();
-      this.channel =
-          FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      this.channel = FileChannel.open(file, StandardOpenOption.WRITE);
     }
 
     /** Hot. */

@@ -1,7 +1,24 @@
 package dev.testlab.internal.model;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Describes what users' code threw. */
 public final class Throwables {
+  /** Comes before each cause in a summary. */
+  public static final String CAUSED_BY = "; caused by ";
+
+  private static final int MAX_CAUSES = 8;
+  private static final int MAX_LINES_OF_SITE = 8;
+  private static final Pattern OWN_CLASS = Pattern.compile("dev\\.testlab\\.(internal\\..*|[^.]*)");
+
   /** How HotSpot and the JDK's classes refuse a length. */
   private static final String[] TOO_LONG = {
     "exceeds VM limit",
@@ -33,13 +50,46 @@ public final class Throwables {
     return false;
   }
 
-  /** Returns the class, the message and the first line of the user's own code. */
+  /**
+   * Returns the class, the message and the first line of the user's own code; then each cause
+   * likewise.
+   */
   public static String summary(Throwable thrown) {
-    Throwable cause =
-        thrown instanceof ExceptionInInitializerError && thrown.getCause() != null
-            ? thrown.getCause()
-            : thrown;
-    return cause + location(cause.getStackTrace());
+    return chainOf(thrown).stream()
+        .map(link -> link + location(link.getStackTrace()))
+        .collect(joining(CAUSED_BY));
+  }
+
+  /**
+   * Returns what tells one bug from another: the classes of an exception and of its causes, and the
+   * user's lines that led to each. Messages are left out, since they hold values.
+   */
+  public static String site(Throwable thrown) {
+    return chainOf(thrown).stream()
+        .map(
+            link ->
+                link.getClass().getName()
+                    + usersFrames(link.getStackTrace())
+                        .map(Throwables::lineOf)
+                        .distinct()
+                        .limit(MAX_LINES_OF_SITE)
+                        .collect(joining()))
+        .collect(joining(CAUSED_BY));
+  }
+
+  /** Of a very long chain it keeps the beginning and the root. */
+  private static List<Throwable> chainOf(Throwable thrown) {
+    Set<Throwable> met = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Throwable> chain = new ArrayList<>();
+    for (Throwable link = thrown; link != null && met.add(link); link = link.getCause()) {
+      if (chain.size() == MAX_CAUSES) {
+        chain.remove(MAX_CAUSES - 1);
+      }
+      if (!(link instanceof ExceptionInInitializerError) || link.getCause() == null) {
+        chain.add(link);
+      }
+    }
+    return chain;
   }
 
   /**
@@ -47,14 +97,16 @@ public final class Throwables {
    * nothing.
    */
   public static String location(StackTraceElement[] frames) {
-    for (StackTraceElement frame : frames) {
-      String type = frame.getClassName();
-      boolean isOurs =
-          type.startsWith("dev.testlab.internal.") || type.matches("dev\\.testlab\\.[^.]*");
-      if (frame.getModuleName() == null && !isOurs && frame.getFileName() != null) {
-        return " at " + frame.getFileName() + ":" + frame.getLineNumber();
-      }
-    }
-    return "";
+    return usersFrames(frames).findFirst().map(Throwables::lineOf).orElse("");
+  }
+
+  private static Stream<StackTraceElement> usersFrames(StackTraceElement[] frames) {
+    return Stream.of(frames)
+        .filter(frame -> frame.getModuleName() == null && frame.getFileName() != null)
+        .filter(frame -> !OWN_CLASS.matcher(frame.getClassName()).matches());
+  }
+
+  private static String lineOf(StackTraceElement frame) {
+    return " at " + frame.getFileName() + ":" + frame.getLineNumber();
   }
 }

@@ -27,6 +27,14 @@ public final class TraceReader {
       return Threads.call(() -> parse(bytes));
     } catch (InputException e) {
       throw new InputException("cannot read the trace " + file + ": " + e.getMessage(), e);
+    } catch (OutOfMemoryError e) {
+      throw new InputException(
+          "cannot read the trace "
+              + file
+              + ": it does not fit in the heap of "
+              + (Runtime.getRuntime().maxMemory() >> 20)
+              + " MB; raise that with JAVA_OPTS=-Xmx...",
+          e);
     }
   }
 

@@ -4,15 +4,10 @@ import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
 import java.math.BigDecimal;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -20,25 +15,19 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
  * One value of a YAML file, which may be absent. A scalar is always taken as its text, so quotes
  * make no difference. Every complaint names the line.
  */
 final class Yaml {
-  private static final String MERGE_KEY = "<<";
-  private static final List<String> NOTHING = List.of("", "~", "null", "Null", "NULL");
-
   private final @Nullable Node node;
   private final String name;
   private final int line;
 
   Yaml(@Nullable Node node, String name, int line) {
-    boolean isNull =
-        node instanceof ScalarNode scalar
-            && scalar.isPlain()
-            && NOTHING.contains(scalar.getValue());
-    this.node = isNull ? null : node;
+    this.node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
     this.name = name;
     this.line = line;
   }
@@ -73,21 +62,9 @@ final class Yaml {
    * Returns the entries of a mapping, with those that it merges in. One that is absent has none.
    */
   Map<String, Yaml> entries() {
-    Map<String, Yaml> entries = new LinkedHashMap<>();
-    Set<Node> met = Collections.newSetFromMap(new IdentityHashMap<>());
-    Deque<Yaml> sources = new ArrayDeque<>(List.of(this));
-    for (Yaml source; (source = sources.poll()) != null; ) {
-      if (source.node != null && met.add(source.node)) {
-        Map<String, Yaml> own = source.ownEntries();
-        Yaml merged = own.remove(MERGE_KEY);
-        sources.addAll(merged == null ? List.of() : merged.items());
-        own.forEach(entries::putIfAbsent);
-      }
+    if (node == null) {
+      return Map.of();
     }
-    return entries;
-  }
-
-  private Map<String, Yaml> ownEntries() {
     if (!(node instanceof MappingNode mapping)) {
       throw wrong("a mapping of keys to values");
     }

@@ -13,6 +13,7 @@ import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Parses a YAML file into nodes that know their lines. It builds no object that the file names. */
 final class YamlFile {
@@ -21,7 +22,10 @@ final class YamlFile {
   private static final int MAX_ALIASES = 1_000;
 
   private static final LoadSettings SETTINGS =
-      LoadSettings.builder().setMaxAliasesForCollections(MAX_ALIASES).build();
+      LoadSettings.builder()
+          .setSchema(new CoreSchema())
+          .setMaxAliasesForCollections(MAX_ALIASES)
+          .build();
 
   private YamlFile() {}
 

@@ -7,6 +7,7 @@ import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.runner.LoadedModel;
+import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceWriter;
 import java.io.File;
@@ -28,6 +29,9 @@ final class FreshJvm {
   private static final Pattern INHERITED =
       Pattern.compile(
           "(?s)-D(?!com\\.sun\\.management).*|-Xmx.*|--add-(opens|exports|modules)=.*|--enable-preview");
+
+  private static final Pattern JVM_COMPLAINT =
+      Pattern.compile("Error occurred during init|Error: Could not (find or load|create)");
 
   private static final int MAX_LOG_CHARS = 300;
 
@@ -77,10 +81,8 @@ final class FreshJvm {
         .filter(INHERITED.asMatchPredicate())
         .forEach(command::add);
     command.addAll(
-        List.of(
-            "-cp", System.getProperty("java.class.path"), Witness.class.getName(), model.name()));
-    command.add(
-        model.classpath().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+        List.of("-cp", join(ModelLoader.ownClasspath()), Witness.class.getName(), model.name()));
+    command.add(join(model.classpath()));
     command.addAll(files);
     return command;
   }
@@ -111,7 +113,7 @@ final class FreshJvm {
   private static String complaintIn(Path log) throws IOException {
     try (InputStream in = Files.newInputStream(log)) {
       String start = new String(in.readNBytes(MAX_LOG_CHARS), UTF_8).strip();
-      return start.startsWith("Error") ? ": " + start : "";
+      return JVM_COMPLAINT.matcher(start).lookingAt() ? ": " + start : "";
     }
   }
 
@@ -134,5 +136,9 @@ final class FreshJvm {
     } catch (IOException e) {
       // It is among the system's temporary files, and the answers matter more.
     }
+  }
+
+  private static String join(List<Path> classpath) {
+    return classpath.stream().map(Path::toString).collect(joining(File.pathSeparator));
   }
 }

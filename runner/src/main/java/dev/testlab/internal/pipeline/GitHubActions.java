@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Tells GitHub Actions of a run: a step summary, and an annotation for each failure. */
 public final class GitHubActions {
@@ -70,9 +71,22 @@ public final class GitHubActions {
     Path root = Path.of(environment.getOrDefault("GITHUB_WORKSPACE", "")).toAbsolutePath();
     try (Stream<Path> found =
         Files.find(root, MAX_SEARCH_DEPTH, (file, attributes) -> file.endsWith(source))) {
-      return found.map(file -> root.relativize(file).toString()).min(Comparator.naturalOrder());
+      // Of several, the nearest to the root is the likeliest to be the project's own.
+      return found
+          .map(root::relativize)
+          .filter(GitHubActions::isSource)
+          .min(Comparator.comparingInt(Path::getNameCount).thenComparing(Path::toString))
+          .map(Path::toString);
     } catch (IOException | UncheckedIOException | InvalidPathException unsearchable) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * A hidden folder holds tools, such as Testlab's own checkout, and {@code target} holds copies.
+   */
+  private static boolean isSource(Path file) {
+    return StreamSupport.stream(file.spliterator(), false)
+        .noneMatch(part -> part.toString().startsWith(".") || part.toString().equals("target"));
   }
 }

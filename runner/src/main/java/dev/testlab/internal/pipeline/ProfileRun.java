@@ -28,6 +28,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -60,6 +61,7 @@ public final class ProfileRun {
   private final Discovery discovery;
   private final Path folder;
   private final Consumer<Check> listener;
+  private boolean isPublished;
 
   /**
    * Of {@code given} it takes the folder for artifacts, the threads, and the listener for progress.
@@ -125,6 +127,7 @@ public final class ProfileRun {
     RunReport report = report(checks, start);
     try {
       Uninterrupted.run(() -> publish(report));
+      isPublished = true;
       return report;
     } catch (IOException e) {
       casebook.cannotWrite(e);
@@ -158,8 +161,9 @@ public final class ProfileRun {
     return request.checkpoint != null;
   }
 
-  public Path page() {
-    return folder.resolve(PAGE);
+  /** Returns the HTML report, once this run has written it. */
+  public Optional<Path> page() {
+    return isPublished ? Optional.of(folder.resolve(PAGE)) : Optional.empty();
   }
 
   private List<Check> searchAll() {

@@ -11,6 +11,8 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -94,10 +96,14 @@ public final class ModelLoader {
   /** Returns the jar or folder that a class came from, if it has one. */
   public static Optional<Path> homeOf(Class<?> type) {
     CodeSource source = type.getProtectionDomain().getCodeSource();
+    return source == null || source.getLocation() == null
+        ? Optional.empty()
+        : pathOf(source.getLocation());
+  }
+
+  private static Optional<Path> pathOf(URL url) {
     try {
-      return source == null || source.getLocation() == null
-          ? Optional.empty()
-          : Optional.of(Path.of(source.getLocation().toURI()));
+      return Optional.of(Path.of(url.toURI()));
     } catch (URISyntaxException | FileSystemNotFoundException e) {
       return Optional.empty();
     }
@@ -121,10 +127,13 @@ public final class ModelLoader {
     return entries;
   }
 
-  static List<Path> ownClasspath() {
-    return splitClasspath(System.getProperty("java.class.path", "")).stream()
-        .filter(Files::exists)
-        .toList();
+  /** Under spark-submit, Testlab's jars are in a loader of their own. */
+  public static List<Path> ownClasspath() {
+    List<Path> entries = splitClasspath(System.getProperty("java.class.path", ""));
+    if (Model.class.getClassLoader() instanceof URLClassLoader loader) {
+      Stream.of(loader.getURLs()).flatMap(url -> pathOf(url).stream()).forEach(entries::add);
+    }
+    return entries.stream().filter(Files::exists).distinct().toList();
   }
 
   public static Path path(String text) {

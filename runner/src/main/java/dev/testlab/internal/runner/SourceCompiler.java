@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.testlab.Model;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.search.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -44,6 +44,11 @@ final class SourceCompiler {
 
   /** Returns the bytes of each class by its name. */
   static Map<String, byte[]> compile(Path file, List<Path> classpath) {
+    // An interrupt would close the compiler's files, and it would then blame the source.
+    return Threads.call(() -> compileHere(file, classpath));
+  }
+
+  private static Map<String, byte[]> compileHere(Path file, List<Path> classpath) {
     String text = read(file);
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     if (compiler == null) {
@@ -54,11 +59,7 @@ final class SourceCompiler {
               + " with --classpath");
     }
     String fullClasspath =
-        // Under spark-submit, Testlab's own jars are not on the JVM's class path.
-        Stream.of(
-                ModelLoader.ownClasspath(),
-                ModelLoader.homeOf(Model.class).stream().toList(),
-                classpath)
+        Stream.of(ModelLoader.ownClasspath(), classpath)
             .flatMap(List::stream)
             .map(Path::toString)
             .collect(joining(File.pathSeparator));
@@ -67,6 +68,9 @@ final class SourceCompiler {
             "-g",
             "-proc:none",
             "-nowarn",
+            // By default the newer file wins, and a class that was built from other text may be
+            // that.
+            "-Xprefer:source",
             "-classpath",
             fullClasspath,
             "-sourcepath",
@@ -121,7 +125,13 @@ final class SourceCompiler {
         diagnostics.getDiagnostics().stream()
             .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
             .limit(MAX_ERRORS_SHOWN)
-            .map(error -> file + ":" + error.getLineNumber() + ": " + error.getMessage(Locale.ROOT))
+            .map(
+                error ->
+                    fileOf(error, file)
+                        + ":"
+                        + error.getLineNumber()
+                        + ": "
+                        + error.getMessage(Locale.ROOT))
             .collect(joining("\n"));
     return !errors.isEmpty()
         ? errors
@@ -160,5 +170,12 @@ final class SourceCompiler {
         };
       }
     };
+  }
+
+  private static Path fileOf(Diagnostic<? extends JavaFileObject> error, Path model) {
+    JavaFileObject source = error.getSource();
+    return source == null || source.toUri().equals(model.toUri())
+        ? model
+        : Path.of(source.getName());
   }
 }

@@ -12,9 +12,14 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +29,16 @@ final class SparkEngine implements Engine {
   /** Spark's own setting, for a folder that every executor can reach. */
   private static final String CHECKPOINT_FOLDER = "spark.checkpoint.dir";
 
+  private static final String PARALLELISM = "spark.default.parallelism";
+  private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+  private static final Duration QUIET_TIME = Duration.ofSeconds(2);
+
   private final JavaSparkContext context;
   private final Request request;
   private final ModelCode code;
   private final String checkpoints;
   private @Nullable Broadcast<Mission> mission;
+  private boolean hasAwaitedExecutors;
 
   SparkEngine(JavaSparkContext context, LoadedModel model, Request request) {
     this.context = context;
@@ -50,7 +60,8 @@ final class SparkEngine implements Engine {
     try (Levels levels =
         jobs.run(
             () -> {
-              context.setCheckpointDir(checkpoints);
+              awaitExecutors(control);
+              makeCheckpointFolder();
               return new SparkLevels(context, jobs, shared, description);
             })) {
       Coverage coverage = new PartitionedSearch(graph, space, levels, settings, control).run();
@@ -68,6 +79,42 @@ final class SparkEngine implements Engine {
                 + " must name a folder that all of them can reach");
       }
     }
+  }
+
+  /**
+   * The count of partitions follows the cores, and lasts for the whole search. So unless the user
+   * has set it, this waits until executors have come and no more are coming.
+   */
+  private void awaitExecutors(Control control) {
+    if (context.isLocal() || context.getConf().contains(PARALLELISM) || hasAwaitedExecutors) {
+      return;
+    }
+    hasAwaitedExecutors = true;
+    long start = System.nanoTime();
+    long changed = start;
+    // The driver is on the list too.
+    for (int known = 1;
+        !control.isStopped()
+            && System.nanoTime() - start < MAX_WAIT.toNanos()
+            && (known == 1 || System.nanoTime() - changed < QUIET_TIME.toNanos());
+        LockSupport.parkNanos(QUIET_TIME.toNanos() / 40)) {
+      int count = context.sc().statusTracker().getExecutorInfos().length;
+      changed = count > known ? System.nanoTime() : changed;
+      known = Math.max(known, count);
+    }
+  }
+
+  /** States hold redacted values in clear, so the folder is its owner's alone. */
+  private void makeCheckpointFolder() {
+    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(checkpoints);
+    try {
+      FileSystem files = path.getFileSystem(context.hadoopConfiguration());
+      files.mkdirs(path);
+      files.setPermission(path, new FsPermission("700"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    context.setCheckpointDir(checkpoints);
   }
 
   /**

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.serializer.JavaSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts Spark, once per JVM. Spark itself stops when the JVM does. */
@@ -56,6 +57,8 @@ public final class SparkProvider implements EngineProvider {
         new SparkConf()
             .setIfMissing("spark.app.name", "testlab")
             .setIfMissing("spark.locality.wait", "0");
+    // Tasks exchange a few large arrays, so Kryo would gain nothing, and it cannot copy records.
+    settings.set("spark.serializer", JavaSerializer.class.getName());
     if (master.equals(SUBMITTED)) {
       if (!settings.contains("spark.master")) {
         throw new InputException(

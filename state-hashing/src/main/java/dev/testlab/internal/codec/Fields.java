@@ -110,11 +110,7 @@ public final class Fields {
   }
 
   public void set(Object owner, int index, @Nullable Object value) {
-    try {
-      fields[index].set(owner, value);
-    } catch (IllegalAccessException e) {
-      throw closedAfterAll(fields[index], e);
-    }
+    JdkAccess.set(fields[index], owner, value);
   }
 
   void write(Object owner, Encoder out) {

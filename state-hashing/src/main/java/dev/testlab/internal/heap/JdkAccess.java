@@ -2,12 +2,15 @@ package dev.testlab.internal.heap;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,20 @@ public final class JdkAccess {
   private static final int ALL_MODES = -1;
   private static final MethodHandles.Lookup TRUSTED = trustedLookup();
   private static final MethodHandle SET_ACCESSIBLE = overrideSetter();
+
+  /**
+   * From JDK 26 on, {@code Field.set} warns of a final field (JEP 500), and a trusted lookup does
+   * not. Only JDK 17 has a {@code Field.set} that starts faster than a handle.
+   */
+  private static final boolean FINALS_NEED_HANDLES = Runtime.version().feature() > 17;
+
+  private static final ClassValue<Map<Field, MethodHandle>> SETTERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<Field, MethodHandle> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
 
   private JdkAccess() {}
 
@@ -107,6 +124,10 @@ public final class JdkAccess {
 
   /** Writes an opened field. */
   public static void set(Field field, @Nullable Object owner, @Nullable Object value) {
+    if (FINALS_NEED_HANDLES && Modifier.isFinal(field.getModifiers())) {
+      force(field, owner, value);
+      return;
+    }
     try {
       field.set(owner, value);
     } catch (IllegalAccessException e) {
@@ -114,20 +135,30 @@ public final class JdkAccess {
     }
   }
 
-  /** Writes any field, also a static final one or that of a record or lambda. It is slow. */
+  /** Writes any field, also a static final one or that of a record or lambda. */
   public static void force(Field field, @Nullable Object owner, @Nullable Object value) {
     Class<?> type = field.getDeclaringClass();
     try {
       if (Modifier.isStatic(field.getModifiers())) {
         TRUSTED.findStaticSetter(type, field.getName(), field.getType()).invoke(value);
-      } else if (type.isRecord() || type.isHidden()) {
-        TRUSTED.findSetter(type, field.getName(), field.getType()).invoke(owner, value);
+      } else if (type.isRecord() || type.isHidden() || FINALS_NEED_HANDLES) {
+        SETTERS.get(type).computeIfAbsent(field, JdkAccess::setterOf).invokeExact(owner, value);
       } else {
         field.set(owner, value);
       }
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
+      throw unsupported(e);
+    }
+  }
+
+  private static MethodHandle setterOf(Field field) {
+    try {
+      return TRUSTED
+          .findSetter(field.getDeclaringClass(), field.getName(), field.getType())
+          .asType(MethodType.methodType(void.class, Object.class, Object.class));
+    } catch (ReflectiveOperationException e) {
       throw unsupported(e);
     }
   }
