@@ -64,7 +64,10 @@ public class Parts {
   /** The same steps, as they cost when they are new: the handler twice, with its copies. */
   @Benchmark
   public void stepTableMiss() {
-    steps.forEach(known -> semantics.steps.recheck(known, 2));
+    for (Move known : steps) {
+      semantics.steps.recheck(known);
+      semantics.steps.recheck(known);
+    }
   }
 
   @Benchmark

@@ -110,6 +110,6 @@ public class Searches {
 
   @Benchmark
   public Object shrink() {
-    return Shrinker.shrink(found, buggy, Long.MAX_VALUE, () -> false);
+    return Shrinker.shrink(found, buggy, Long.MAX_VALUE);
   }
 }

@@ -99,9 +99,9 @@ class SeededAgreementTest {
       Semantics semantics = new Semantics(engine.table, () -> false);
       for (Counterexample found :
           engine.search(sampling(seed), runs(1, 30)).coverage().counterexamples()) {
-        Shrinker.Shrunk result = Shrinker.shrink(found, semantics, 100_000, () -> false);
+        Shrinker.Shrunk result = Shrinker.shrink(found, semantics, 100_000);
         Counterexample run = result.run();
-        assertThat(result.isMinimal()).as("seed %d", seed).isTrue();
+        assertThat(result.end() == Shrinker.End.MINIMAL).as("seed %d", seed).isTrue();
         engine.requireReal(run);
         engine.assertReplaysThroughJson(run);
         for (int left = 0; left < run.steps().size(); left++) {

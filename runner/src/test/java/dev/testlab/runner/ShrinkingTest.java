@@ -63,7 +63,7 @@ class ShrinkingTest {
     for (long seed = 0; shrunk.size() < FAILURES; seed++) {
       Counterexample run = first(new Sampling(false, false, seed, 1), table, 1_000).orElse(null);
       if (run != null && run.steps().size() >= 200) {
-        Counterexample minimal = Shrinker.shrink(run, semantics, 100_000, () -> false).run();
+        Counterexample minimal = Shrinker.shrink(run, semantics, 100_000).run();
         found.add(run.steps().size());
         shrunk.add(minimal.steps().size());
         signatures.merge(new StepKinds(table).of(minimal), 1, Integer::sum);

@@ -276,7 +276,7 @@ final class Permutations {
       int node = value instanceof Value.Symbol symbol ? table.indexOf(symbol.text()) : -1;
       hash =
           node < 0 || groupOf[node] < 0
-              ? Hashes.of(value.show())
+              ? Hashes.of(value instanceof Value.Symbol symbol ? symbol.text() : value.show())
               : Hashes.of(groupOf[node], node == self ? 1 : 0);
     }
     return hash;

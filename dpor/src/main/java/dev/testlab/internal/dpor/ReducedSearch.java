@@ -65,7 +65,7 @@ public final class ReducedSearch implements Strategy {
     if (coverage.counterexamples().isEmpty()) {
       return coverage;
     }
-    Semantics semantics = new Semantics(table, () -> false);
+    Semantics semantics = new Semantics(table, control::isOverdue);
     List<Counterexample> runs = new ArrayList<>();
     for (Counterexample run : coverage.counterexamples()) {
       runs.add(Shrinker.minimize(run, semantics));

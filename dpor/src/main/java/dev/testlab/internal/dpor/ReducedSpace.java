@@ -28,6 +28,7 @@ final class ReducedSpace implements StateSpace {
   private final @Nullable RecentSuccessors recent;
   private final boolean skipsIdle;
   private final boolean isFifo;
+  private final boolean avoids;
   private final int[] identity;
 
   // What the reductions have saved so far.
@@ -62,6 +63,7 @@ final class ReducedSpace implements StateSpace {
     this.recent = canonizer == null ? null : new RecentSuccessors();
     this.identity = round.permutations() == null ? new int[0] : round.permutations().identity();
     this.skipsIdle = plan.uses(Reduction.IDLE);
+    this.avoids = table.avoided != null;
     this.isFifo = table.definition.network().fifo();
   }
 
@@ -85,7 +87,11 @@ final class ReducedSpace implements StateSpace {
     }
     int count = readSteps(states, at);
     SetChooser chosen =
-        chooser != null && chooser.choose(states, at, steps, count) ? chooser : null;
+        chooser != null
+                && chooser.choose(states, at, steps, count)
+                && !hasChosenAvoided(chooser, count)
+            ? chooser
+            : null;
     for (int i = 0; i < count; i++) {
       Move first = steps[i];
       boolean runs =
@@ -97,7 +103,8 @@ final class ReducedSpace implements StateSpace {
       for (Move move = first; move != null; move = move.sibling) {
         if ((move.thrown == null && !runs)
             || isNeedless(move, chosen != null)
-            || !semantics.canAfford(states, at, move)) {
+            || !semantics.canAfford(states, at, move)
+            || (avoids && table.avoids(move))) {
           continue;
         }
         out.hasThrow |= move.thrown != null;
@@ -119,6 +126,18 @@ final class ReducedSpace implements StateSpace {
         }
       }
     }
+  }
+
+  /** A set stands for the other events only if every move in it may be taken. */
+  private boolean hasChosenAvoided(SetChooser chosen, int count) {
+    for (int i = 0; avoids && i < count; i++) {
+      for (Move move = steps[i]; move != null; move = move.sibling) {
+        if (move.thrown == null && chosen.hasChosen(move.event) && table.avoids(move)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Returns what a reduction has saved since this was last asked. */

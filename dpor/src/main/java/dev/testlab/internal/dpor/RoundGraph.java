@@ -47,11 +47,10 @@ final class RoundGraph implements Graph {
 
   @Override
   public synchronized StateSpace newSpace() {
-    Semantics semantics = new Semantics(table, control::isStopped);
     if (round.plan().words().isEmpty()) {
-      return semantics;
+      return Graph.plain(table, control::isStopped).newSpace();
     }
-    spaces.add(new ReducedSpace(semantics, round));
+    spaces.add(new ReducedSpace(new Semantics(table, control::isStopped), round));
     return spaces.get(spaces.size() - 1);
   }
 

@@ -22,6 +22,7 @@ final class Verdicts {
   /** Never cancelled, so that a violation that has been found is also reported. */
   final Semantics semantics;
 
+  private final Semantics forShrinking;
   private final Control control;
   private final List<PropertySpec> properties;
   private final boolean hasAtEnd;
@@ -31,6 +32,7 @@ final class Verdicts {
 
   Verdicts(Semantics semantics, Control control) {
     this.semantics = semantics;
+    this.forShrinking = new Semantics(semantics.table, control::isOverdue);
     this.control = control;
     this.properties = semantics.table.definition.properties();
     this.heldAt = new int[properties.size()];
@@ -87,6 +89,6 @@ final class Verdicts {
       }
     }
     found.put(
-        invariant, Shrinker.minimize(new Counterexample(invariant, starts, steps), semantics));
+        invariant, Shrinker.minimize(new Counterexample(invariant, starts, steps), forShrinking));
   }
 }

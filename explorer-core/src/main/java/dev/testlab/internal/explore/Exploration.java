@@ -3,6 +3,7 @@ package dev.testlab.internal.explore;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +44,7 @@ public record Exploration(
                   Stream.of(
                       "the chance that two states shared a fingerprint, and one went unexplored, is"
                           + " over one in a thousand; --fingerprint-bits 128 makes it negligible"))
+              .distinct()
               .toList();
     }
   }
@@ -54,6 +56,19 @@ public record Exploration(
     VIOLATED,
     INCOMPLETE,
     ERROR
+  }
+
+  public Exploration with(List<Violation> others, Stop stop) {
+    return new Exploration(
+        parameters,
+        settings,
+        coverage.endedBy(stop),
+        others,
+        unreached,
+        usage,
+        error,
+        notes,
+        elapsed);
   }
 
   public Verdict verdict() {

@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  * Explores one model: defines it, searches, confirms what was found, and says what that amounts to.
  */
 public final class Explorer {
+  private static final String UNCONFIRMED =
+      "the time ran out before the trace was confirmed on live objects; its rerun command runs it"
+          + " again";
+
   private final Strategy strategy;
   private final Settings settings;
   private final Control control;
@@ -41,6 +45,12 @@ public final class Explorer {
   private volatile Map<String, String> parameters = Map.of();
   private volatile @Nullable StartUps startUps;
   private volatile boolean hasBegun;
+
+  /** Kept here, so that running out of memory afterwards does not lose them. */
+  private volatile List<Violation> found = List.of();
+
+  /** These stand even if the live check of other runs then ends in an error. */
+  private volatile List<Violation> confirmed = List.of();
 
   public Explorer(Strategy strategy, Settings settings, Control control, long startNanos) {
     this.startNanos = startNanos;
@@ -60,7 +70,10 @@ public final class Explorer {
             () -> Definition.of(program, given, Map.of(), strategy.usesVirtualTime()),
             control.watch);
     parameters = table.definition.parameters();
+    return ModelError.hidingSecrets(table.definition.jvm(), () -> explore(table, origin));
+  }
 
+  private Exploration explore(StepTable table, Trace.Origin origin) {
     Coverage coverage;
     try {
       control.storage.open(table, control);
@@ -69,18 +82,19 @@ public final class Explorer {
     } catch (Cancelled e) {
       coverage = soFar(requireNonNull(control.reason()));
     }
-    Semantics semantics = new Semantics(table, () -> false);
-    List<Violation> violations = new ArrayList<>();
-    TraceBuilder builder = new TraceBuilder(semantics);
-    for (Counterexample counterexample : coverage.counterexamples()) {
-      violations.add(builder.build(counterexample, origin));
-    }
-    boolean isFinished = coverage.stop().isFinished();
-    if (isFinished || !violations.isEmpty()) {
-      LateRecheck.run(semantics);
+    Semantics semantics = new Semantics(table, control::isOverdue);
+    List<String> notes = new ArrayList<>(coverage.means().notes());
+    List<Violation> violations = tell(coverage.counterexamples(), semantics, origin);
+    try {
+      confirm(coverage, semantics);
+    } catch (Cancelled e) {
+      coverage =
+          violations.isEmpty() ? coverage.endedBy(requireNonNull(control.reason())) : coverage;
+      notes.addAll(violations.isEmpty() ? List.of() : List.of(UNCONFIRMED));
     }
     ModelError.requireNoMistake(table.definition.jvm());
-    List<String> notes = new ArrayList<>(coverage.means().notes());
+    confirmed = List.copyOf(violations);
+    boolean isFinished = coverage.stop().isFinished();
     List<PropertySpec> unreached =
         isFinished && (violations.isEmpty() || settings.keepGoing())
             ? unreached(table.definition, coverage, violations)
@@ -101,11 +115,11 @@ public final class Explorer {
       coverage = coverage.endedBy(Stop.UNDECIDED);
     }
     LiveCheck.Share share = null;
+    // A search that keeps going must not let one violation hide what the live check would find.
     if (coverage.stop() == Stop.COMPLETE
-        && violations.stream().allMatch(violation -> violation.trace() == null)) {
+        && (settings.keepGoing() || coverage.counterexamples().isEmpty())) {
       try {
-        semantics.handlers.cancelWhen(
-            () -> control.reason() == Stop.TIME || control.reason() == Stop.INTERRUPT);
+        semantics.handlers.cancelWhen(control::isOutOfTime);
         share = LiveCheck.cover(semantics, coverage.states());
         startUps = new StartUps(table, List.of(table.definition.jvm(), semantics.liveRun().jvm()));
       } catch (Cancelled e) {
@@ -127,6 +141,32 @@ public final class Explorer {
         null,
         notes,
         elapsed());
+  }
+
+  private List<Violation> tell(
+      List<Counterexample> runs, Semantics semantics, Trace.Origin origin) {
+    List<Violation> violations = new ArrayList<>();
+    for (Counterexample run : runs) {
+      violations.add(
+          new Violation(
+              run.invariant(),
+              run.invariant() + " is violated, but memory ran out before its trace was made",
+              null,
+              run.seed()));
+    }
+    found = violations;
+    TraceBuilder builder = new TraceBuilder(semantics);
+    for (int i = 0; i < runs.size(); i++) {
+      violations.set(i, builder.violation(runs.get(i), origin));
+    }
+    return new ArrayList<>(violations);
+  }
+
+  private static void confirm(Coverage coverage, Semantics semantics) {
+    coverage.counterexamples().forEach(new TraceBuilder(semantics)::confirm);
+    if (coverage.stop().isFinished() || !coverage.counterexamples().isEmpty()) {
+      LateRecheck.run(semantics);
+    }
   }
 
   /**
@@ -164,7 +204,7 @@ public final class Explorer {
         parameters,
         settings,
         soFar(Stop.ABANDONED),
-        List.of(),
+        confirmed,
         List.of(),
         Usage.UNKNOWN,
         error,
@@ -178,7 +218,7 @@ public final class Explorer {
         parameters,
         settings,
         soFar(Stop.MEMORY),
-        List.of(),
+        List.copyOf(found),
         List.of(),
         Usage.UNKNOWN,
         null,

@@ -24,15 +24,16 @@ import java.util.stream.IntStream;
  * Finds the other ways in which a model can come out of {@code define} and its static initialisers,
  * when those go through a hash table or draw a number. Each way needs a search of its own.
  */
-final class StartUps {
+public final class StartUps {
   private static final int MAX_WAYS = 1_024;
 
   private final StepTable table;
+  private final Set<String> lines = new TreeSet<>();
   private final Set<String> classes = new LinkedHashSet<>();
   private final SortedMap<String, Jvm.StartUpChoice> choices = new TreeMap<>();
 
   /** {@code used} has each JVM in which the model has run. */
-  StartUps(StepTable table, List<Jvm> used) {
+  public StartUps(StepTable table, List<Jvm> used) {
     this.table = table;
     for (Jvm jvm : used) {
       choices.putAll(jvm.startUpChoices());
@@ -50,9 +51,35 @@ final class StartUps {
     if (choices.isEmpty()) {
       return List.of();
     }
+    List<SortedMap<String, Integer>> ways = ways();
+    int searched = ways.indexOf(table.definition.jvm().variant.startUp());
+    if (searched < 0) {
+      throw new InputException(
+          Variant.START_UP + " names no way in which this model starts; leave it out");
+    }
+    return distinct(ways).stream()
+        .filter(way -> ways.indexOf(way) > searched)
+        .map(way -> Refinement.startUp(way, lines))
+        .toList();
+  }
+
+  /**
+   * Returns the value of {@link Variant#START_UP} for each distinct way but the one that was used.
+   */
+  public List<String> others() {
+    return choices.isEmpty()
+        ? List.of()
+        : distinct(ways()).stream()
+            .filter(way -> !way.equals(table.definition.jvm().variant.startUp()))
+            .map(
+                way ->
+                    Variant.PLAIN.withStartUp(way).parameters().getOrDefault(Variant.START_UP, ""))
+            .toList();
+  }
+
+  private List<SortedMap<String, Integer>> ways() {
     long first = digest(new TreeMap<>());
     List<SortedMap<String, Integer>> ways = new ArrayList<>(List.of(new TreeMap<>()));
-    Set<String> lines = new TreeSet<>();
     choices.forEach(
         (name, choice) -> {
           if (IntStream.range(1, choice.count())
@@ -61,21 +88,12 @@ final class StartUps {
             multiply(ways, name, choice, lines);
           }
         });
-    Variant searched = table.definition.jvm().variant;
+    return ways;
+  }
+
+  private List<SortedMap<String, Integer>> distinct(List<SortedMap<String, Integer>> ways) {
     Set<Long> digests = new HashSet<>();
-    List<Refinement> later = new ArrayList<>();
-    boolean isLater = false;
-    for (SortedMap<String, Integer> way : ways) {
-      if (digests.add(way.isEmpty() ? first : digest(way)) && isLater) {
-        later.add(Refinement.startUp(way, lines));
-      }
-      isLater |= way.equals(searched.startUp());
-    }
-    if (!isLater) {
-      throw new InputException(
-          Variant.START_UP + " names no way in which this model starts; leave it out");
-    }
-    return later;
+    return ways.stream().filter(way -> digests.add(digest(way))).toList();
   }
 
   private static void multiply(

@@ -182,6 +182,11 @@ public abstract class BaseScope implements Scope {
   }
 
   @Override
+  public void noteSecret(Object value) {
+    jvm.secrets.note(value);
+  }
+
+  @Override
   public BooleanSupplier watchChanges() {
     Snapshot snapshot = jvm.shared.now();
     snapshot.add("", holder());

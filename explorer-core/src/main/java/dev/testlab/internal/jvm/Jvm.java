@@ -43,6 +43,7 @@ public final class Jvm implements RewritingLoader.Listener {
 
   public final Variant variant;
   public final SharedState shared;
+  public final KnownSecrets secrets = new KnownSecrets();
   final Instant startTime;
 
   /** Null for a model whose classes are used as they are, as in the tests of the engine. */
@@ -154,6 +155,11 @@ public final class Jvm implements RewritingLoader.Listener {
   @Override
   public void initialised(List<Field> statics) {
     shared.addStatics(statics);
+  }
+
+  @Override
+  public void noteSecret(Object constant) {
+    secrets.noteAtStartUp(constant);
   }
 
   Error refuse(String owner, Refusal refusal) {

@@ -83,6 +83,11 @@ final class StartUpScope extends BaseScope {
   }
 
   @Override
+  public void noteSecret(Object value) {
+    jvm.secrets.noteAtStartUp(value);
+  }
+
+  @Override
   public Error refuse(String what) {
     return jvm.refuse(owner, new Refusal(what));
   }

@@ -17,7 +17,7 @@ import java.util.Set;
  * system: whatever cycle or end it has is still a real one.
  */
 public final class StateGraph {
-  /** The target of an edge that throws, or that leads out of the graph. */
+  /** The target of an edge that throws, is avoided, or leads out of the graph. */
   static final int OUTSIDE = -1;
 
   /** The event of an edge that fairness does not ask for. */
@@ -80,16 +80,15 @@ public final class StateGraph {
     int[] pairs = new int[2 * moves.size()];
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
+      boolean isLeftOut = move.thrown != null || semantics.table.avoids(move);
       pairs[2 * i] =
-          move.thrown != null
-              ? OUTSIDE
-              : numberOf(semantics.successor(state(number), move), maxStates);
+          isLeftOut ? OUTSIDE : numberOf(semantics.successor(state(number), move), maxStates);
       pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
       List<Event> timers = semantics.renewals.of(move);
       if (!timers.isEmpty()) {
         renewed.put(List.of(number, i), timers);
       }
-      isPartial |= pairs[2 * i] == OUTSIDE && move.thrown == null;
+      isPartial |= pairs[2 * i] == OUTSIDE && !isLeftOut;
     }
     edges.set(number, pairs);
   }

@@ -33,6 +33,10 @@ record Definer(
       throw new InputException(String.valueOf(e.getMessage()), e);
     }
     Jvm jvm = new Jvm(program, variant, startTime, isLive);
+    return ModelError.hidingSecrets(jvm, () -> define(built, jvm, offered));
+  }
+
+  private Definition define(@Nullable Model built, Jvm jvm, Map<String, String> offered) {
     Parameters values = new Parameters(offered);
     ModelSetup setup = new ModelSetup(values, jvm);
     Jvm.Entered outer = jvm.enter(jvm.scopeOfDefine());

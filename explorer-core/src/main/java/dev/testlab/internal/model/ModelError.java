@@ -1,6 +1,7 @@
 package dev.testlab.internal.model;
 
 import dev.testlab.internal.jvm.Jvm;
+import java.util.function.Supplier;
 
 /** The model cannot be checked, as when it is nondeterministic. The verdict is {@code error}. */
 public final class ModelError extends RuntimeException {
@@ -32,6 +33,24 @@ public final class ModelError extends RuntimeException {
     String mistake = jvm.mistake();
     if (mistake != null) {
       throw new ModelError(mistake);
+    }
+  }
+
+  /**
+   * Returns the result of {@code work}. A complaint that it throws loses any secret of {@code jvm}.
+   */
+  public static <T> T hidingSecrets(Jvm jvm, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (ModelError | InputException e) {
+      String message = jvm.secrets.all.scrub(String.valueOf(e.getMessage()));
+      if (message.equals(e.getMessage())) {
+        throw e;
+      }
+      // Without its cause, which a test runner would print.
+      throw e instanceof ModelError error
+          ? new ModelError(error.kind, message)
+          : new InputException(message);
     }
   }
 

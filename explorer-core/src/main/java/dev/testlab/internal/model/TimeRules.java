@@ -10,6 +10,12 @@ public final class TimeRules implements Time {
   /** Keeps every sum of times, and its product with a drift, within a long. */
   private static final Duration LONGEST = Duration.ofDays(3_650);
 
+  // As traces spell the faults of a clock.
+  public static final String PAUSE = "a pause of ";
+  public static final String AHEAD = "clock ahead";
+  public static final String FAST = "clock fast";
+  public static final String SLOW = "clock slow";
+
   public long leastDelay = 1;
   public long mostDelay = 10;
   public long skew;

@@ -19,6 +19,9 @@ public final class World {
   /** For a hidden node that the model has no use for. */
   public static final int ABSENT = -1;
 
+  /** In a trace, follows the name of what a disk has corrupted. */
+  public static final String CORRUPT = " corrupt";
+
   /** The faults of one node's disk. */
   public record DiskFaults(int tears, int corruptions) {
     public static final DiskFaults NONE = new DiskFaults(0, 0);

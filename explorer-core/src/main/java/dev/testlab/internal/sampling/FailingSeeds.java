@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * Picks the failing runs to report. For each property those are the first few, and then as many
- * again that look like another bug, so that a frequent bug does not hide a rare one.
+ * Picks the failing runs to report. For each property those are the first few, and then those that
+ * look like another bug, up to twice as many, so that a frequent bug does not hide a rare one.
  */
 final class FailingSeeds {
   private static final class OfProperty {
@@ -31,7 +31,7 @@ final class FailingSeeds {
     OfProperty seeds = byInvariant.computeIfAbsent(invariant, unused -> new OfProperty());
     seeds.total++;
     boolean isNew = !seeds.sketches.contains(sketch);
-    if (seeds.kept.size() < (isNew ? 2 * samples : samples)) {
+    if (isNew ? seeds.sketches.size() < 2 * samples : seeds.kept.size() < samples) {
       seeds.kept.add(seed);
       seeds.sketches.add(sketch);
     } else if (isNew) {

@@ -11,6 +11,7 @@ import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Makes one run per seed. Wherever they are made, the runs are counted in the order of their seeds,
@@ -82,11 +83,12 @@ final class SeededSearch {
   }
 
   private Stop sample(RunSource source) {
+    boolean neverStarts = neverStarts();
     while (true) {
       for (RunSource.Summary summary :
           source.next(sampling.firstSeed() + runs, settings.maxRuns() - runs)) {
         count(summary);
-        if (!failingSeeds.isEmpty() && !settings.keepGoing()) {
+        if (!failingSeeds.isEmpty() && (!settings.keepGoing() || neverStarts)) {
           return Stop.VIOLATION;
         } else if (runs == settings.maxRuns() || transitions >= settings.maxStates()) {
           return Stop.SAMPLED;
@@ -97,6 +99,13 @@ final class SeededSearch {
         return reason == Stop.TIME && runs > 0 ? Stop.SAMPLED : reason;
       }
     }
+  }
+
+  /** Tells whether some node throws however it starts, so that one run says all. */
+  private boolean neverStarts() {
+    Semantics semantics = new Semantics(firstTable, control::isStopped);
+    return IntStream.range(0, firstTable.layout.nodes)
+        .anyMatch(node -> semantics.starts(node).stream().allMatch(start -> start.thrown != null));
   }
 
   private Walk walk(Semantics semantics, long seed) {
@@ -124,7 +133,11 @@ final class SeededSearch {
   private List<Counterexample> counterexamples() {
     Semantics semantics = new Semantics(firstTable, () -> false);
     List<Counterexample> found = new ArrayList<>();
-    failingSeeds.forEach((invariant, seed) -> found.add(again(semantics, invariant, seed)));
+    failingSeeds.forEach(
+        (invariant, seed) -> {
+          Counterexample run = again(semantics, invariant, seed);
+          found.addAll(sampling.samples() > 1 ? run.forEachThrowSite(semantics) : List.of(run));
+        });
     return settings.keepGoing() ? found : found.stream().limit(1).toList();
   }
 

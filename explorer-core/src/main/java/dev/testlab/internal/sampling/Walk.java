@@ -163,7 +163,7 @@ final class Walk {
   private void report(String invariant, Run<Move> violating) {
     violations.add(
         new Counterexample(
-            invariant, List.copyOf(starts), violating.steps(), OptionalLong.of(seed)));
+            invariant, List.copyOf(starts), violating.steps(), OptionalLong.of(seed), null));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.testlab.internal.search;
 
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.Watch;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * other.
  */
 public final class Control {
+  private static final Duration EXTRA_TIME = Duration.ofSeconds(1);
+
   public final Watch watch;
   public final MemoryBudget memory;
 
@@ -39,6 +42,8 @@ public final class Control {
   final AtomicLong transitions = new AtomicLong();
   volatile int depth;
   private final AtomicLong executions = new AtomicLong();
+  private volatile boolean isOutOfTime;
+  private volatile long outOfTimeNanos;
   private volatile @Nullable Census census;
   private volatile Frequencies frequencies = new Frequencies();
 
@@ -66,6 +71,22 @@ public final class Control {
   /** Asks the search to stop soon. The first reason stands. */
   public void stop(Stop reason) {
     stop.compareAndSet(null, reason);
+    if ((reason == Stop.TIME || reason == Stop.INTERRUPT) && !isOutOfTime) {
+      outOfTimeNanos = System.nanoTime();
+      isOutOfTime = true;
+    }
+  }
+
+  /**
+   * Tells whether the time has run out or an interrupt has come, whatever else ended the search.
+   */
+  public boolean isOutOfTime() {
+    return isOutOfTime;
+  }
+
+  /** Tells whether the extra time for shortening and confirming what was found is over too. */
+  public boolean isOverdue() {
+    return isOutOfTime && System.nanoTime() - outOfTimeNanos > EXTRA_TIME.toNanos();
   }
 
   /** Asks a walk that can spill to give up memory, and stops any other search. */

@@ -1,18 +1,43 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run of the unreduced system that violates {@code invariant}: how each node started, then the
  * steps.
  *
  * @param seed of the run, if a seeded search found it
+ * @param throwSite for a step that can throw in several places, the one that is meant
  */
 public record Counterexample(
-    String invariant, List<Move> starts, List<Move> steps, OptionalLong seed) {
+    String invariant,
+    List<Move> starts,
+    List<Move> steps,
+    OptionalLong seed,
+    @Nullable String throwSite) {
   public Counterexample(String invariant, List<Move> starts, List<Move> steps) {
-    this(invariant, starts, steps, OptionalLong.empty());
+    this(invariant, starts, steps, OptionalLong.empty(), null);
+  }
+
+  /** Returns the last step, or the last start if there is no step. */
+  public Move last() {
+    List<Move> moves = steps.isEmpty() ? starts : steps;
+    return moves.get(moves.size() - 1);
+  }
+
+  /**
+   * Returns this run once for each place where its last step can throw, or as it is if that does
+   * not.
+   */
+  public List<Counterexample> forEachThrowSite(Semantics semantics) {
+    return last().thrown == null
+        ? List.of(this)
+        : semantics.steps.throwSites(last()).keySet().stream()
+            .map(site -> new Counterexample(invariant, starts, steps, seed, site))
+            .toList();
   }
 }

@@ -4,6 +4,7 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
+import org.jspecify.annotations.Nullable;
 
 /** One invariant, whose violation a search of runs is after. */
 public final class Goal {
@@ -12,14 +13,33 @@ public final class Goal {
   /** The index of the property, or -1 for a handler that throws. */
   public final int property;
 
+  /**
+   * For a handler that throws: where it must, so that one exception never stands in for another.
+   */
+  public final @Nullable String throwSite;
+
   public Goal(Semantics semantics, String invariant) {
+    this(semantics, invariant, null);
+  }
+
+  /** Returns the goal of failing as {@code run} does. */
+  public static Goal of(Semantics semantics, Counterexample run) {
+    String site = run.throwSite();
+    if (site == null && run.last().thrown != null) {
+      site = semantics.steps.throwSites(run.last()).keySet().stream().findFirst().orElse(null);
+    }
+    return new Goal(semantics, run.invariant(), site);
+  }
+
+  private Goal(Semantics semantics, String invariant, @Nullable String throwSite) {
+    this.throwSite = throwSite;
     this.semantics = semantics;
     this.property = semantics.table.definition.indexOfProperty(invariant);
   }
 
   public boolean isMet(Run<Move> run) {
     if (property < 0) {
-      return run.last != null && run.last.thrown != null;
+      return run.last != null && run.last.thrown != null && allows(run.last);
     }
     return semantics.violates(property, run.state)
         || (isLiveness() && Lasso.find(semantics, property, run) != Lasso.NONE);
@@ -33,7 +53,10 @@ public final class Goal {
 
   /** A step that throws is another failure, and no way to a violated property. */
   public boolean allows(Move move) {
-    return move.thrown == null || property < 0;
+    return !semantics.table.avoids(move)
+        && (move.thrown == null
+            || (property < 0
+                && (throwSite == null || semantics.steps.throwSites(move).containsKey(throwSite))));
   }
 
   public boolean needsAnEnd() {

@@ -11,7 +11,10 @@ import java.util.function.BooleanSupplier;
 public interface Graph {
   /** Returns the model's own graph. */
   static Graph plain(StepTable table, BooleanSupplier cancelled) {
-    return () -> new Semantics(table, cancelled);
+    return () -> {
+      Semantics semantics = new Semantics(table, cancelled);
+      return table.avoided == null ? semantics : new AvoidingSpace(semantics);
+    };
   }
 
   /** Returns one thread's view of it. */

@@ -24,7 +24,11 @@ public final class InitialStates {
     for (int node = 0; node < semantics.table.layout.nodes; node++) {
       List<Move> starts = new ArrayList<>();
       for (Move start : semantics.starts(node)) {
-        (start.thrown == null ? starts : throwing).add(start);
+        if (start.thrown == null) {
+          starts.add(start);
+        } else if (!semantics.table.avoids(start)) {
+          throwing.add(start);
+        }
       }
       startsByNode.add(starts);
       product *= starts.size();
@@ -89,6 +93,10 @@ public final class InitialStates {
     }
     List<Move> starts = new ArrayList<>();
     for (int node = 0; node < throwing.get(0).from.node; node++) {
+      if (startsByNode.get(node).isEmpty()) {
+        // An earlier node never starts, so nothing comes to this one.
+        return Optional.empty();
+      }
       starts.add(startsByNode.get(node).get(0));
     }
     starts.add(throwing.get(0));

@@ -39,13 +39,25 @@ public final class Lasso {
    * just closed.
    */
   public static int find(Semantics semantics, int property, Run<Move> run) {
-    if (!isOwed(semantics, property, run)) {
+    boolean isEnd = semantics.isEnd(run.state, 0);
+    // Comparing states is much faster than asking the property about each.
+    if (semantics.properties.truth(property, run.state, 0) == Truth.TRUE
+        || !(isEnd || repeats(semantics, run))
+        || !isOwed(semantics, property, run)) {
       return NONE;
-    } else if (semantics.isEnd(run.state, 0)) {
+    } else if (isEnd) {
       return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
     }
     Run<Move> start = startOfCycle(semantics, property, run);
-    return start != null && starved(semantics, start, run).isEmpty() ? start.steps().size() : NONE;
+    return start != null && starved(semantics, start, run).isEmpty() ? start.length : NONE;
+  }
+
+  private static boolean repeats(Semantics semantics, Run<Move> run) {
+    Run<Move> at = run.before;
+    while (at != null && !semantics.ends.stepAlike(at.state, run.state)) {
+      at = at.before;
+    }
+    return at != null;
   }
 
   /**
@@ -67,7 +79,7 @@ public final class Lasso {
     List<Move> steps = run.steps();
     List<Run<Move>> filled = new ArrayList<>();
     Run<Move> at = start;
-    for (Move step : steps.subList(start.steps().size(), steps.size())) {
+    for (Move step : steps.subList(start.length, steps.size())) {
       for (Move idle : semantics.moves(at.state, starved::contains)) {
         if (idle.faults() == 0
             && idle.thrown == null

@@ -12,4 +12,7 @@ public interface Chooser {
 
   /** Hears of something open that could go only one way. */
   default void note(OpenChoice only) {}
+
+  /** Hears of a value in a redacted field. */
+  default void noteSecret(Object value) {}
 }

@@ -57,10 +57,6 @@ final class CopiedBody implements Body {
         : nodeClass.decode(from.fields, codec, null);
   }
 
-  @Nullable Object node() {
-    return node;
-  }
-
   private @Nullable Throwable call(Object target, @Nullable Object message) {
     List<@Nullable Object> before = nodeClass.valuesOf(target, nodeClass.constants);
     Snapshot constants = live != null ? null : nodeClass.changes.beforeHandler(target);

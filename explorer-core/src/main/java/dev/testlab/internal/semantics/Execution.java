@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param disarmed the timers that it cancelled or replaced
  * @param showsOpenChoices whether its open choices make a difference to the step
  * @param isLeftOut whether the step has no such outcome, since others stand for it
- * @param abandoned the node as its handler left it, if that threw
  */
 public record Execution(
     Outcome outcome,
@@ -18,24 +17,16 @@ public record Execution(
     List<Event> disarmed,
     @Nullable RestartPoint restart,
     @Nullable Throwable thrown,
-    @Nullable Object abandoned,
     boolean showsOpenChoices,
     boolean isLeftOut) {
   /** Returns a step that leads to {@code next} and does nothing else. */
   public static Execution quiet(Local next) {
     return new Execution(
-        new Outcome(next, List.of(), 0, null), List.of(), List.of(), null, null, null, true, false);
+        new Outcome(next, List.of(), 0, null), List.of(), List.of(), null, null, true, false);
   }
 
   Execution as(HandlerPath settled, boolean showsChoices) {
     return new Execution(
-        settled.outcome,
-        sendsInOrder,
-        disarmed,
-        restart,
-        thrown,
-        abandoned,
-        showsChoices,
-        settled.isLeftOut);
+        settled.outcome, sendsInOrder, disarmed, restart, thrown, showsChoices, settled.isLeftOut);
   }
 }

@@ -51,7 +51,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   private final StepTable table;
   private final Codec codec;
   private final Event event;
-  private final Chooser chooser;
+  final Chooser chooser;
   private final @Nullable Doubts doubts;
 
   /** The node, while a call runs that a restart can cut short. */
@@ -233,6 +233,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     } finally {
       Scopes.swap(outer);
     }
+    scope.rereadSecrets();
     if (ofHistory != null && ofHistory.refusal() != null) {
       guard.blame(ofHistory.refusal());
     }
@@ -513,6 +514,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     if (message == null) {
       throw guard.fail("it uses null as a message or timer; use a record or an enum constant");
     }
+    scope.rereadSecrets();
     Scope outer = Scopes.swap(null);
     try {
       return codec.encode(message);

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,24 @@ public final class Handlers {
 
   public void cancelWhen(BooleanSupplier condition) {
     cancelled = condition;
+  }
+
+  /** For work that may go on for long without running a handler. */
+  public void requireTime() {
+    if (cancelled.getAsBoolean()) {
+      throw new Cancelled();
+    }
+  }
+
+  /** Returns the result of {@code work}, which nothing cancels. */
+  public <T> T uncancelled(Supplier<T> work) {
+    BooleanSupplier before = cancelled;
+    ignoreCancellation();
+    try {
+      return work.get();
+    } finally {
+      cancelled = before;
+    }
   }
 
   /** From now on runs handlers on {@code nodes}, and never on copies. */
@@ -181,7 +200,6 @@ public final class Handlers {
             context.timers.disarmed(),
             context.restart,
             thrown,
-            thrown != null && body instanceof CopiedBody copied ? copied.node() : null,
             true,
             false);
     return new HandlerPath(run, context.picks(), context.scope.openings());
@@ -217,15 +235,15 @@ public final class Handlers {
     return new Outcome(next, sends, context.reports, interruptions, null);
   }
 
-  /** Returns the distinct outcomes of a step, having checked that nothing else decides them. */
-  List<Outcome> outcomes(Local from, Event event) {
+  /** Returns the paths of a step, having checked that nothing else decides their outcomes. */
+  StepPaths checkedPaths(Local from, Event event) {
     SharedState shared = table.definition.jvm().shared;
     boolean tookTurns = shared.isChanging();
     try {
-      List<Outcome> outcomes = settledPaths(from, event).outcomes();
-      requireAgain(from, event, outcomes);
+      StepPaths found = settledPaths(from, event);
+      requireAgain(from, event, found.outcomes());
       if (tookTurns == shared.isChanging()) {
-        return outcomes;
+        return found;
       }
     } catch (ModelError e) {
       if (tookTurns == shared.isChanging()) {
@@ -233,7 +251,7 @@ public final class Handlers {
       }
     }
     // Until runs took turns, another thread's change could be seen half done.
-    return outcomes(from, event);
+    return checkedPaths(from, event);
   }
 
   private StepPaths settledPaths(Local from, Event event) {
@@ -278,9 +296,7 @@ public final class Handlers {
     paths.reset();
     List<HandlerPath> all = new ArrayList<>(1);
     do {
-      if (cancelled.getAsBoolean()) {
-        throw new Cancelled();
-      }
+      requireTime();
       all.add(attempt(from, event, paths));
       if (all.size() > (post.speculatesOn < 0 ? MAX_PATHS : MAX_SPECULATIVE_PATHS)
           || (all.size() > 1 && paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW)) {

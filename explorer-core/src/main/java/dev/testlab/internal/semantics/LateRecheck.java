@@ -71,7 +71,7 @@ public final class LateRecheck {
     long start = System.nanoTime();
     int done = 0;
     while (done < steps.size() && System.nanoTime() - start < MAX_TIME.toNanos()) {
-      semantics.steps.recheck(steps.get(done++), 1);
+      semantics.steps.recheck(steps.get(done++));
     }
     for (int id = 0; id < Math.min(MIN_RUNS, semantics.table.localCount()); id++) {
       semantics.properties.recheck(semantics.table.local(id));

@@ -183,8 +183,25 @@ public final class Layout {
     return true;
   }
 
-  int[] countersSpent(Event event, Move.Fault fault, int interruptions) {
-    if (event.kind == Event.Kind.PARTITION) {
+  /**
+   * Adds the faults of a step to the counters of {@code state}, or returns false if it has no such
+   * budget left.
+   */
+  public boolean trySpend(
+      int[] state, Event.Kind kind, int node, Move.Fault fault, int interruptions) {
+    int[] spends = countersSpent(kind, node, fault, interruptions);
+    if ((fault == Move.Fault.DROP && !canDrop())
+        || (fault == Move.Fault.KEEP && !canKeep())
+        || Arrays.stream(spends).anyMatch(counter -> counter == NO_COUNTER)
+        || !canSpend(state, 0, spends)) {
+      return false;
+    }
+    Arrays.stream(spends).forEach(counter -> state[counter]++);
+    return true;
+  }
+
+  int[] countersSpent(Event.Kind kind, int node, Move.Fault fault, int interruptions) {
+    if (kind == Event.Kind.PARTITION) {
       return new int[] {partitionCounter};
     }
     int network =
@@ -192,10 +209,10 @@ public final class Layout {
             ? dropCounter
             : fault == Move.Fault.KEEP ? keepCounter : NO_COUNTER;
     int first = network == NO_COUNTER ? 0 : 1;
-    int count = first + interruptions + (event.kind.isFault() ? 1 : 0);
+    int count = first + interruptions + (kind.isFault() ? 1 : 0);
     int[] spends = count == 0 ? NO_COUNTERS : new int[count];
     Arrays.fill(spends, 0, first, network);
-    Arrays.fill(spends, first, count, restartCounters[event.receiver]);
+    Arrays.fill(spends, first, count, restartCounters[node]);
     return spends;
   }
 }

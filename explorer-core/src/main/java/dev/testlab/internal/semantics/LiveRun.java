@@ -7,6 +7,7 @@ import dev.testlab.internal.heap.Snapshot;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.jvm.SharedState;
+import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import java.time.Instant;
@@ -140,6 +141,7 @@ public final class LiveRun {
     taken += move.event.kind == Event.Kind.START ? 0 : 1;
     hasChanged = false;
     work++;
+    searched.handlers.requireTime();
     if (!runsHandler(move)) {
       return true;
     }
@@ -149,7 +151,7 @@ public final class LiveRun {
     int statics = shared.start().size();
     Outcome outcome =
         live.handlers
-            .attempt(inLive(move.from), inLive(move.event), paths.get(attempt).script())
+            .attempt(inLive(move.from), inLive(move.event), paths.get(attempt).route().chooser())
             .run
             .outcome();
     work += snapshot.size() / VARIABLES_PER_STEP;
@@ -285,8 +287,10 @@ public final class LiveRun {
   private ModelError difference(String where, Outcome expected, Outcome actual) {
     Narrator ofSearch = new Narrator(searched.table);
     Narrator ofLive = new Narrator(live.table);
-    Map<String, String> wanted = ofSearch.summary(expected);
+    ofLive.secrets.addAll(ofSearch.secrets);
     Map<String, String> found = ofLive.summary(actual);
+    ofSearch.secrets.addAll(ofLive.secrets);
+    Map<String, String> wanted = ofSearch.summary(expected);
     Set<String> parts = new LinkedHashSet<>(wanted.keySet());
     parts.addAll(found.keySet());
     parts.removeIf(part -> Objects.equals(wanted.get(part), found.get(part)));
@@ -295,13 +299,13 @@ public final class LiveRun {
             .findFirst()
             .map(
                 part ->
-                    part
-                        + " is "
-                        + found.getOrDefault(part, "absent")
-                        + ", where the search has "
-                        + wanted.getOrDefault(part, "none"))
+                    Excerpts.joined(
+                        part + " is ",
+                        found.getOrDefault(part, "absent"),
+                        ", where the search has ",
+                        wanted.getOrDefault(part, "none")))
             .orElse("it has the same values, but shares its objects in another way");
-    return error(where, ofSearch.secrets.scrub(ofLive.secrets.scrub(what)));
+    return error(where, what);
   }
 
   private ModelError error(String where, String what) {

@@ -6,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,5 +138,10 @@ public final class Local extends Interned<Local> {
       index++;
     }
     ROW.setRelease(places, index & (places.length - 1), move);
+  }
+
+  /** Returns the timers that the node has set, due or not. */
+  public List<Event> armedTimers() {
+    return Stream.of(timers).filter(timer -> timer.kind == Event.Kind.TIMER).toList();
   }
 }

@@ -73,6 +73,9 @@ public final class Move {
    */
   public boolean isTallied;
 
+  /** One way for the handler to come to this outcome. It is set before the move is shared. */
+  Route route = Route.ONLY;
+
   /** Whether a partition decides if it can happen. */
   final boolean gated;
 
@@ -121,7 +124,7 @@ public final class Move {
             && fault != Fault.KEEP
             && !table.definition.network().keepsAll();
     this.consumed = consumes ? event.id() : -1;
-    this.spends = table.layout.countersSpent(event, fault, interruptions);
+    this.spends = table.layout.countersSpent(event.kind, event.receiver, fault, interruptions);
     this.plain = spends.length == 0 && !unusual && !gated;
     this.onlyDiscards =
         plain
@@ -137,6 +140,10 @@ public final class Move {
       change += table.layout.counterHash(counter);
     }
     this.delta = change;
+  }
+
+  public Route route() {
+    return route;
   }
 
   /** Returns how much fault budget this move spends. */

@@ -9,6 +9,7 @@ import dev.testlab.internal.codec.Owned;
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.RestartGroup;
 import java.time.Duration;
 import java.util.BitSet;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells locals and events by their content, for traces and messages. Not for threads to share. */
@@ -28,16 +28,20 @@ public final class Narrator {
   /** Likewise, whether a node that can crash is up. */
   public static final String UP = "(up)";
 
-  private static final int MAX_SHOWN_CHARS = 400;
-
-  /** What the redacted fields told so far have held. */
-  public final Secrets secrets = new Secrets(field -> field.isAnnotationPresent(Redacted.class));
+  /** What it hides. */
+  public final Secrets secrets;
 
   private final StepTable table;
   private final Codec codec;
   private final BitSet constantsRead = new BitSet();
 
+  /** Hides every secret that any step has met. */
   public Narrator(StepTable table) {
+    this(table, table.definition.jvm().secrets.all);
+  }
+
+  public Narrator(StepTable table, Secrets secrets) {
+    this.secrets = secrets;
     this.table = table;
     this.codec = new Codec(table.shapes);
   }
@@ -56,6 +60,16 @@ public final class Narrator {
   public String labelOf(Event event) {
     boolean hasSort = event.kind == Event.Kind.MESSAGE || event.kind == Event.Kind.TIMER;
     return hasSort ? sortOf(requireNonNull(codec.decode(event.value, null))) : "";
+  }
+
+  /** Like {@link #labelOf}, for people: the first word of a string may be that of a secret. */
+  public String shownLabelOf(Event event) {
+    String label = labelOf(event);
+    return !label.isEmpty()
+            && codec.decode(event.value, null) instanceof String text
+            && !secrets.scrub(text).startsWith(label)
+        ? Secrets.HIDDEN.show()
+        : label;
   }
 
   static String sortOf(Object value) {
@@ -105,24 +119,9 @@ public final class Narrator {
     state.put(
         TIMERS,
         new Value.Members(
-            Stream.of(local.timers)
-                .filter(timer -> timer.kind == Event.Kind.TIMER)
-                .map(this::value)
-                .sorted(Value.ORDER)
-                .toList()));
+            local.armedTimers().stream().map(this::value).sorted(Value.ORDER).toList()));
     addExtras(local, state);
     return state;
-  }
-
-  /** Notes the secrets of a node whose step threw, since no state will show them. */
-  public void learnSecretsOf(int node, Object abandoned) {
-    NodeClass nodeClass = table.nodeClasses[node];
-    try {
-      var unused =
-          codec.describeFields(nodeClass.stateOf(abandoned, nodeClass.state, codec), secrets);
-    } catch (RuntimeException e) {
-      // A half-changed node may hold what cannot be described. Its exception matters more.
-    }
   }
 
   /** Each is told only where it is in use, so that the traces of other models keep their hashes. */
@@ -165,8 +164,10 @@ public final class Narrator {
     NodeClass nodeClass = table.nodeClasses[node];
     for (int i = 0; !constantsRead.get(node) && i < nodeClass.constants.size(); i++) {
       Object constant = nodeClass.constants.get(nodeClass.prototype, i);
-      if (codec.mutablePartsOf(constant).isPresent()) {
-        secrets.filter(nodeClass.constants.list().get(i), valueOf(constant));
+      if (nodeClass.constants.list().get(i).isAnnotationPresent(Redacted.class)) {
+        secrets.remember(constant);
+      } else if (codec.mutablePartsOf(constant).isPresent()) {
+        var unused = valueOf(constant);
       }
     }
     constantsRead.set(node);
@@ -181,9 +182,9 @@ public final class Narrator {
           case START -> "in onStart";
           case RESTART, CRASH, RECOVER, PARTITION, HEAL, WAIT, DATA ->
               "on " + event.kind.name().toLowerCase(Locale.ROOT);
-          case TIMER -> "on timer " + brief(value(event).show());
+          case TIMER -> "on timer " + Excerpts.of(show(value(event)));
           case MESSAGE ->
-              "on " + brief(value(event).show()) + " from " + table.nameOf(event.sender);
+              "on " + Excerpts.of(show(value(event))) + " from " + table.nameOf(event.sender);
         };
   }
 
@@ -228,15 +229,12 @@ public final class Narrator {
     for (Map.Entry<String, Value> field : state(one.next()).entrySet()) {
       Value value = after.get(field.getKey());
       if (value != null && !value.equals(field.getValue())) {
-        return field.getKey()
-            + " was "
-            + brief(field.getValue().show())
-            + ", then "
-            + brief(value.show());
+        return Excerpts.joined(
+            field.getKey() + " was ", show(field.getValue()), ", then ", show(value));
       }
     }
     if (!one.sends().equals(other.sends())) {
-      return "it sent " + sends(one) + ", then " + sends(other);
+      return Excerpts.joined("it sent ", sends(one), ", then ", sends(other));
     }
     return "it had other choices, or shared its objects in another way";
   }
@@ -246,7 +244,7 @@ public final class Narrator {
     Map<String, String> parts = new LinkedHashMap<>();
     parts.put("what it throws", Objects.toString(outcome.thrown(), "nothing"));
     if (outcome.thrown() == null) {
-      state(outcome.next()).forEach((field, value) -> parts.put(field, brief(value.show())));
+      state(outcome.next()).forEach((field, value) -> parts.put(field, show(value)));
       parts.put("what it sends", sends(outcome));
     }
     return parts;
@@ -255,11 +253,10 @@ public final class Narrator {
   private String sends(Outcome outcome) {
     return outcome.sends().isEmpty()
         ? "nothing"
-        : brief(
-            outcome.sends().stream()
-                .map(sent -> value(sent).show() + " to " + table.nameOf(sent.receiver))
-                .sorted()
-                .collect(joining(" and ")));
+        : outcome.sends().stream()
+            .map(sent -> show(value(sent)) + " to " + table.nameOf(sent.receiver))
+            .sorted()
+            .collect(joining(" and "));
   }
 
   /** Tells whether the model has used a linked set or map. */
@@ -277,8 +274,8 @@ public final class Narrator {
     return nodeClass.stateOf(nodeClass.decode(local.fields, codec, null), nodeClass.state, codec);
   }
 
-  private String brief(String shown) {
-    String text = secrets.scrub(shown);
-    return text.length() <= MAX_SHOWN_CHARS ? text : text.substring(0, MAX_SHOWN_CHARS) + "...";
+  /** Returns the whole text of a value, without its secrets. */
+  public String show(Value value) {
+    return secrets.scrub(value).show();
   }
 }

@@ -18,12 +18,12 @@ final class NodeClock {
   /** On virtual time a clock takes one of the extremes of skew and drift, or neither. */
   static void start(HandlerContext context, TimeRules rules) {
     if (rules.skew > 0) {
-      long skew = rules.skew * context.pick(List.of("clock on time", "clock ahead"));
+      long skew = rules.skew * context.pick(List.of("clock on time", TimeRules.AHEAD));
       context.edit().skew = skew;
       context.edit().clock = skew;
     }
     if (rules.drift > 0) {
-      int pace = context.pick(List.of("clock steady", "clock fast", "clock slow"));
+      int pace = context.pick(List.of("clock steady", TimeRules.FAST, TimeRules.SLOW));
       context.edit().drift = pace == 0 ? 0 : pace == 1 ? rules.drift : -rules.drift;
     }
   }
@@ -36,7 +36,7 @@ final class NodeClock {
     if (context.extras().pauses < rules.pauses) {
       List<String> options = new ArrayList<>(List.of("no pause"));
       rules.pauseLengths.forEach(
-          length -> options.add("a pause of " + Narrator.duration(length.toMillis())));
+          length -> options.add(TimeRules.PAUSE + Narrator.duration(length.toMillis())));
       int picked =
           isSystemClock ? context.scope.pick(OpenChoice.among(options)) : context.pick(options);
       if (picked > 0) {

@@ -67,7 +67,7 @@ final class NodeDisk implements Disk {
     Event value = block.synced();
     if (value != null
         && context.extras().corruptions < faults.corruptions()
-        && context.pick(List.of(name + " intact", name + " corrupt")) == 1) {
+        && context.pick(List.of(name + " intact", name + World.CORRUPT)) == 1) {
       context.edit().corruptions++;
       context.edit().disk.put(name, DAMAGED);
       throw new Damaged(name);

@@ -108,8 +108,7 @@ final class OpaqueNodes {
     if (local.past == null) {
       Event start = table.start(local.node);
       return node.build(
-          new HandlerContext(
-              table, codec, start, local.extras, HandlerPath.script(new int[0], null), doubts));
+          new HandlerContext(table, codec, start, local.extras, Route.ONLY.chooser(), doubts));
     }
     replay(node, local.past, null);
     return node.user();
@@ -176,7 +175,7 @@ final class OpaqueNodes {
     for (Past past : missing) {
       HandlerContext context =
           new HandlerContext(
-              table, codec, past.event, past.extras, HandlerPath.script(past.picks, null), doubts);
+              table, codec, past.event, past.extras, new Route(past.picks, null).chooser(), doubts);
       Throwable thrown =
           node.call(context, past.before == null ? null : context.messageOf(past.event));
       if (thrown != null || context.outputsOfCall() != past.outputs) {

@@ -39,7 +39,7 @@ public record RestartPoint(boolean before, Call call, int number, @Nullable Rest
     return before == place.before && call == place.call && number == place.number;
   }
 
-  int count() {
+  public int count() {
     return then == null ? 1 : 1 + then.count();
   }
 

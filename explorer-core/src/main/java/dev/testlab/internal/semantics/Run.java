@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A state and the steps that led to it. Runs that begin alike share their beginning. */
 public final class Run<S> {
   public final int[] state;
+  public final int length;
   public final @Nullable S last;
   public final @Nullable Run<S> before;
 
@@ -19,6 +20,7 @@ public final class Run<S> {
     this.state = state;
     this.last = last;
     this.before = before;
+    this.length = before == null ? 0 : before.length + 1;
   }
 
   public Run<S> then(S step, int[] next) {

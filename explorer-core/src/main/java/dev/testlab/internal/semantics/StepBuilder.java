@@ -3,8 +3,12 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.Throwables;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,7 @@ public final class StepBuilder {
   private final StepTable table;
   private final Handlers handlers;
   private final PropertyChecker properties;
+  private final Map<Move, Map<String, Route>> sitesByMove = new WeakHashMap<>();
 
   StepBuilder(StepTable table, Handlers handlers, PropertyChecker properties) {
     this.table = table;
@@ -46,7 +51,9 @@ public final class StepBuilder {
 
   /** Runs a step that is not in the table, puts it there, and returns its first move. */
   Move learn(Local from, Event event) {
-    List<Outcome> outcomes = handlers.outcomes(from, event);
+    StepPaths paths = handlers.checkedPaths(from, event);
+    List<Outcome> outcomes = paths.outcomes();
+    List<Route> routes = paths.routes();
     boolean isMessage =
         event.kind == Event.Kind.MESSAGE && from.node != table.definition.world().historyNode;
     // The chain is built backwards, so that moves with no fault come first and counterexamples
@@ -56,9 +63,11 @@ public final class StepBuilder {
     first = table.cuts.canCut(event) ? loss(from, event, Move.Fault.CUT, first) : first;
     for (int i = outcomes.size() - 1; i >= 0 && isMessage && table.layout.canKeep(); i--) {
       first = move(from, event, outcomes.get(i), Move.Fault.KEEP, first);
+      first.route = routes.get(i);
     }
     for (int i = outcomes.size() - 1; i >= 0; i--) {
       first = move(from, event, outcomes.get(i), Move.Fault.NONE, first);
+      first.route = routes.get(i);
     }
     return from.remember(requireNonNull(first));
   }
@@ -88,11 +97,26 @@ public final class StepBuilder {
         move.next, table.events(move.sends), move.reports, move.interruptions, move.thrown);
   }
 
-  /** Runs a step of the table {@code times} more, and fails if it ever goes another way. */
-  public void recheck(Move first, int times) {
-    List<Outcome> expected = outcomes(first);
-    for (int time = 0; time < times; time++) {
-      handlers.requireAgain(first.from, first.event, expected);
+  /** Runs a step of the table once more, and fails if it goes another way. */
+  public void recheck(Move first) {
+    handlers.requireAgain(first.from, first.event, outcomes(first));
+  }
+
+  /**
+   * Returns a route to each {@linkplain Throwables#site site} at which a move throws. There can be
+   * several, since an outcome has only the class of its exception.
+   */
+  public Map<String, Route> throwSites(Move move) {
+    Map<String, Route> sites = sitesByMove.get(move);
+    if (sites == null) {
+      sites = new LinkedHashMap<>();
+      for (HandlerPath path : handlers.paths(move.from, move.event).all) {
+        if (path.run.thrown() != null && !path.isLeftOut && move.has(path.outcome)) {
+          sites.putIfAbsent(Throwables.site(path.run.thrown()), path.route());
+        }
+      }
+      sitesByMove.put(move, sites);
     }
+    return sites;
   }
 }

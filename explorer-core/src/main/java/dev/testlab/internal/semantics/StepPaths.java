@@ -71,6 +71,20 @@ final class StepPaths {
     return List.copyOf(outcomes);
   }
 
+  /** Returns the first route to each of the {@link #outcomes}. */
+  List<Route> routes() {
+    if (all.size() == 1 && all.get(0).picks.length == 0) {
+      return List.of(Route.ONLY);
+    }
+    Map<Outcome, Route> routes = new LinkedHashMap<>();
+    for (HandlerPath path : all) {
+      if (!path.isLeftOut) {
+        routes.putIfAbsent(path.outcome, path.route());
+      }
+    }
+    return List.copyOf(routes.values());
+  }
+
   /** Returns the path that {@code other}, a later run of the same step, took. */
   @Nullable HandlerPath find(HandlerPath other) {
     for (HandlerPath path : all) {

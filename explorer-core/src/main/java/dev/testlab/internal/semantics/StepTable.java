@@ -10,6 +10,7 @@ import dev.testlab.internal.hooks.Clocks;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.model.RestartGroup;
 import java.security.SecureRandom;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +73,12 @@ public final class StepTable {
   /** Whether the outcomes of some step depend on a hash order or a random value. */
   volatile boolean hasOpenChoices;
 
+  /**
+   * The moves that searches leave out, to find a violation that does without them; or null. It is
+   * changed only between searches.
+   */
+  public volatile @Nullable Predicate<Move> avoided;
+
   /** Calls each node's factory, and so belongs under the watchdog. */
   public StepTable(Definition definition, Watch watch) {
     this(definition, watch, new Tally(), new SharedRoots(definition));
@@ -86,7 +94,8 @@ public final class StepTable {
     Watch.Post post = watch.newPost();
     post.enter(() -> "the model's define method, or a node's factory");
     try {
-      return new StepTable(define.get(), watch);
+      Definition definition = define.get();
+      return ModelError.hidingSecrets(definition.jvm(), () -> new StepTable(definition, watch));
     } finally {
       post.leave();
     }
@@ -170,6 +179,11 @@ public final class StepTable {
     }
     cuts = new Cuts(this, codec);
     definition.jvm().shared.start().restore();
+  }
+
+  public boolean avoids(Move move) {
+    Predicate<Move> test = avoided;
+    return test != null && test.test(move);
   }
 
   public Local local(int id) {

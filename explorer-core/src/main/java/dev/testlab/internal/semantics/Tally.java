@@ -51,7 +51,7 @@ public final class Tally {
 
     void noteDelivery(Event event) {
       if (!event.isDeliveryTallied) {
-        delivered.add(narrator.labelOf(event));
+        delivered.add(narrator.shownLabelOf(event));
         event.isDeliveryTallied = true;
       }
     }
@@ -89,7 +89,7 @@ public final class Tally {
       for (int id : move.sends) {
         Event message = table.event(id);
         if (!message.isSendTallied) {
-          sent.add(narrator.labelOf(message));
+          sent.add(narrator.shownLabelOf(message));
           message.isSendTallied = true;
         }
       }

@@ -21,6 +21,8 @@ final class Follower {
   /** Where a step has several outcomes, this many runs are followed side by side. */
   private static final int MAX_RUNS = 64;
 
+  private static final int ORDINARY_STATE_LENGTH = 64;
+
   /** How closely to keep to the steps. */
   enum Mode {
     /** Each step goes the way that it went, as nearly as it can. */
@@ -37,14 +39,16 @@ final class Follower {
   final Semantics semantics;
   final Goal goal;
   final StepKinds kinds;
-  long stepsTried;
+
+  /** The steps tried, with those counted several times that take long. */
+  long work;
 
   /** For {@link Mode#LOOKALIKE}: what was sent this time in the place of each recorded message. */
   private final Map<Event, Event> standIns = new HashMap<>();
 
-  Follower(Semantics semantics, String invariant) {
+  Follower(Semantics semantics, Goal goal) {
     this.semantics = semantics;
-    this.goal = new Goal(semantics, invariant);
+    this.goal = goal;
     this.kinds = new StepKinds(semantics.table);
   }
 
@@ -70,12 +74,12 @@ final class Follower {
   /** A step left out leaves things pending, and a run has to end before it can end badly. */
   private @Nullable List<Move> finish(Run<Move> from, int maxSteps) {
     Run<Move> run = from;
-    for (int length = from.steps().size(); length < maxSteps && !goal.isMet(run); length++) {
+    for (int length = from.length; length < maxSteps && !goal.isMet(run); length++) {
       Move move = semantics.firstProgress(run.state, event -> true);
-      if (move == null) {
+      if (move == null || !goal.allows(move)) {
         return null;
       }
-      stepsTried++;
+      count(run);
       run = run.then(move, semantics.successor(run.state, move));
     }
     return goal.isMet(run) ? run.steps() : null;
@@ -84,7 +88,7 @@ final class Follower {
   private List<Run<Move>> take(List<Run<Move>> runs, Move like, Mode mode) {
     Map<Long, Run<Move>> next = new LinkedHashMap<>();
     for (Run<Move> run : runs) {
-      stepsTried++;
+      count(run);
       Event event = eventFor(run.state, like.event, mode);
       List<Move> ways = event == null ? List.of() : ways(run.state, event, like, mode);
       if (ways.isEmpty()) {
@@ -104,6 +108,15 @@ final class Follower {
       }
     }
     return List.copyOf(next.values());
+  }
+
+  /** A step copies its state, and for a liveness property looks back over the run. */
+  private void count(Run<Move> run) {
+    semantics.handlers.requireTime();
+    work +=
+        1
+            + Math.max(0, run.state.length - ORDINARY_STATE_LENGTH) / 8
+            + (goal.isLiveness() ? run.length / 32 : 0);
   }
 
   private long key(Run<Move> run, Mode mode) {

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,29 +24,28 @@ final class Shortcut {
   private final Follower follower;
   private final Semantics semantics;
   private final Counterexample run;
-  private final BooleanSupplier isCancelled;
+
   private final Set<String> kinds;
   private final Map<Move, Boolean> allowed = new HashMap<>();
 
-  private Shortcut(Follower follower, Counterexample run, BooleanSupplier isCancelled) {
+  private Shortcut(Follower follower, Counterexample run) {
     this.follower = follower;
     this.semantics = follower.semantics;
     this.run = run;
-    this.isCancelled = isCancelled;
+
     this.kinds = follower.kinds.of(run);
   }
 
   /** Returns fewer steps than {@code run} has, or null. */
-  static @Nullable List<Move> find(
-      Follower follower, Counterexample run, BooleanSupplier isCancelled) {
-    return new Shortcut(follower, run, isCancelled).find();
+  static @Nullable List<Move> find(Follower follower, Counterexample run) {
+    return new Shortcut(follower, run).find();
   }
 
   /** Where all that follows a state is too much, it moves on to the middle of what is left. */
   private @Nullable List<Move> find() {
     Run<Move> prefix = new Run<>(semantics.initial(run.starts()));
     int length = run.steps().size();
-    for (int at = 0; at < length - 1 && !isCancelled.getAsBoolean(); ) {
+    for (int at = 0; at < length - 1; ) {
       Set<Long> seen = new HashSet<>(List.of(semantics.fingerprint(prefix.state, 0)));
       Run<Move> found = search(prefix, length - at - 1, seen);
       if (found != null || seen.size() < MAX_STATES) {
@@ -66,9 +64,8 @@ final class Shortcut {
     List<Run<Move>> level = List.of(from);
     for (int depth = 0; depth < maxSteps; depth++) {
       List<Run<Move>> next = new ArrayList<>();
-      for (int i = 0;
-          i < level.size() && seen.size() < MAX_STATES && !isCancelled.getAsBoolean();
-          i++) {
+      for (int i = 0; i < level.size() && seen.size() < MAX_STATES; i++) {
+        semantics.handlers.requireTime();
         for (Move move : semantics.moves(level.get(i).state, event -> true)) {
           if (!allowed.computeIfAbsent(
               move,

@@ -1,6 +1,8 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import java.util.ArrayList;
@@ -18,19 +20,26 @@ import java.util.stream.Stream;
  */
 public final class Shrinker {
   /** Bounds {@link #minimize} on a very long run, which is then left with steps to spare. */
-  private static final long MAX_STEPS_TRIED = 5_000_000;
+  private static final long MAX_WORK = 5_000_000;
 
   /** There are as many pairs as the square of the steps. */
   private static final int MAX_STEPS_FOR_PAIRS = 150;
 
   /**
+   * Why shrinking ended. Only {@link #TIME} gives a run that may differ from machine to machine.
+   */
+  public enum End {
+    MINIMAL,
+    ATTEMPTS,
+    TIME
+  }
+
+  /**
    * What came of shrinking.
    *
    * @param lengths the steps left after each phase, by its name
-   * @param isMinimal false if a budget ran out first
    */
-  public record Shrunk(
-      Counterexample run, Map<String, Integer> lengths, long attempts, boolean isMinimal) {}
+  public record Shrunk(Counterexample run, Map<String, Integer> lengths, long attempts, End end) {}
 
   private final Follower follower;
   private final Semantics semantics;
@@ -41,42 +50,65 @@ public final class Shrinker {
   private long attempts;
 
   private Shrinker(Semantics semantics, Counterexample original) {
-    this.follower = new Follower(semantics, original.invariant());
+    this.follower = new Follower(semantics, Goal.of(semantics, original));
     this.semantics = semantics;
     this.original = original;
     this.starts = original.starts();
     this.steps = original.steps();
   }
 
-  /** Only takes single steps out, which is enough for what a systematic search finds. */
+  /**
+   * Only takes single steps out, which is enough for what a systematic search finds. If {@code
+   * semantics} is cancelled, it returns what it has.
+   */
   public static Counterexample minimize(Counterexample run, Semantics semantics) {
+    Shrinker shrinker = null;
+    try {
+      shrinker = withBoundedWork(run, semantics);
+      shrinker.removeSingleSteps();
+    } catch (Cancelled e) {
+      // Each run that it has kept is a counterexample too.
+    }
+    return shrinker == null ? run : shrinker.result();
+  }
+
+  private static Shrinker withBoundedWork(Counterexample run, Semantics semantics) {
     Shrinker shrinker = new Shrinker(semantics, run);
-    shrinker.isSpent = () -> shrinker.follower.stepsTried >= MAX_STEPS_TRIED;
-    shrinker.removeSingleSteps();
-    return shrinker.result();
+    shrinker.isSpent = () -> shrinker.follower.work >= MAX_WORK;
+    return shrinker;
   }
 
   /** An attempt is one candidate run, or one search for a shortcut. */
-  public static Shrunk shrink(
-      Counterexample run, Semantics semantics, long maxAttempts, BooleanSupplier isCancelled) {
+  public static Shrunk shrink(Counterexample run, Semantics semantics, long maxAttempts) {
     Shrinker shrinker = new Shrinker(semantics, run);
-    shrinker.isSpent = () -> shrinker.attempts >= maxAttempts || isCancelled.getAsBoolean();
-    return shrinker.shrink(isCancelled);
+    shrinker.isSpent = () -> shrinker.attempts >= maxAttempts;
+    Map<String, Integer> lengths = new LinkedHashMap<>();
+    End end;
+    try {
+      shrinker.shrink(lengths);
+      end = shrinker.isSpent.getAsBoolean() ? End.ATTEMPTS : End.MINIMAL;
+    } catch (Cancelled e) {
+      end = End.TIME;
+    }
+    return new Shrunk(shrinker.result(), lengths, shrinker.attempts, end);
   }
 
   /**
-   * Returns the kinds of step that are left of a run after the quick phases. Runs that agree in
-   * those very likely show one bug.
+   * Returns the kinds of step that are left of a run after the quick phases, and where it throws.
+   * Runs that agree in those very likely show one bug.
    */
   public static Set<String> sketch(Counterexample run, Semantics semantics) {
-    Shrinker shrinker = new Shrinker(semantics, run);
-    shrinker.isSpent = () -> shrinker.follower.stepsTried >= MAX_STEPS_TRIED;
+    Shrinker shrinker = withBoundedWork(run, semantics);
     if (!run.steps().isEmpty()) {
       shrinker.slice();
       shrinker.removeChunks();
       shrinker.simplify();
     }
-    return shrinker.follower.kinds.of(shrinker.result());
+    Set<String> kinds = shrinker.follower.kinds.of(shrinker.result());
+    if (run.last().thrown != null) {
+      kinds.addAll(semantics.steps.throwSites(run.last()).keySet());
+    }
+    return kinds;
   }
 
   private void slice() {
@@ -87,10 +119,9 @@ public final class Shrinker {
         steps.size());
   }
 
-  private Shrunk shrink(BooleanSupplier isCancelled) {
-    Map<String, Integer> lengths = new LinkedHashMap<>();
+  private void shrink(Map<String, Integer> lengths) {
     if (steps.isEmpty()) {
-      return new Shrunk(original, lengths, 0, true);
+      return;
     }
     slice();
     lengths.put("slicing", steps.size());
@@ -98,13 +129,13 @@ public final class Shrinker {
     lengths.put("delta debugging", steps.size());
     do {
       removeSingleSteps();
-    } while (simplify() || removeTwoOrMore() || takeShortcut(isCancelled));
+    } while (simplify() || removeTwoOrMore() || takeShortcut());
     lengths.put("simplifying", steps.size());
-    return new Shrunk(result(), lengths, attempts, !isSpent.getAsBoolean());
   }
 
   private Counterexample result() {
-    return new Counterexample(original.invariant(), starts, steps, original.seed());
+    return new Counterexample(
+        original.invariant(), starts, steps, original.seed(), follower.goal.throwSite);
   }
 
   /** A bug that is met late has often been set up in the last few steps. */
@@ -200,12 +231,12 @@ public final class Shrinker {
         steps.size());
   }
 
-  private boolean takeShortcut(BooleanSupplier isCancelled) {
+  private boolean takeShortcut() {
     if (isSpent.getAsBoolean()) {
       return false;
     }
     attempts++;
-    List<Move> shorter = Shortcut.find(follower, result(), isCancelled);
+    List<Move> shorter = Shortcut.find(follower, result());
     steps = shorter != null ? shorter : steps;
     return shorter != null;
   }

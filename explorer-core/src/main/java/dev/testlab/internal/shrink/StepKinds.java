@@ -48,7 +48,7 @@ public final class StepKinds {
    * A step that a restart or crash interrupts is of two kinds, as it would be if that came right
    * after it.
    */
-  List<String> of(Move move) {
+  public List<String> of(Move move) {
     String node = table.classNameOf(move.event.receiver);
     String kind =
         (node + " " + Action.of(move).word + " " + label(move.event)).strip()

@@ -3,12 +3,15 @@ package dev.testlab.internal.trace;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.semantics.Narrator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a replayed step differs from the recorded one. */
@@ -25,12 +28,13 @@ public final class Divergence {
     for (String field : fields) {
       Value was = then.changes().getOrDefault(field, before.get(field));
       Value is = now.changes().getOrDefault(field, before.get(field));
-      if (!Objects.equals(was, is)) {
-        differences.add(field + " was " + show(was) + " and is now " + show(is));
+      if (!areAlike(was, is)) {
+        differences.add(Excerpts.joined(field + " was ", show(was), " and is now ", show(is)));
       }
     }
-    if (!then.sends().equals(now.sends())) {
-      differences.add("it sent " + show(then.sends()) + " and now sends " + show(now.sends()));
+    if (!sendAlike(recorded, actual)) {
+      differences.add(
+          Excerpts.joined("it sent ", show(then.sends()), " and now sends ", show(now.sends())));
     }
     if (!Objects.equals(then.thrown(), now.thrown())) {
       differences.add(
@@ -49,6 +53,29 @@ public final class Divergence {
             + now.hash()
             + ", though all that the trace shows is the same"
         : String.join("; ", differences);
+  }
+
+  /** Tells whether two steps send the same messages and leave the same timers. */
+  static boolean haveSameEvents(TraceStep recorded, TraceStep actual) {
+    return sendAlike(recorded, actual)
+        && areAlike(
+            recorded.effect().changes().get(Narrator.TIMERS),
+            actual.effect().changes().get(Narrator.TIMERS));
+  }
+
+  private static boolean areAlike(@Nullable Value was, @Nullable Value is) {
+    return is == null ? was == null : Likeness.isSame(was, is);
+  }
+
+  private static boolean sendAlike(TraceStep recorded, TraceStep actual) {
+    List<TraceStep.Send> then = recorded.effect().sends();
+    List<TraceStep.Send> now = actual.effect().sends();
+    return then.size() == now.size()
+        && IntStream.range(0, then.size())
+            .allMatch(
+                i ->
+                    then.get(i).to().equals(now.get(i).to())
+                        && Likeness.isSame(then.get(i).message(), now.get(i).message()));
   }
 
   private static String show(@Nullable Value value) {

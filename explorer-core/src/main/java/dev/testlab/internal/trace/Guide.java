@@ -1,19 +1,28 @@
 package dev.testlab.internal.trace;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.semantics.Chooser;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Narrator;
+import dev.testlab.internal.semantics.OpenChoice;
 import dev.testlab.internal.semantics.Outcome;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +34,16 @@ final class Guide {
   private final Trace trace;
   private final Map<Event, Fit> fits = new HashMap<>();
   private final Map<List<Object>, Move> recordedWays = new HashMap<>();
+
+  /** For an event that a step made in the place of recorded ones, the values of those. */
+  private final Map<Event, Set<Value>> standIns = new HashMap<>();
+
+  private final Set<List<Object>> paired = new HashSet<>();
+  private final Set<Choice> missedChoices = new LinkedHashSet<>();
+  private final Set<Choice> offeredChoices = new HashSet<>();
+
+  /** An option that a node took in the trace. */
+  record Choice(String node, Value option) {}
 
   /**
    * How an event stands to the trace.
@@ -43,7 +62,19 @@ final class Guide {
 
   /** Tells whether the recorded run could have taken {@code event}, and did not. */
   boolean wasLeftOut(Event event) {
-    return fits.computeIfAbsent(event, this::study).wasLeftOut();
+    return fits.computeIfAbsent(event, this::study).wasLeftOut()
+        || (isStandIn(event)
+            && trace.steps().stream().noneMatch(step -> standsIn(event, step.cause())));
+  }
+
+  /** Tells whether the trace has never heard of {@code event}. */
+  boolean isNew(Event event) {
+    Fit fit = fits.computeIfAbsent(event, this::study);
+    return fit.steps().isEmpty() && !fit.wasLeftOut() && !isStandIn(event);
+  }
+
+  private boolean isStandIn(Event event) {
+    return !standIns.getOrDefault(event, Set.of()).isEmpty();
   }
 
   private Fit study(Event event) {
@@ -85,15 +116,58 @@ final class Guide {
   }
 
   /**
-   * Returns the events that fit a recorded step, or else those that are of its type and on its
-   * route.
+   * Notes that {@code move} was taken for a recorded step. What it sends or arms in the place of a
+   * recorded message stands in for that from now on, so a trace outlives new names and values.
+   */
+  void noteTaken(TraceStep step, Move move) {
+    if (!paired.add(List.of(step, move))) {
+      return;
+    }
+    List<Event> sent = table.events(move.sends);
+    step.effect().sends().stream()
+        .collect(groupingBy(TraceStep.Send::to, mapping(TraceStep.Send::message, toList())))
+        .forEach(
+            (to, recorded) ->
+                pair(
+                    recorded,
+                    sent.stream()
+                        .filter(event -> table.nameOf(event.receiver).equals(to))
+                        .toList()));
+    pair(
+        step.effect().changes().getOrDefault(Narrator.TIMERS, Secrets.HIDDEN).parts(),
+        move.next.armedTimers());
+  }
+
+  private void pair(List<Value> recorded, List<Event> made) {
+    Set<Value> gone = new HashSet<>(recorded);
+    List<Event> fresh = new ArrayList<>();
+    for (Event event : recorded.isEmpty() ? List.<Event>of() : made) {
+      Value value = narrator.value(event);
+      List<Value> fitting = recorded.stream().filter(one -> Likeness.fits(one, value)).toList();
+      fitting.forEach(gone::remove);
+      if (fitting.isEmpty()) {
+        fresh.add(event);
+      }
+    }
+    fresh.forEach(event -> standIns.computeIfAbsent(event, unused -> new HashSet<>()).addAll(gone));
+  }
+
+  /** Returns a recorded option that a handler has not offered where it chose, nor anywhere else. */
+  Optional<Choice> lostChoice() {
+    return missedChoices.stream().filter(choice -> !offeredChoices.contains(choice)).findFirst();
+  }
+
+  /**
+   * Returns the events that fit a recorded step or stand in for its message; or else those that are
+   * of its type and on its route.
    */
   List<Event> eventsFor(int step, List<Event> enabled) {
+    TraceStep.Cause cause = trace.steps().get(step).cause();
     List<Event> fitting = new ArrayList<>();
     List<Event> ofItsType = new ArrayList<>();
     for (Event event : enabled) {
       Fit fit = fits.computeIfAbsent(event, this::study);
-      if (fit.steps().get(step)) {
+      if (fit.steps().get(step) || standsIn(event, cause)) {
         fitting.add(event);
       } else if (fit.ofItsType().get(step)) {
         ofItsType.add(event);
@@ -104,12 +178,17 @@ final class Guide {
     return events;
   }
 
+  private boolean standsIn(Event event, TraceStep.Cause cause) {
+    Set<Value> values = standIns.get(event);
+    return values != null && values.contains(cause.message()) && cause.isOnRouteOf(event, table);
+  }
+
   /**
    * Returns the move of a step that makes the recorded choices and has the recorded faults, where
    * it can.
    */
   Move wayOf(TraceStep.Cause cause, Move first) {
-    return first.sibling == null
+    return first.sibling == null && cause.choices().isEmpty()
         ? first
         : recordedWays.computeIfAbsent(List.of(cause, first), unused -> retake(cause, first));
   }
@@ -136,7 +215,25 @@ final class Guide {
       }
 
       @Override
-      void miss(@Nullable Value wanted) {}
+      public int choose(List<?> options) {
+        List<Value> offered =
+            options instanceof OpenChoice
+                ? List.of()
+                : options.stream().map(narrator::valueOf).toList();
+        for (Value option : cause.choices()) {
+          if (offered.stream().anyMatch(value -> Likeness.fits(option, value))) {
+            offeredChoices.add(new Choice(cause.node(), option));
+          }
+        }
+        return super.choose(options);
+      }
+
+      @Override
+      void miss(@Nullable Value wanted) {
+        if (wanted != null) {
+          missedChoices.add(new Choice(cause.node(), wanted));
+        }
+      }
     };
   }
 }

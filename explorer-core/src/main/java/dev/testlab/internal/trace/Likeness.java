@@ -35,6 +35,11 @@ final class Likeness {
         || (lenient && actual.equals(Secrets.HIDDEN))) {
       return true;
     }
+    if (recorded instanceof Value.Symbol one && actual instanceof Value.Symbol other) {
+      return one.text().equals(other.text());
+    } else if (recorded instanceof Value.Text) {
+      return LongValues.shortenOutermost(recorded).equals(LongValues.shortenOutermost(actual));
+    }
     if (recorded instanceof Value.Struct one && actual instanceof Value.Struct other) {
       return isSameType(one, other)
           && (lenient || one.fields().keySet().equals(other.fields().keySet()))
@@ -46,8 +51,8 @@ final class Likeness {
                           other.fields().getOrDefault(field.getKey(), field.getValue()),
                           lenient));
     }
-    List<Value> parts = recorded.parts();
-    List<Value> others = actual.parts();
+    List<Value> parts = LongValues.shortenOutermost(recorded).parts();
+    List<Value> others = LongValues.shortenOutermost(actual).parts();
     return recorded.getClass() == actual.getClass()
         && !parts.isEmpty()
         && parts.size() == others.size()

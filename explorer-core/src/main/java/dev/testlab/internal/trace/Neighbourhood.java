@@ -20,16 +20,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for a trace's violation among the runs that are like the trace, nearest first.
  *
- * <p>Taking the trace's next step is free, and so is passing over one that cannot happen. A step
- * out of turn costs little if the trace has it or has never heard of it, since a fix brings new
- * messages. It costs more if the trace left it pending, or if it is a fault: the failure did not
- * need those. After the trace's end a run goes on for free, in one fixed way.
+ * <p>Taking the trace's next step is free, and so is passing over one that cannot happen, or a
+ * {@linkplain Detours detour} that lets it. A step out of turn costs little if the trace has it or
+ * has never heard of it, since a fix brings new messages. It costs more if the trace left it
+ * pending, or if it is a fault: the failure did not need those. After the trace's end a run goes on
+ * for free, in one fixed way.
  *
  * <p>The budget counts steps, and events go in the order of their content, so the answer is the
  * same on every machine.
@@ -44,11 +46,22 @@ final class Neighbourhood {
 
   private static final long DAY_MILLIS = 86_400_000;
 
+  /** Up to this many ways to start are all tried. Of more, those that differ at one node are. */
+  private static final int MAX_STARTS = 256;
+
   private static final int NEAR = 1;
   private static final int FAR = 3;
 
-  /** A run, and the number of the trace's steps that it has taken or passed over. */
-  private record Place(Run<Move> run, int position, List<Move> starts) {}
+  /**
+   * A run, and the number of the trace's steps that it has taken or passed over.
+   *
+   * @param lateMillis on virtual time, how much later than recorded its waits end
+   */
+  private record Place(Run<Move> run, int position, List<Move> starts, long lateMillis) {
+    Place lateBy(long millis) {
+      return new Place(run, position, starts, millis);
+    }
+  }
 
   /** A place to visit, or, with a {@code fork}, one to leave by each step of that cost. */
   private record Task(Place place, int fork) {}
@@ -56,8 +69,9 @@ final class Neighbourhood {
   private final Semantics semantics;
   private final Trace trace;
   final Goal goal;
-  private final Guide guide;
+  final Guide guide;
   private final int budget;
+  private final Detours detours;
   private final Set<Long> seen = new HashSet<>();
 
   /** By cost, starting at the cost that the search has come to. */
@@ -71,6 +85,12 @@ final class Neighbourhood {
 
   int steps;
   boolean reachedAnEnd;
+
+  /** Whether the budget was enough for every run that costs nothing. */
+  boolean hasFollowedTheTrace;
+
+  /** Each node's start, as nearly as recorded as it can be. */
+  final List<Move> recordedStarts = new ArrayList<>();
 
   // Once the trace was over: whether some run owed a response, and whether one then gave it.
   private boolean owedAResponse;
@@ -95,6 +115,7 @@ final class Neighbourhood {
     this.graph = new StateGraph(semantics);
     this.budget =
         (int) Math.min(MAX_STEPS, BASE_STEPS + (long) STEPS_PER_TRACE_STEP * trace.steps().size());
+    this.detours = new Detours(semantics, guide, budget);
   }
 
   /** Tells whether the search ran out of runs before it ran out of budget. */
@@ -118,8 +139,10 @@ final class Neighbourhood {
   private @Nullable Counterexample searchRuns() {
     addStarts();
     while (steps < budget) {
+      semantics.handlers.requireTime();
       Task task = tasks.get(0).poll();
       if (task == null) {
+        hasFollowedTheTrace = true;
         if (isExhausted()) {
           return null;
         }
@@ -137,19 +160,27 @@ final class Neighbourhood {
   }
 
   private void addStarts() {
-    List<Move> recorded = new ArrayList<>();
+    long ways = 1;
     for (TraceStep start : trace.startOfEach(semantics.table.definition)) {
-      recorded.add(guide.wayOf(start.cause(), semantics.starts(recorded.size()).get(0)));
+      List<Move> options = semantics.starts(recordedStarts.size());
+      Move move = guide.wayOf(start.cause(), options.get(0));
+      recordedStarts.add(move);
+      guide.noteTaken(start, move);
+      ways = Math.min(MAX_STARTS + 1, ways * options.size());
     }
-    addStart(0, recorded);
-    for (int node = 0; node < recorded.size(); node++) {
+    addStart(0, recordedStarts);
+    for (int node = 0; node < recordedStarts.size(); node++) {
       for (Move start : semantics.starts(node)) {
-        if (start != recorded.get(node)) {
-          List<Move> starts = new ArrayList<>(recorded);
+        if (start != recordedStarts.get(node)) {
+          List<Move> starts = new ArrayList<>(recordedStarts);
           starts.set(node, start);
           addStart(FAR, starts);
         }
       }
+    }
+    if (ways > 1 && ways <= MAX_STARTS) {
+      InitialStates initial = new InitialStates(semantics);
+      IntStream.range(0, initial.count()).forEach(way -> addStart(FAR, initial.starts(way)));
     }
   }
 
@@ -158,14 +189,18 @@ final class Neighbourhood {
       if (goal.isLiveness()) {
         graph.addInitial(starts);
       }
-      tasks.get(cost).add(new Task(new Place(new Run<>(semantics.initial(starts)), 0, starts), 0));
+      tasks
+          .get(cost)
+          .add(new Task(new Place(new Run<>(semantics.initial(starts)), 0, starts, 0), 0));
     }
   }
 
   private void visit(Place place) {
     int[] state = place.run().state;
     int length = trace.steps().size();
-    if (!seen.add(Hashes.of(semantics.fingerprint(state, 0), Math.min(place.position(), length)))) {
+    long stage =
+        place.position() >= length ? length : Hashes.of(place.position(), place.lateMillis());
+    if (!seen.add(Hashes.of(semantics.fingerprint(state, 0), stage))) {
       return;
     }
     reachedAnEnd = reachedAnEnd || (goal.needsAnEnd() && semantics.isEnd(state, 0));
@@ -203,13 +238,42 @@ final class Neighbourhood {
   }
 
   private void follow(Place place) {
+    TraceStep step = trace.steps().get(place.position());
+    boolean isTimed = semantics.table.definition.hasVirtualTime();
+    boolean isTaken =
+        isTimed && step.cause().millis() >= 0
+            ? followWait(place, step.cause().millis())
+            : followEvent(place, step) || (isTimed && waitForTimer(place, step.cause()));
+    if (!isTaken && !hasFollowedTheTrace) {
+      addDetour(place);
+    }
+    tasks
+        .get(isTaken ? NEAR : 0)
+        .add(
+            new Task(
+                new Place(place.run(), place.position() + 1, place.starts(), place.lateMillis()),
+                0));
+  }
+
+  private void addDetour(Place place) {
+    boolean isEnabled =
+        !guide.eventsFor(place.position(), semantics.enabled(place.run().state)).isEmpty();
+    Run<Move> run = isEnabled ? null : detours.before(place.position(), place.run());
+    if (run != null) {
+      tasks
+          .get(0)
+          .add(new Task(new Place(run, place.position(), place.starts(), place.lateMillis()), 0));
+    }
+  }
+
+  /** Tells whether the step could go as recorded. */
+  private boolean followEvent(Place place, TraceStep step) {
     int[] state = place.run().state;
-    TraceStep.Cause cause = trace.steps().get(place.position()).cause();
     boolean isTaken = false;
-    for (Event event :
-        guide.eventsFor(place.position(), StepMatcher.offered(semantics, state, cause))) {
+    for (Event event : guide.eventsFor(place.position(), semantics.enabled(state))) {
       Move first = semantics.step(state, 0, event);
-      Move recorded = guide.wayOf(cause, first);
+      Move recorded = guide.wayOf(step.cause(), first);
+      guide.noteTaken(step, recorded);
       for (Move move = first; move != null; move = move.sibling) {
         if (semantics.canAfford(state, 0, move)
             && allows(move, move.faults() <= recorded.faults())) {
@@ -223,25 +287,52 @@ final class Neighbourhood {
         }
       }
     }
-    if (semantics.table.definition.hasVirtualTime() && cause.millis() > 0) {
-      waitLonger(place, cause.millis());
-    }
-    tasks
-        .get(isTaken ? NEAR : 0)
-        .add(new Task(new Place(place.run(), place.position() + 1, place.starts()), 0));
+    return isTaken;
   }
 
   /** Any event may be late, so a timeout that has merely grown is no fix. */
-  private void waitLonger(Place place, long recorded) {
-    int[] state = place.run().state;
-    long until = Math.max(recorded, semantics.now(state, 0));
-    for (long later : new long[] {2 * until, 10 * until, until + DAY_MILLIS}) {
-      add(
-          NEAR,
-          place,
-          semantics.step(state, 0, semantics.table.waitUntil(later)),
-          place.position() + 1);
+  private boolean followWait(Place place, long recorded) {
+    long now = semantics.now(place.run().state, 0);
+    long until = Math.max(now, recorded + place.lateMillis());
+    matched.set(place.position());
+    if (until > now) {
+      addWait(0, place, until, place.position() + 1);
     }
+    for (long more : new long[] {1, 10, 100, 1_000, until / 10, until, 9 * until, DAY_MILLIS}) {
+      if (more > 0) {
+        addWait(NEAR, place.lateBy(place.lateMillis() + more), until + more, place.position() + 1);
+      }
+    }
+    return until > now;
+  }
+
+  /**
+   * A recorded timer that is now due later is waited for. The waits after it may have moved too, or
+   * not.
+   */
+  private boolean waitForTimer(Place place, TraceStep.Cause cause) {
+    int[] state = place.run().state;
+    int node = semantics.table.indexOf(cause.node());
+    List<Event> armed = node < 0 ? List.of() : semantics.local(state, 0, node).armedTimers();
+    boolean waits = false;
+    for (Event timer : guide.eventsFor(place.position(), armed)) {
+      long due = semantics.dueTime(state, 0, timer);
+      long more = due - semantics.now(state, 0);
+      if (more > 0) {
+        addWait(0, place.lateBy(place.lateMillis() + more), due, place.position());
+        addWait(NEAR, place, due, place.position());
+        waits = true;
+      }
+    }
+    return waits;
+  }
+
+  private void addWait(int cost, Place place, long until, int position) {
+    add(
+        cost,
+        place,
+        semantics.step(place.run().state, 0, semantics.table.waitUntil(until)),
+        position);
   }
 
   private void fork(Place place, int cost) {
@@ -266,6 +357,8 @@ final class Neighbourhood {
   private void add(int cost, Place place, Move move, int position) {
     steps++;
     Run<Move> longer = place.run().then(move, semantics.successor(place.run().state, move));
-    tasks.get(cost).add(new Task(new Place(longer, position, place.starts()), 0));
+    tasks
+        .get(cost)
+        .add(new Task(new Place(longer, position, place.starts(), place.lateMillis()), 0));
   }
 }

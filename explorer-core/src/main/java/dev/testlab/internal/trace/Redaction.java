@@ -22,7 +22,7 @@ final class Redaction {
         || value.parts().stream().anyMatch(Redaction::hidesSomething);
   }
 
-  private static TraceStep scrub(TraceStep step, Secrets secrets) {
+  static TraceStep scrub(TraceStep step, Secrets secrets) {
     TraceStep.Cause cause = step.cause();
     TraceStep.Effect effect = step.effect();
     Map<String, Value> changes = new LinkedHashMap<>(effect.changes());

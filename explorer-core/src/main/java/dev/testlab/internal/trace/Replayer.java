@@ -3,6 +3,7 @@ package dev.testlab.internal.trace;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.search.Counterexample;
@@ -13,13 +14,14 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.trace.StepRecorder.Recorded;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,19 @@ public final class Replayer {
   private final Judge judge;
   private final StepMatcher matcher;
   private final Goal goal;
-  private @Nullable String divergence;
+
+  /** Put into words only at the end, when every secret of the run is known. */
+  private @Nullable Supplier<String> divergence;
+
+  /** The runs as moves, for each that is being followed. */
+  private Map<Run<Recorded>, Run<Move>> moves = new HashMap<>();
+
   private boolean lostTrack;
+
+  /** Whether some step has sent or armed something else than recorded. */
+  private boolean hasOtherEvents;
+
+  private boolean isBlockedWithoutCause;
   private List<Recorded> taken = List.of();
   private Run<Recorded> latest = new Run<>(new int[0]);
 
@@ -84,6 +97,10 @@ public final class Replayer {
                   + ")";
       List<Run<Recorded>> next = take(runs, step, label);
       if (next.isEmpty()) {
+        isBlockedWithoutCause =
+            !hasOtherEvents
+                && !matcher.isArmed(runs.get(0).state, step.cause())
+                && !matcher.hasMatchedEvent();
         return result(
             Replay.Status.STALE, label + " cannot happen: " + matcher.obstacle(), runs.get(0));
       }
@@ -116,6 +133,10 @@ public final class Replayer {
     Replay replay = replay();
     if (replay.status() != Replay.Status.FIXED) {
       return replay;
+    }
+    Optional<String> parameter = LostParts.parameter(semantics.table, trace);
+    if (parameter.isPresent()) {
+      return replay.with(Replay.Status.STALE, parameter.get());
     } else if (goal.needsAnEnd() && !semantics.isEnd(latest.state, 0)) {
       return replay.with(
           Replay.Status.STALE,
@@ -130,10 +151,14 @@ public final class Replayer {
 
   /** After a replay that reproduced the violation, returns it as moves of the step table. */
   public Counterexample counterexample() {
-    List<Move> moves = taken.stream().map(step -> semantics.steps.recall(step.move())).toList();
-    int starts = Math.min(moves.size(), semantics.table.layout.nodes);
+    List<Move> all = taken.stream().map(step -> semantics.steps.recall(step.move())).toList();
+    int starts = Math.min(all.size(), semantics.table.layout.nodes);
     return new Counterexample(
-        trace.invariant(), moves.subList(0, starts), moves.subList(starts, moves.size()));
+        trace.invariant(),
+        all.subList(0, starts),
+        all.subList(starts, all.size()),
+        OptionalLong.empty(),
+        taken.isEmpty() ? null : taken.get(taken.size() - 1).throwSite());
   }
 
   /** Tells whether the model has the invariant, and no {@code onStart} threw. */
@@ -146,16 +171,31 @@ public final class Replayer {
     return lostTrack;
   }
 
+  /**
+   * Tells whether an event could not happen, though every step before it had sent and armed what it
+   * did in the trace. Then it is not the handlers that have changed, but the world around them.
+   */
+  boolean isBlockedWithoutCause() {
+    return isBlockedWithoutCause;
+  }
+
   boolean hasThrown() {
     return !taken.isEmpty() && taken.get(taken.size() - 1).move().thrown != null;
   }
 
   private List<Run<Recorded>> take(List<Run<Recorded>> runs, TraceStep step, String label) {
+    semantics.handlers.requireTime();
+    Map<Run<Recorded>, Run<Move>> nextMoves = new HashMap<>();
     Map<List<Integer>, Run<Recorded>> faithful = new LinkedHashMap<>();
     List<Run<Recorded>> others = new ArrayList<>();
     for (Run<Recorded> run : runs) {
       for (Recorded way : matcher.ways(run.state, step.cause())) {
         Run<Recorded> next = run.then(way, semantics.successor(run.state, way.move()));
+        nextMoves.put(
+            next,
+            way.move().event.kind == Event.Kind.START
+                ? new Run<>(next.state)
+                : movesOf(run).then(way.move(), next.state));
         if (way.step().effect().hash().equals(step.effect().hash())) {
           faithful.putIfAbsent(IntStream.of(next.state).boxed().toList(), next);
         } else if (others.isEmpty()) {
@@ -165,13 +205,21 @@ public final class Replayer {
     }
     if (faithful.isEmpty() && !others.isEmpty() && divergence == null) {
       Recorded way = requireNonNull(others.get(0).last);
-      divergence =
-          label
-              + " differs from the record: "
-              + Divergence.describe(step, way.step(), matcher.narrator.state(way.move().from));
+      divergence = () -> label + " differs from the record: " + describe(step, way);
     }
+    moves = nextMoves.isEmpty() ? moves : nextMoves;
+    hasOtherEvents |=
+        faithful.isEmpty()
+            && !others.isEmpty()
+            && !Divergence.haveSameEvents(step, requireNonNull(others.get(0).last).step());
     lostTrack |= faithful.size() > MAX_RUNS;
     return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
+  }
+
+  private String describe(TraceStep step, Recorded way) {
+    Map<String, Value> before = new HashMap<>(matcher.narrator.state(way.move().from));
+    before.replaceAll((field, value) -> secrets().scrub(value));
+    return Divergence.describe(step, Redaction.scrub(way.step(), secrets()), before);
   }
 
   private @Nullable Replay ending(List<Run<Recorded>> runs, String label, boolean hasStarted) {
@@ -197,7 +245,7 @@ public final class Replayer {
     return new Replay(
         status,
         secrets().scrub(message),
-        divergence == null ? null : secrets().scrub(divergence),
+        divergence == null ? null : secrets().scrub(divergence.get()),
         Trace.of(
             trace.origin(),
             semantics.table.definition,
@@ -211,19 +259,8 @@ public final class Replayer {
     return matcher.narrator.secrets;
   }
 
-  /** Returns the run after its starts. Only a liveness property needs more than its last state. */
+  /** Returns the run after its starts. */
   private Run<Move> movesOf(Run<Recorded> run) {
-    Deque<Run<Recorded>> later = new ArrayDeque<>();
-    Run<Recorded> at = run;
-    for (;
-        goal.isLiveness() && requireNonNull(at.last).move().event.kind != Event.Kind.START;
-        at = requireNonNull(at.before)) {
-      later.push(at);
-    }
-    Run<Move> moves = new Run<>(at.state);
-    for (Run<Recorded> step : later) {
-      moves = moves.then(requireNonNull(step.last).move(), step.state);
-    }
-    return moves;
+    return moves.getOrDefault(run, new Run<>(run.state));
   }
 }

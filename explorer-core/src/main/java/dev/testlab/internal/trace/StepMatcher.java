@@ -25,6 +25,7 @@ final class StepMatcher {
   private final StepTable table;
   private final StepRecorder recorder;
   private String obstacle = "";
+  private boolean hasMatchedEvent;
 
   StepMatcher(Semantics semantics) {
     this.semantics = semantics;
@@ -38,8 +39,14 @@ final class StepMatcher {
     return obstacle;
   }
 
+  /** Tells whether the last call found the step's event, whatever its handler then did. */
+  boolean hasMatchedEvent() {
+    return hasMatchedEvent;
+  }
+
   /** Returns each way to take the step. There are several only if different values read alike. */
   List<StepRecorder.Recorded> ways(int[] state, TraceStep.Cause cause) {
+    hasMatchedEvent = false;
     int node = table.indexOf(cause.node());
     if (node < 0) {
       obstacle = "the model has no node " + cause.node();
@@ -57,13 +64,12 @@ final class StepMatcher {
     List<Event> offered =
         isStart
             ? List.of(table.start(node))
-            : offered(semantics, state, cause).stream()
-                .filter(event -> event.receiver == node)
-                .toList();
+            : offered(state, cause).stream().filter(event -> event.receiver == node).toList();
     obstacle = "";
     List<StepRecorder.Recorded> ways = new ArrayList<>();
     for (Event event : offered) {
       if (matches(event, cause)) {
+        hasMatchedEvent = true;
         addWays(state, from, event, cause, ways);
       }
     }
@@ -79,11 +85,19 @@ final class StepMatcher {
     return ways;
   }
 
+  /** Tells whether the timer of a step is set, though it may not be its turn. */
+  boolean isArmed(int[] state, TraceStep.Cause cause) {
+    int node = table.indexOf(cause.node());
+    return node >= 0
+        && semantics.local(state, 0, node).armedTimers().stream()
+            .anyMatch(timer -> matches(timer, cause));
+  }
+
   /**
    * Returns the enabled events. Those list only some of the waits that are possible, so the
    * recorded one is added.
    */
-  static List<Event> offered(Semantics semantics, int[] state, TraceStep.Cause cause) {
+  private List<Event> offered(int[] state, TraceStep.Cause cause) {
     List<Event> events = semantics.enabled(state);
     if (semantics.table.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
       events.removeIf(event -> event.kind == Event.Kind.WAIT);

@@ -17,18 +17,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a real handler once, and writes down the step that it took. */
 final class StepRecorder {
   /** A step as the engine and as a trace see it. */
-  record Recorded(Move move, Outcome outcome, TraceStep step, boolean isLeftOut) {}
+  record Recorded(
+      Move move, Outcome outcome, TraceStep step, boolean isLeftOut, @Nullable String throwSite) {}
 
   final Narrator narrator;
   private final Semantics semantics;
 
   StepRecorder(Semantics semantics) {
     this.semantics = semantics;
-    this.narrator = new Narrator(semantics.table);
+    this.narrator =
+        new Narrator(semantics.table, semantics.table.definition.jvm().secrets.forNewRun());
   }
 
   Recorded record(Local from, Event event, Move.Fault fault, Chooser chooser) {
@@ -44,6 +47,8 @@ final class StepRecorder {
         places.remove(i);
       }
     }
+    TraceStep.Effect effect = effect(from, execution);
+    choices.replaceAll(this::shortened);
     Action action = Action.of(event.kind, fault);
     StepTable table = semantics.table;
     TraceStep.Cause cause =
@@ -51,7 +56,7 @@ final class StepRecorder {
             table.nameOf(event.receiver),
             action,
             action.hasSender() ? table.nameOf(event.sender) : null,
-            action.hasMessage() ? narrator.value(event) : null,
+            action.hasMessage() ? shortened(narrator.value(event)) : null,
             choices,
             places,
             execution.restart());
@@ -59,8 +64,9 @@ final class StepRecorder {
     return new Recorded(
         move,
         execution.outcome(),
-        new TraceStep(cause, effect(from, execution)),
-        execution.isLeftOut());
+        new TraceStep(cause, effect),
+        execution.isLeftOut(),
+        execution.thrown() == null ? null : Throwables.site(execution.thrown()));
   }
 
   private Chooser noting(List<Value> choices, List<Integer> places, Chooser chooser) {
@@ -81,6 +87,11 @@ final class StepRecorder {
       }
 
       @Override
+      public void noteSecret(Object value) {
+        narrator.secrets.remember(value);
+      }
+
+      @Override
       public boolean restartsAt(RestartPoint point) {
         return chooser.restartsAt(point);
       }
@@ -88,9 +99,6 @@ final class StepRecorder {
   }
 
   private TraceStep.Effect effect(Local from, Execution execution) {
-    if (execution.abandoned() != null) {
-      narrator.learnSecretsOf(from.node, execution.abandoned());
-    }
     Map<String, Value> before = narrator.state(from);
     Map<String, Value> after = narrator.state(execution.outcome().next());
     Map<String, Value> changes = new LinkedHashMap<>(after);
@@ -100,10 +108,20 @@ final class StepRecorder {
       sends.add(new TraceStep.Send(semantics.table.nameOf(sent.receiver), narrator.value(sent)));
     }
     Throwable thrown = execution.thrown();
+    String hash =
+        ContentHash.of(after, sends, thrown == null ? null : thrown.getClass().getSimpleName());
+    changes.replaceAll((field, value) -> shortened(value));
+    sends.replaceAll(send -> new TraceStep.Send(send.to(), shortened(send.message())));
     return new TraceStep.Effect(
-        changes,
-        sends,
-        thrown == null ? null : Throwables.summary(thrown),
-        ContentHash.of(after, sends, thrown == null ? null : thrown.getClass().getSimpleName()));
+        changes, sends, thrown == null ? null : Throwables.summary(thrown), hash);
+  }
+
+  /**
+   * A secret that was cut in two would no longer be known, so a long value loses its secrets first.
+   */
+  private Value shortened(Value value) {
+    return LongValues.hasGap(LongValues.shorten(value))
+        ? LongValues.shorten(narrator.secrets.scrub(value))
+        : value;
   }
 }

@@ -4,8 +4,8 @@ import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.EveryPath;
 import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Route;
 import dev.testlab.internal.semantics.Run;
 import dev.testlab.internal.semantics.Semantics;
 import java.time.Duration;
@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a counterexample into a trace by running its handlers again. That is also its confirmation:
@@ -56,21 +57,52 @@ public final class TraceBuilder {
   }
 
   private List<TraceStep> retell(Counterexample run) {
-    return Stream.concat(run.starts().stream(), run.steps().stream()).map(this::retell).toList();
+    return Stream.concat(run.starts().stream(), run.steps().stream())
+        .map(move -> retell(move, run.throwSite()))
+        .toList();
   }
 
+  /** Tells a counterexample and confirms it. */
   public Violation build(Counterexample found, Trace.Origin origin) {
+    Violation violation = violation(found, origin);
+    confirm(found);
+    return violation;
+  }
+
+  /** Runs each step several times more, and the whole run on live objects. It can be cancelled. */
+  public void confirm(Counterexample found) {
+    for (Move move : Stream.concat(found.starts().stream(), found.steps().stream()).toList()) {
+      Move first = semantics.step(move.from, move.event);
+      boolean isNew = confirmed.add(first);
+      for (int i = 0;
+          isNew && i < CONFIRMATIONS && confirmingNanos < MAX_CONFIRMING.toNanos();
+          i++) {
+        long start = System.nanoTime();
+        semantics.steps.recheck(first);
+        confirmingNanos += System.nanoTime() - start;
+      }
+    }
+    LiveCheck.confirm(semantics, found.starts(), found.steps());
+  }
+
+  /**
+   * Runs each handler of a counterexample once. Nothing cancels it, or the violation would be lost.
+   */
+  public Violation violation(Counterexample found, Trace.Origin origin) {
+    return semantics.handlers.uncancelled(() -> judge(found, origin));
+  }
+
+  private Violation judge(Counterexample found, Trace.Origin origin) {
     List<TraceStep> told = retell(found);
     Run<Move> run = new Run<>(semantics.initial(found.starts()));
     for (Move move : found.steps()) {
       if (!semantics.canTake(run.state, move)) {
         throw new IllegalStateException(
-            "step " + (run.steps().size() + 1) + " of a counterexample is not enabled");
+            "step " + (run.length + 1) + " of a counterexample is not enabled");
       }
 
       run = run.then(move, semantics.successor(run.state, move));
     }
-    LiveCheck.confirm(semantics, found.starts(), found.steps());
     Judge judge = new Judge(semantics, found.invariant());
     String message =
         judge
@@ -89,23 +121,19 @@ public final class TraceBuilder {
     return new Violation(found.invariant(), secrets.scrub(message), trace, found.seed());
   }
 
-  private TraceStep retell(Move move) {
-    Move first = semantics.step(move.from, move.event);
-    if (confirmingNanos < MAX_CONFIRMING.toNanos() && confirmed.add(first)) {
-      long start = System.nanoTime();
-      semantics.steps.recheck(first, CONFIRMATIONS);
-      confirmingNanos += System.nanoTime() - start;
+  private TraceStep retell(Move move, @Nullable String throwSite) {
+    semantics.handlers.requireTime();
+    Route route =
+        throwSite == null || move.thrown == null
+            ? move.route()
+            : semantics.steps.throwSites(move).getOrDefault(throwSite, move.route());
+    StepRecorder.Recorded recorded =
+        recorder.record(move.from, move.event, move.fault, route.chooser());
+    if (!move.has(recorded.outcome())) {
+      throw ModelError.nondeterminism(
+          recorder.narrator.nondeterminism(
+              move.event, List.of(semantics.steps.outcome(move)), List.of(recorded.outcome())));
     }
-    EveryPath paths = new EveryPath();
-    StepRecorder.Recorded recorded;
-    do {
-      recorded = recorder.record(move.from, move.event, move.fault, paths);
-      if (move.has(recorded.outcome())) {
-        return recorded.step();
-      }
-    } while (paths.advance());
-    throw ModelError.nondeterminism(
-        recorder.narrator.nondeterminism(
-            move.event, semantics.steps.outcomes(first), List.of(recorded.outcome())));
+    return recorded.step();
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a trace: what was made to happen, and what came of it. */
@@ -96,6 +97,16 @@ public record TraceStep(Cause cause, Effect effect) {
           ? Long.parseLong(message.show())
           : -1;
     }
+  }
+
+  /** Returns every value that the step shows. */
+  Stream<Value> values() {
+    return Stream.of(
+            Stream.ofNullable(cause.message()),
+            cause.choices().stream(),
+            effect.changes().values().stream(),
+            effect.sends().stream().map(Send::message))
+        .flatMap(values -> values);
   }
 
   /** Like {@link Cause#show}, but it knows a crash from a restart. */

@@ -5,6 +5,7 @@ import dev.testlab.internal.json.Json;
 import dev.testlab.internal.semantics.RestartPoint;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a trace as JSON, with each value on a line of its own so that two traces diff well. */
@@ -44,7 +45,10 @@ public final class TraceWriter {
    * read.
    */
   private static int versionFor(Trace trace) {
-    if (trace.steps().stream().map(TraceStep::cause).anyMatch(TraceWriter::restartsInARow)) {
+    if (trace.steps().stream().map(TraceStep::cause).anyMatch(TraceWriter::restartsInARow)
+        || Stream.concat(trace.start().stream(), trace.steps().stream())
+            .flatMap(TraceStep::values)
+            .anyMatch(value -> LongValues.hasGap(value) || ValueJson.hasFullName(value))) {
       return 3;
     }
     boolean isLater =

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueJson {
   private static final String TYPE = "@type";
   private static final String SYMBOL = "@";
+  private static final String FULL_NAME = "@name";
   private static final String SET = "@set";
   private static final String MAP = "@map";
 
@@ -31,7 +32,7 @@ final class ValueJson {
     } else if (value instanceof Value.Text text) {
       return text.text();
     } else if (value instanceof Value.Symbol symbol) {
-      return Map.of(SYMBOL, symbol.text());
+      return named(SYMBOL, symbol.text(), symbol.fullName());
     } else if (value instanceof Value.Sequence sequence) {
       return toTrees(sequence.elements());
     } else if (value instanceof Value.Members members) {
@@ -44,10 +45,25 @@ final class ValueJson {
               .toList());
     }
     Value.Struct struct = (Value.Struct) value;
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    object.put(TYPE, struct.type());
+    Map<String, @Nullable Object> object = named(TYPE, struct.type(), struct.fullName());
     struct.fields().forEach((name, field) -> object.put(name, toTree(field)));
     return object;
+  }
+
+  private static Map<String, @Nullable Object> named(String key, String name, String fullName) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    object.put(key, name);
+    if (!fullName.isEmpty()) {
+      object.put(FULL_NAME, fullName);
+    }
+    return object;
+  }
+
+  /** Tells whether a value needs version 3 of the format. */
+  static boolean hasFullName(Value value) {
+    return (value instanceof Value.Symbol symbol && !symbol.fullName().isEmpty())
+        || (value instanceof Value.Struct struct && !struct.fullName().isEmpty())
+        || value.parts().stream().anyMatch(ValueJson::hasFullName);
   }
 
   static List<@Nullable Object> toTrees(List<Value> values) {
@@ -70,13 +86,15 @@ final class ValueJson {
   }
 
   private static Value fromObject(Map<?, ?> object) {
+    String fullName = object.get(FULL_NAME) instanceof String name ? name : "";
     if (object.get(TYPE) instanceof String type) {
       Map<String, Value> fields = new LinkedHashMap<>();
       object.forEach((name, field) -> fields.put((String) name, fromTree(field)));
       fields.remove(TYPE);
-      return new Value.Struct(type, fields);
+      fields.remove(FULL_NAME);
+      return new Value.Struct(type, fields, fullName);
     } else if (object.get(SYMBOL) instanceof String text) {
-      return new Value.Symbol(text);
+      return new Value.Symbol(text, fullName);
     } else if (object.get(SET) instanceof List<?> elements) {
       return new Value.Members(fromTrees(elements));
     } else if (object.get(MAP) instanceof List<?> pairs) {

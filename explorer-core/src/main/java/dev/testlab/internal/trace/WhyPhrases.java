@@ -1,6 +1,7 @@
 package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
@@ -10,6 +11,8 @@ import java.util.List;
 
 /** Puts a change to a failing run into words. Each phrase follows "passes". */
 final class WhyPhrases {
+  private static final int MAX_NAME_CHARS = 200;
+
   private final StepTable table;
   private final Narrator narrator;
   private final List<Move> moves;
@@ -64,6 +67,15 @@ final class WhyPhrases {
     Event second = moves.get(step).event;
     boolean readAlike = narrator.labelOf(first).equals(narrator.labelOf(second));
     String secondAgain = again(second, step, readAlike);
+    List<String> names =
+        Excerpts.of(name(first, readAlike), name(second, readAlike), MAX_NAME_CHARS);
+    if (names.get(0).equals(names.get(1))
+        && !narrator.typeOf(first).equals(narrator.typeOf(second))) {
+      names =
+          List.of(
+              names.get(0) + " (" + narrator.typeOf(first) + ")",
+              names.get(1) + " (" + narrator.typeOf(second) + ")");
+    }
     boolean sharesVerb =
         first.kind == Event.Kind.MESSAGE
             && second.kind == Event.Kind.MESSAGE
@@ -71,11 +83,11 @@ final class WhyPhrases {
     return "if "
         + table.nameOf(first.receiver)
         + verb(first)
-        + name(first, readAlike)
+        + names.get(0)
         + again(first, step, readAlike)
         + " before"
         + (sharesVerb ? " " : " it" + verb(second))
-        + name(second, readAlike)
+        + names.get(1)
         + secondAgain;
   }
 
@@ -104,7 +116,7 @@ final class WhyPhrases {
     }
     String name =
         inFull || narrator.labelOf(event).isEmpty() || narrator.value(event) instanceof Value.Text
-            ? narrator.value(event).show()
+            ? narrator.show(narrator.value(event))
             : narrator.labelOf(event);
     return event.kind == Event.Kind.TIMER
         ? "its timer " + name

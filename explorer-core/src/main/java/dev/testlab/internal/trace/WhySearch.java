@@ -3,6 +3,7 @@ package dev.testlab.internal.trace;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Run;
@@ -66,13 +67,17 @@ public final class WhySearch {
   }
 
   /**
-   * {@code replay} is what {@code replayer} last returned. Returns null if that is no failure, or
-   * nothing near it passes.
+   * {@code replay} is what {@code replayer} last returned. Returns null if that is no failure,
+   * nothing near it passes, or the time runs out.
    */
   public static @Nullable Why find(Semantics semantics, Replayer replayer, Replay replay) {
-    return replay.status() != Replay.Status.REPRODUCED || replay.taken().steps().isEmpty()
-        ? null
-        : new WhySearch(semantics, replayer, replay.taken()).find();
+    try {
+      return replay.status() != Replay.Status.REPRODUCED || replay.taken().steps().isEmpty()
+          ? null
+          : new WhySearch(semantics, replayer, replay.taken()).find();
+    } catch (Cancelled e) {
+      return null;
+    }
   }
 
   private @Nullable Why find() {
@@ -313,7 +318,9 @@ public final class WhySearch {
   }
 
   private Run<Move> then(Run<Move> run, Move move) {
-    steps++;
+    semantics.handlers.requireTime();
+    // A step copies its state.
+    steps += 1 + run.state.length / 64;
     return run.then(move, semantics.successor(run.state, move));
   }
 }

@@ -63,6 +63,9 @@ public interface Scope {
    */
   void reachOutside(String action, String name, boolean staysOpen);
 
+  /** Hears of a value in a redacted field. */
+  void noteSecret(Object value);
+
   /** Returns a test of whether the code has changed, from now on, anything that outlives it. */
   BooleanSupplier watchChanges();
 

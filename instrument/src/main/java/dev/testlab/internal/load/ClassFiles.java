@@ -14,6 +14,7 @@ import java.lang.ref.SoftReference;
 import java.net.URL;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,7 +44,7 @@ final class ClassFiles {
 
   /** {@code bytes} are rewritten. */
   @SuppressWarnings("ArrayRecordComponent")
-  record ClassFile(byte[] bytes, URL url, String home, boolean isOwn) {}
+  record ClassFile(byte[] bytes, URL url, String home, boolean isOwn, List<Object> secrets) {}
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Rewritten(byte[] original, byte[] bytes) {}
@@ -110,7 +111,14 @@ final class ClassFiles {
     boolean isOwn =
         !url.getProtocol().equals("jar") || place.equals(home) || name.startsWith(organisation);
     try {
-      return Optional.of(new ClassFile(rewritten(url, isOwn), url, place, isOwn));
+      byte[] bytes = rewritten(url, isOwn);
+      return Optional.of(
+          new ClassFile(
+              bytes,
+              url,
+              place,
+              isOwn,
+              isOwn ? supertypes.redactedConstantsNear(bytes) : List.of()));
     } catch (RuntimeException e) {
       throw new LinkageError("cannot rewrite " + name + " of " + place + ": " + e, e);
     }

@@ -40,6 +40,9 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
 
     /** Gets the static fields of a class of the user's own, once they have their first values. */
     void initialised(List<Field> statics);
+
+    /** Gets a redacted constant that a class may use. */
+    void noteSecret(Object constant);
   }
 
   private record Running(@Nullable Scope outerScope, int outerVariations, Runnable end) {}
@@ -97,6 +100,7 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
     if (file.isOwn()) {
       own.add(name);
     }
+    file.secrets().forEach(listener::noteSecret);
     URL home = null;
     try {
       home = file.home().startsWith("file:") ? URI.create(file.home()).toURL() : null;

@@ -6,6 +6,7 @@ import dev.testlab.internal.hashing.Hashes;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -20,6 +21,8 @@ import org.objectweb.asm.Type;
 /** Rewrites one class. It adds no member but private static bridges, and a static initialiser. */
 public final class ClassRewriter extends ClassVisitor {
   private final ClassReader reader;
+  private final Supertypes supertypes;
+  private final Set<String> redacted;
   final Rules rules;
   final boolean isOwn;
   private final Map<String, Bridge> bridges = new LinkedHashMap<>();
@@ -30,10 +33,13 @@ public final class ClassRewriter extends ClassVisitor {
   /** A method that makes one call, to stand for a method reference to what is rewritten. */
   private record Bridge(Call call, String descriptor, int line) {}
 
-  private ClassRewriter(ClassReader reader, ClassWriter writer, Rules rules, boolean isOwn) {
+  private ClassRewriter(
+      ClassReader reader, ClassWriter writer, Supertypes supertypes, boolean isOwn) {
     super(Opcodes.ASM9, writer);
     this.reader = reader;
-    this.rules = rules;
+    this.supertypes = supertypes;
+    this.rules = new Rules(supertypes);
+    this.redacted = RedactedFields.of(reader).names;
     this.isOwn = isOwn;
   }
 
@@ -43,7 +49,7 @@ public final class ClassRewriter extends ClassVisitor {
   public static byte[] rewrite(byte[] classFile, Supertypes supertypes, boolean isOwn) {
     ClassReader reader = new ClassReader(classFile);
     ClassWriter writer = new ClassWriter(0);
-    reader.accept(new ClassRewriter(reader, writer, new Rules(supertypes), isOwn), 0);
+    reader.accept(new ClassRewriter(reader, writer, supertypes, isOwn), 0);
     return writer.toByteArray();
   }
 
@@ -98,6 +104,14 @@ public final class ClassRewriter extends ClassVisitor {
     return (access & Opcodes.ACC_BRIDGE) != 0
         ? next
         : new MethodRewriter(next, this, name, descriptor);
+  }
+
+  /**
+   * For a library it knows only the class's own fields, since reading more would slow every start.
+   */
+  boolean isRedacted(String type, String field) {
+    return (type.equals(reader.getClassName()) && redacted.contains(field))
+        || (isOwn && supertypes.isRedacted(type, field));
   }
 
   /** Returns how many locals a method has, which its code tells only at its end. */

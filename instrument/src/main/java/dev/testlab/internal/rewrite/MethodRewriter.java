@@ -1,6 +1,7 @@
 package dev.testlab.internal.rewrite;
 
 import dev.testlab.internal.hooks.Identity;
+import dev.testlab.internal.hooks.Redactions;
 import dev.testlab.internal.hooks.Texts;
 import java.util.Arrays;
 import org.objectweb.asm.Handle;
@@ -9,7 +10,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Rewrites the calls, comparisons, method references and concatenations of one method. */
+/**
+ * Rewrites the calls, comparisons, method references, concatenations and redacted fields of one
+ * method.
+ */
 final class MethodRewriter extends MethodVisitor {
   /** The most that a plan puts on the stack. */
   private static final int EXTRA_STACK = 6;
@@ -67,7 +71,24 @@ final class MethodRewriter extends MethodVisitor {
   @Override
   public void visitFieldInsn(int opcode, String type, String name, String descriptor) {
     opensEquals = false;
+    boolean isSecret = !"ZBC".contains(descriptor) && owner.isRedacted(type, name);
+    boolean writes = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
+    if (isSecret && writes) {
+      noteSecret(Type.getType(descriptor));
+    }
     super.visitFieldInsn(opcode, type, name, descriptor);
+    if (isSecret && !writes) {
+      noteSecret(Type.getType(descriptor));
+    }
+  }
+
+  /** Hands the hook the value on top of the stack, and leaves it there. */
+  private void noteSecret(Type type) {
+    hasChanged = true;
+    super.visitInsn(type.getSize() == 2 ? Opcodes.DUP2 : Opcodes.DUP);
+    Type taken =
+        type.getSort() >= Type.ARRAY ? OBJECT : type.getSort() == Type.SHORT ? Type.INT_TYPE : type;
+    Call.of(Redactions.class, "note", Type.getMethodDescriptor(Type.VOID_TYPE, taken)).emit(mv);
   }
 
   @Override

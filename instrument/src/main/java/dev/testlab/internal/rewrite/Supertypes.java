@@ -11,11 +11,16 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
 /**
- * Tells what a class extends from its class file, since loading it now could go round in a circle.
+ * Tells what a class extends and redacts from its class file, since loading it now could go round
+ * in a circle.
  */
 public final class Supertypes {
+  /** Marks the name of a class in a constant pool. */
+  private static final int CLASS_TAG = 7;
+
   private final Function<String, byte @Nullable []> classFiles;
   private final Map<String, List<String>> direct = new ConcurrentHashMap<>();
+  private final Map<String, RedactedFields> redacted = new ConcurrentHashMap<>();
 
   /** {@code classFiles} takes a name with slashes, and gives null for a class that is not there. */
   public Supertypes(Function<String, byte @Nullable []> classFiles) {
@@ -51,6 +56,40 @@ public final class Supertypes {
   String nearestOfJdk(String name) {
     List<String> above = isJdk(name) ? List.of() : directlyAbove(name);
     return above.isEmpty() ? name : nearestOfJdk(above.get(0));
+  }
+
+  /** Tells whether a field that a class declares or inherits is redacted. */
+  boolean isRedacted(String owner, String field) {
+    return !isJdk(owner)
+        && (redactedIn(owner).names.contains(field)
+            || directlyAbove(owner).stream().anyMatch(above -> isRedacted(above, field)));
+  }
+
+  /**
+   * Returns the redacted constants of each class that a class file names. The compiler copies a
+   * constant into the code that uses it, so no hook ever sees it read.
+   */
+  public List<Object> redactedConstantsNear(byte[] classFile) {
+    ClassReader reader = new ClassReader(classFile);
+    char[] buffer = new char[reader.getMaxStringLength()];
+    List<Object> constants = new ArrayList<>();
+    for (int item = 1; item < reader.getItemCount(); item++) {
+      int offset = reader.getItem(item);
+      if (offset > 0 && reader.readByte(offset - 1) == CLASS_TAG) {
+        constants.addAll(redactedIn(reader.readUTF8(offset, buffer)).constants);
+      }
+    }
+    return constants;
+  }
+
+  private RedactedFields redactedIn(String name) {
+    RedactedFields fields = redacted.get(name);
+    if (fields == null) {
+      byte[] classFile = isJdk(name) || name.startsWith("[") ? null : classFiles.apply(name);
+      fields = RedactedFields.of(classFile == null ? null : new ClassReader(classFile));
+      redacted.put(name, fields);
+    }
+    return fields;
   }
 
   /** The superclass comes first. */

@@ -80,7 +80,7 @@ public record Case(
               + ": "
               + known.issue());
     }
-    lines.add("signature: " + evidence.signature());
+    lines.add("signature: " + signature());
     lines.add("next: " + category.nextAction);
     if (artifact != null) {
       lines.add("artifact: " + artifact);
@@ -100,10 +100,16 @@ public record Case(
     if (known != null) {
       facts.put("issue", known.issue() + ", until " + known.expires());
     }
-    facts.put("signature", evidence.signature());
+    facts.put("signature", signature());
     facts.put("next", category.nextAction);
     return new Exhibit(
         title(), evidence.message(), facts, evidence.trace(), evidence.explanation(), rerun, false);
+  }
+
+  private String signature() {
+    return Objects.requireNonNullElse(
+        evidence.signature(),
+        "none, since the time for shrinking ran out; it may be a known failure");
   }
 
   private String history() {

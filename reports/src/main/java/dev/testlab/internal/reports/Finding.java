@@ -20,4 +20,8 @@ public record Finding(
   public int steps() {
     return violation.steps();
   }
+
+  public Finding with(@Nullable Why found) {
+    return new Finding(violation, stepsFound, found, traceFile, rerun);
+  }
 }

@@ -43,7 +43,7 @@ public final class JUnitXml {
       entries.add(
           new Entry(
               "failures",
-              failure.evidence().signature(),
+              failure.evidence().key(),
               Duration.ZERO,
               problem,
               failure.evidence().message() + "; rerun: " + failure.rerun(),

@@ -38,11 +38,17 @@ public record RunReport(
   }
 
   public Outcome outcome() {
-    List<Category> blocking = cases.stream().filter(Case::blocks).map(Case::category).toList();
+    List<Category> blocking =
+        cases.stream()
+            .filter(failure -> failure.blocks() && failure.evidence().hasSignature())
+            .map(Case::category)
+            .toList();
     if (!blocking.isEmpty()) {
       return blocking.stream().anyMatch(Category::failsTheRun) ? Outcome.FAILED : Outcome.ERROR;
     }
-    return failsIfIncomplete && !checks.stream().allMatch(Check::isComplete)
+    // What still blocks has no signature, and so may or may not be known.
+    return cases.stream().anyMatch(Case::blocks)
+            || (failsIfIncomplete && !checks.stream().allMatch(Check::isComplete))
         ? Outcome.INCOMPLETE
         : Outcome.PASSED;
   }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.model.World;
 import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.trace.Action;
@@ -110,8 +112,9 @@ public final class TraceTable {
                 boolean isFirst = before == null || step.cause().action() == Action.START;
                 lines.add(
                     Text.printable(field)
-                        + (isFirst ? " = " : " " + brief(requireNonNull(before).show()) + " → ")
-                        + brief(value.show()));
+                        + (isFirst
+                            ? " = " + brief(value.show())
+                            : " " + change(requireNonNull(before), value)));
               }
             });
     for (TraceStep.Send send : step.effect().sends()) {
@@ -123,9 +126,17 @@ public final class TraceTable {
       }
     }
     if (step.effect().thrown() != null) {
-      lines.add("throws " + brief(step.effect().thrown()));
+      String[] chain = step.effect().thrown().split(Throwables.CAUSED_BY, -1);
+      for (int i = 0; i < chain.length; i++) {
+        lines.add((i == 0 ? "throws " : "caused by ") + brief(chain[i]));
+      }
     }
     return lines;
+  }
+
+  private static String change(Value before, Value after) {
+    return Text.printable(
+        String.join(" → ", Excerpts.of(before.show(), after.show(), MAX_VALUE_CHARS)));
   }
 
   private static String brief(String text) {

@@ -12,6 +12,7 @@ import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.TraceFiles;
+import dev.testlab.internal.runner.Uninterrupted;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceWriter;
 import dev.testlab.internal.trace.Why;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -67,7 +69,7 @@ final class Artifacts {
 
   /** Returns the case with its folder and the command that replays it from there. */
   Case file(Case failure, @Nullable LoadedModel model, Consumer<String> notes) throws IOException {
-    String signature = failure.evidence().signature();
+    String signature = failure.evidence().key();
     if (written >= profile.budgets().retainedArtifacts()) {
       notes.accept(
           signature
@@ -83,14 +85,12 @@ final class Artifacts {
     if (model != null && full != null) {
       Trace.Origin origin = TraceFiles.origin(model, target);
       files.put(FULL, TraceWriter.write(full.with(origin)));
-      if (minimal != null) {
-        files.put(MINIMAL, TraceWriter.write(minimal.with(origin)));
-      }
+      files.put(MINIMAL, TraceWriter.write(Objects.requireNonNullElse(minimal, full).with(origin)));
       Why why = failure.evidence().explanation().why();
       if (why != null) {
         files.put(PASSING, PassingFile.write(why.passing().with(origin)));
       }
-      Path trace = target.resolve(minimal != null ? MINIMAL : FULL);
+      Path trace = target.resolve(MINIMAL);
       filed = failure.filed(target, trace, Commands.replay(model, trace));
     }
     files.put("report.txt", filed.text(profile.name()));
@@ -120,9 +120,8 @@ final class Artifacts {
   /** Leaves out what can be made again, until the rest fits the budget. */
   private void fit(Map<String, String> files, String signature, Consumer<String> notes) {
     for (String name : List.of(FULL, PASSING, "brief.md", "report.txt")) {
-      if (files.containsKey(name)
-          && (!name.equals(FULL) || files.containsKey(MINIMAL))
-          && isTooLarge(files)) {
+      if (files.containsKey(name) && isTooLarge(files)) {
+
         files.remove(name);
         notes.accept(
             "the artifact of " + signature + " has no " + name + ", to stay within artifact_size");

@@ -45,11 +45,16 @@ final class Casebook {
     return cases.containsKey(signature);
   }
 
+  boolean isKnown(String signature) {
+    return known.containsKey(signature);
+  }
+
   boolean blocksOn(String model, String invariant) {
     return cases.values().stream()
         .anyMatch(
             failure ->
                 failure.blocks()
+                    && failure.evidence().hasSignature()
                     && failure.evidence().scenario().model().equals(model)
                     && invariant.equals(failure.evidence().invariant()));
   }
@@ -64,15 +69,15 @@ final class Casebook {
 
   /** {@code model} is that of the evidence's traces. */
   void add(Evidence evidence, @Nullable LoadedModel model) {
-    Case earlier = cases.get(evidence.signature());
+    Case earlier = cases.get(evidence.key());
     if (earlier != null) {
-      cases.put(evidence.signature(), earlier.seenAgain());
+      cases.put(evidence.key(), earlier.seenAgain());
       return;
     }
     Case failure = classify(evidence);
-    cases.put(evidence.signature(), failure);
+    cases.put(evidence.key(), failure);
     try {
-      cases.put(evidence.signature(), artifacts.file(failure, model, notes::add));
+      cases.put(evidence.key(), artifacts.file(failure, model, notes::add));
     } catch (IOException e) {
       cannotWrite(e);
     }
@@ -93,11 +98,12 @@ final class Casebook {
             Commands.line(
                 List.of(),
                 List.of("run", "--config", config.file.toString(), "--profile", profile.name())));
-    cases.putIfAbsent(evidence.signature(), classify(evidence));
+    cases.putIfAbsent(evidence.key(), classify(evidence));
   }
 
   private Case classify(Evidence evidence) {
-    KnownFailure entry = evidence.isUnconfirmed() ? null : known.get(evidence.signature());
+    KnownFailure entry =
+        evidence.isUnconfirmed() || !evidence.hasSignature() ? null : known.get(evidence.key());
     Category category =
         entry != null && !today.isAfter(entry.expires()) ? Category.KNOWN : evidence.category();
     String owner =
@@ -130,19 +136,6 @@ final class Casebook {
    */
   List<String> notes(List<Check> checks) {
     List<String> all = new ArrayList<>(notes);
-    for (Case failure : cases.values()) {
-      Evidence evidence = failure.evidence();
-      if (failure.category() == Category.KNOWN
-          && evidence.full() != null
-          && evidence.seed().isEmpty()) {
-        all.add(
-            "the known failure "
-                + evidence.signature()
-                + " may hide other violations of "
-                + evidence.invariant()
-                + ", since only a seeded search reports more than one");
-      }
-    }
     for (String signature : known.keySet()) {
       boolean wasSought =
           checks.stream()

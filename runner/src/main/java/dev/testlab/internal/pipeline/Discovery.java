@@ -14,6 +14,7 @@ import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.runner.Commands;
+import dev.testlab.internal.runner.Deadline;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.RegressionFolder;
@@ -37,6 +38,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Runs the searches and replays of a profile, and hands what they find to the pipeline. */
 final class Discovery {
@@ -44,7 +46,7 @@ final class Discovery {
    * Of the runs that violate one property, this many are shrunk to see whether they show different
    * bugs.
    */
-  private static final int SAMPLES = 32;
+  private static final int SAMPLES = Request.MAX_VIOLATIONS / 2;
 
   /** Twice the start of a JVM that compiles a model, with room to spare. */
   private static final Duration CONFIRMATION_TIME = Duration.ofSeconds(20);
@@ -78,19 +80,25 @@ final class Discovery {
           request.maxTime = searchTime(job.budgets(), share.minusNanos(System.nanoTime() - start));
           Exploration exploration = new Runner(request).search(model);
           addUntraced(scenario, exploration, rerun);
-          new Pipeline(
+          Violations violations =
+              new Violations(
                   model,
-                  scenario,
-                  job.budgets(),
+                  request,
                   deadline,
-                  casebook,
-                  violation -> rediscover(job, violation))
-              .examine(
-                  violations(exploration, request, model).stream()
-                      .filter(violation -> violation.trace() != null)
-                      .toList());
+                  new Pipeline(
+                      model,
+                      scenario,
+                      job.budgets(),
+                      deadline,
+                      casebook,
+                      violation -> rediscover(job, violation)));
+          violations.examine(exploration);
           ExplorationReport report =
-              new ExplorationReport(job.model(), exploration, List.of(), exploration.notes());
+              new ExplorationReport(
+                  job.model(),
+                  exploration,
+                  List.of(),
+                  Stream.concat(exploration.notes().stream(), violations.gaps.stream()).toList());
           Stop stop = exploration.coverage().stop();
           return new Check(
               scenario,
@@ -100,29 +108,10 @@ final class Discovery {
                       ? report.message()
                       : ExplorationReport.whyStopped(stop) + " after " + report.covered())
                   .replaceAll(" \\(--max-\\w+\\)", ""),
-              exploration.error() == null && (stop == Stop.COMPLETE || stop == Stop.SAMPLED),
+              exploration.error() == null && stop.isFinished() && violations.gaps.isEmpty(),
               since(start),
               report);
         });
-  }
-
-  /**
-   * A mistake in the model that the search met late must not hide a violation that it met early.
-   */
-  private List<Violation> violations(Exploration exploration, Request request, LoadedModel model) {
-    ModelError error = exploration.error();
-    if (error == null || error.kind != ModelError.Kind.MISTAKE || deadline.hasPassed()) {
-      return exploration.violations();
-    }
-    Request untilFirst = request.copy();
-    untilFirst.keepGoing = false;
-    untilFirst.checkpoint = null;
-    untilFirst.maxTime =
-        Collections.max(
-            List.of(
-                Duration.ofMillis(1),
-                Deadline.shorter(request.maxTime, deadline.left().dividedBy(2))));
-    return new Runner(untilFirst).search(model).violations();
   }
 
   /** Tells whether a search that ran out of time after {@code spent} is worth another go. */

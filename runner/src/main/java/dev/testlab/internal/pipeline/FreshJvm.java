@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.reports.Category;
+import dev.testlab.internal.runner.Deadline;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.trace.Trace;

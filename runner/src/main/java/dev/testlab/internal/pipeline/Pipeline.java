@@ -1,18 +1,25 @@
 package dev.testlab.internal.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.config.Budgets;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.reports.Text;
+import dev.testlab.internal.runner.Deadline;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Takes the violations of one search through confirmation, shrinking and a second confirmation. */
@@ -24,6 +31,8 @@ final class Pipeline {
   private final Deadline deadline;
   private final Casebook casebook;
   private final Function<Violation, String> rerun;
+  private Duration shrinkTime;
+  private boolean hasUnsigned;
 
   /** {@code rerun} gives a command that finds a violation again. */
   Pipeline(
@@ -36,6 +45,7 @@ final class Pipeline {
     this.model = model;
     this.scenario = scenario;
     this.budgets = budgets;
+    this.shrinkTime = budgets.shrinkTime();
     this.deadline = deadline;
     this.casebook = casebook;
     this.rerun = rerun;
@@ -55,33 +65,41 @@ final class Pipeline {
     // Time is left for the second confirmation, which can only be quicker.
     Deadline shrinking =
         Deadline.in(
-            Deadline.shorter(
-                budgets.shrinkTime(), deadline.left().minus(confirming.multipliedBy(2))));
+            Deadline.shorter(shrinkTime, deadline.left().minus(confirming.multipliedBy(2))));
     for (int i = 0; i < suspects.size(); i++) {
       suspects.get(i).hear(Stage.Name.CONFIRMATION, testimonies.get(i));
-    }
-
-    int unshrunk = 0;
-    for (Suspect suspect : suspects) {
-      boolean isConfirmed = suspect.category == Category.PRODUCT;
-      // Until a failure of the invariant blocks the run, any other may be the one that should.
-      boolean isFirst =
-          isConfirmed && !casebook.blocksOn(scenario.model(), suspect.violation.invariant());
-      if (isConfirmed && (isFirst || !shrinking.hasPassed())) {
-        shrink(suspect, shrinking);
+      if (suspects.get(i).category == Category.PRODUCT) {
+        shrink(suspects.get(i), shrinking);
       }
-      // The signature of a half-shrunk trace is its own, and one bug would be reported many times.
-      if (suspect.category == Category.PRODUCT && !isFirst && !suspect.isMinimal()) {
-        unshrunk++;
+    }
+    shrinkTime = shrinking.left();
+    List<Suspect> signed = suspects.stream().filter(Suspect::hasSignature).toList();
+    confirmAgain(signed);
+    signed.forEach(this::file);
+    fileUnsigned(suspects.stream().filter(suspect -> !suspect.hasSignature()).toList());
+  }
+
+  /** Tells whether a violation was filed with no signature. */
+  boolean hasUnsigned() {
+    return hasUnsigned;
+  }
+
+  /** Beside a failure of the same invariant that blocks the run anyway, they are only counted. */
+  private void fileUnsigned(List<Suspect> suspects) {
+    int counted = 0;
+    for (Suspect suspect : suspects) {
+      if (casebook.blocksOn(scenario.model(), suspect.violation.invariant())) {
+        counted++;
       } else {
+        hasUnsigned = true;
         file(suspect);
       }
     }
-    if (unshrunk > 0) {
+    if (counted > 0) {
       casebook.note(
           scenario.show()
               + ": "
-              + Text.count(unshrunk, "more violation")
+              + Text.count(counted, "more violation")
               + " could not be shrunk within the budgets, and may show other bugs");
     }
   }
@@ -95,15 +113,16 @@ final class Pipeline {
   }
 
   private void shrink(Suspect suspect, Deadline shrinking) {
+    if (shrinking.hasPassed()) {
+      suspect.ranOutOfTime();
+      return;
+    }
     try {
       suspect.shrunk(
           replays.shrink(
-              suspect.full,
-              model.program(),
-              shrinking.left(),
-              shrinking.hasPassed() ? 0 : budgets.shrinkAttempts()));
+              suspect.full, model.program(), shrinking.left(), budgets.shrinkAttempts()));
     } catch (Cancelled e) {
-      suspect.unshrunk(String.valueOf(e.getMessage()));
+      suspect.ranOutOfTime();
     } catch (ModelError | OutOfMemoryError e) {
       // The violation is confirmed, and stays so: what went wrong is a failure of its own.
       casebook.add(Triage.ofThrown(scenario, e, rerun.apply(suspect.violation)));
@@ -111,19 +130,35 @@ final class Pipeline {
     }
   }
 
-  private void file(Suspect suspect) {
-    if (suspect.category == Category.PRODUCT
-        && suspect.minimal != null
-        && !casebook.has(suspect.signature(scenario.model()))) {
-      suspect.hearAgain(FreshJvm.confirm(model, List.of(suspect.minimal.trace()), deadline).get(0));
-      if (suspect.category == Category.PRODUCT && !deadline.hasPassed()) {
-        suspect.explanation =
-            replays.explain(
-                suspect.minimal.trace(),
-                model.program(),
-                Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()));
+  /** Has one JVM replay the minimal trace of each failure that is new. */
+  private void confirmAgain(List<Suspect> suspects) {
+    Map<String, Suspect> fresh = new LinkedHashMap<>();
+    for (Suspect suspect : suspects) {
+      String key = suspect.key(scenario.model(), casebook::isKnown);
+      if (suspect.minimal != null && !casebook.has(key)) {
+        fresh.putIfAbsent(key, suspect);
       }
     }
-    casebook.add(suspect.evidence(scenario, rerun.apply(suspect.violation)), model);
+    List<Trace> traces =
+        fresh.values().stream().map(suspect -> requireNonNull(suspect.minimal).trace()).toList();
+    if (!traces.isEmpty()) {
+      Iterator<Testimony> testimonies = FreshJvm.confirm(model, traces, deadline).iterator();
+      fresh.values().forEach(suspect -> suspect.hearAgain(testimonies.next()));
+    }
+  }
+
+  private void file(Suspect suspect) {
+    String key = suspect.key(scenario.model(), casebook::isKnown);
+    if (suspect.category == Category.PRODUCT
+        && suspect.minimal != null
+        && !casebook.has(key)
+        && !deadline.hasPassed()) {
+      suspect.explanation =
+          replays.explain(
+              suspect.minimal.trace(),
+              model.program(),
+              Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()));
+    }
+    casebook.add(suspect.evidence(key, scenario, rerun.apply(suspect.violation)), model);
   }
 }

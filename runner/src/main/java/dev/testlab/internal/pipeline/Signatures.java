@@ -3,6 +3,7 @@ package dev.testlab.internal.pipeline;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.shrink.StepKinds;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,7 @@ final class Signatures {
    * For a confirmed failure: by the kinds of step that its minimal trace has, or by what it throws,
    * however it came to that.
    */
-  static String ofTrace(String model, Trace trace, Set<String> kinds) {
+  static String ofTrace(String model, Trace trace, Set<String> kinds, Predicate<String> isKnown) {
     List<TraceStep> told = trace.steps().isEmpty() ? trace.start() : trace.steps();
     String thrown = told.get(told.size() - 1).effect().thrown();
     if (thrown == null) {
@@ -40,10 +42,13 @@ final class Signatures {
             .map(start -> "\\b" + Pattern.quote(start.cause().node()) + "\\b")
             .collect(joining("|"));
     String step = kinds.stream().filter(kind -> kind.contains(StepKinds.THROWS)).collect(joining());
-    return of(
-        model,
-        trace.invariant(),
-        step + "\n" + thrown.replaceAll(nodes, "").replaceAll("-?\\d+", ""));
+    String[] chain =
+        thrown.replaceAll(nodes, "").replaceAll("-?\\d+", "").split(Throwables.CAUSED_BY, -1);
+    String outermost = of(model, trace.invariant(), step + "\n" + chain[0]);
+    // An entry that was stored before traces had causes stands for every cause.
+    return chain.length == 1 || isKnown.test(outermost)
+        ? outermost
+        : of(model, trace.invariant(), step + "\n" + String.join("\n", chain));
   }
 
   /**

@@ -9,11 +9,13 @@ import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.runner.Replays;
+import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One violation on its way through the pipeline. */
@@ -29,6 +31,7 @@ final class Suspect {
   Explanation explanation = Explanation.NONE;
 
   private String message;
+  private boolean isOutOfTime;
 
   Suspect(Violation violation, String discovery) {
     this.violation = violation;
@@ -49,13 +52,14 @@ final class Suspect {
 
   void shrunk(Replays.Minimal result) {
     minimal = result;
+    isOutOfTime = result.end() == Shrinker.End.TIME;
     message = result.message();
     StringJoiner detail = new StringJoiner(", ").add(Text.count(full.steps().size(), "step"));
     result.lengths().forEach((phase, steps) -> detail.add(steps + " after " + phase));
     stages.add(
         new Stage(
             Stage.Name.SHRINKING,
-            result.isMinimal() ? Stage.Outcome.DONE : Stage.Outcome.UNFINISHED,
+            result.end() == Shrinker.End.MINIMAL ? Stage.Outcome.DONE : Stage.Outcome.UNFINISHED,
             detail + "; " + Text.count(result.attempts(), "attempt")));
   }
 
@@ -76,19 +80,32 @@ final class Suspect {
     }
   }
 
-  boolean isMinimal() {
-    return minimal != null && minimal.isMinimal();
+  void ranOutOfTime() {
+    isOutOfTime = true;
+    stages.add(new Stage(Stage.Name.SHRINKING, Stage.Outcome.UNFINISHED, "the time ran out"));
   }
 
-  String signature(String model) {
+  /**
+   * How far a trace has shrunk when the time runs out depends on the machine, and no signature may.
+   */
+  boolean hasSignature() {
+    return !isOutOfTime;
+  }
+
+  /** Returns the signature, or what groups the violations of one invariant that have none. */
+  String key(String model, Predicate<String> isKnown) {
+    if (!hasSignature()) {
+      return Signatures.ofCategory(model, violation.invariant(), category, "unsigned");
+    }
     return category == Category.PRODUCT && minimal != null
-        ? Signatures.ofTrace(model, minimal.trace(), minimal.kinds())
+        ? Signatures.ofTrace(model, minimal.trace(), minimal.kinds(), isKnown)
         : Signatures.ofCategory(model, violation.invariant(), category, "");
   }
 
-  Evidence evidence(Scenario scenario, String rerun) {
+  Evidence evidence(String key, Scenario scenario, String rerun) {
     return new Evidence(
-        signature(scenario.model()),
+        key,
+        hasSignature(),
         category,
         scenario,
         violation.invariant(),

@@ -3,6 +3,7 @@ package dev.testlab.internal.pipeline;
 import dev.testlab.internal.disk.Folder;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.Evidence;
 import dev.testlab.internal.reports.Explanation;
@@ -37,7 +38,11 @@ final class Triage {
       message = "internal error of Testlab; please report it with the model: " + thrown;
     }
     // Where it happened, without the values and numbers that vary from run to run.
-    String place = message.replaceAll("\\[.*]|\\d", "").replaceFirst("(?s)[:.] .*", "");
+    String place =
+        message
+            .split(Throwables.CAUSED_BY, -1)[0]
+            .replaceAll("\\[.*]|\\d", "")
+            .replaceFirst("(?s)[:.] .*", "");
     return of(scenario, category, null, place, message, rerun);
   }
 
@@ -50,6 +55,7 @@ final class Triage {
       String rerun) {
     return new Evidence(
         Signatures.ofCategory(scenario.model(), invariant, category, subject),
+        true,
         category,
         scenario,
         invariant,

@@ -9,17 +9,22 @@ import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.Violation;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +38,10 @@ final class Attempts {
   private final long startNanos = System.nanoTime();
   private final Set<Integer> nodesThatHang = new HashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
+
+  /** Those of all start-ups so far. */
+  private final List<Violation> violations = new ArrayList<>();
+
   private Map<String, String> parameters;
   private boolean hasOutdatedCheckpoint;
   private boolean hasReplacedCheckpoint;
@@ -71,12 +80,10 @@ final class Attempts {
       if (result.coverage().stop().isFinal()) {
         storage.discard();
       }
-      Refinement next =
-          result.verdict() == Exploration.Verdict.VERIFIED && startUps != null
-              ? startUps.poll()
-              : null;
-      if (next == null) {
-        return result;
+      remember(result.violations());
+      Refinement next = goesOn(result) && startUps != null ? startUps.poll() : null;
+      if (next == null || violations.size() >= Request.MAX_VIOLATIONS) {
+        return result.with(violations, next == null ? result.coverage().stop() : Stop.VIOLATION);
       }
       refine(next);
     } catch (Supervisor.SpeculationHung e) {
@@ -107,6 +114,23 @@ final class Attempts {
     return null;
   }
 
+  /** Tells whether the model's other start-ups are still to be searched. */
+  private boolean goesOn(Exploration result) {
+    return result.error() == null
+        && result.coverage().stop() == Stop.COMPLETE
+        && result.unreached().isEmpty()
+        && (request.keepGoing || result.violations().isEmpty());
+  }
+
+  /** Only a profile wants more than one violation of a property. */
+  private void remember(List<Violation> found) {
+    Set<String> violated =
+        violations.stream().map(Violation::invariant).collect(Collectors.toSet());
+    found.stream()
+        .filter(violation -> request.samples > 1 || !violated.contains(violation.invariant()))
+        .forEach(violations::add);
+  }
+
   private void refine(Refinement refinement) {
     parameters = refinement.applyTo(parameters);
     notes.add(String.valueOf(refinement.getMessage()));
@@ -123,7 +147,7 @@ final class Attempts {
           .run(
               () -> {
                 Exploration result = explorer.explore(model.program(), parameters, origin);
-                if (startUps == null && result.verdict() == Exploration.Verdict.VERIFIED) {
+                if (startUps == null && goesOn(result)) {
                   startUps = new ArrayDeque<>(explorer.otherStartUps());
                 }
                 return result;

@@ -2,7 +2,11 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.explore.OtherViolations;
+import dev.testlab.internal.explore.StartUps;
 import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
@@ -11,7 +15,6 @@ import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Semantics;
@@ -30,7 +33,9 @@ import dev.testlab.internal.trace.Why;
 import dev.testlab.internal.trace.WhySearch;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,7 +56,6 @@ public final class Replays {
    *
    * @param kinds the kinds of step that it has, of which its signature is made
    * @param lengths the steps left after each phase of shrinking
-   * @param isMinimal false if a budget ran out first
    */
   public record Minimal(
       Trace trace,
@@ -59,7 +63,7 @@ public final class Replays {
       Set<String> kinds,
       Map<String, Integer> lengths,
       long attempts,
-      boolean isMinimal) {}
+      Shrinker.End end) {}
 
   private static final int MAX_TABLES = 16;
   private static final int MAX_KEPT_LOCALS = 20_000;
@@ -114,15 +118,56 @@ public final class Replays {
    */
   public ReplayReport replay(Trace trace, Program model) {
     try {
-      return new ReplayReport(
-          supervise(
-              trace,
-              model,
-              request.maxTime,
-              (semantics, control) -> Regression.check(semantics, trace)));
+      return new ReplayReport(checkEachStartUp(trace, model));
     } catch (ModelError e) {
       return stale(trace, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** An edit can move a failure to another hash order or draw of the code before the first step. */
+  private Replay checkEachStartUp(Trace trace, Program model) {
+    Deadline deadline = Deadline.in(request.maxTime);
+    List<String> others = new ArrayList<>();
+    Replay recorded =
+        supervise(
+            trace,
+            model,
+            request.maxTime,
+            (semantics, control) -> {
+              Replay replay = Regression.check(semantics, trace);
+              if (replay.status() == Replay.Status.FIXED) {
+                others.addAll(
+                    new StartUps(semantics.table, List.of(semantics.table.definition.jvm()))
+                        .others());
+              }
+              return replay;
+            });
+    for (String startUp : others) {
+      Map<String, String> parameters = new LinkedHashMap<>(trace.parameters());
+      parameters.put(Variant.START_UP, startUp);
+      Trace moved = trace.with(trace.origin(), parameters);
+      Replay replay =
+          supervise(
+              moved,
+              model,
+              deadline.left(),
+              (semantics, control) -> Regression.check(semantics, moved));
+      if (replay.status() == Replay.Status.REPRODUCED) {
+        return replay;
+      }
+    }
+    return recorded;
+  }
+
+  /** Searches for violations unlike {@code found}, whose traces must have the same parameters. */
+  public OtherViolations.Result searchPast(List<Trace> found, Program model, int most) {
+    return supervise(
+        found.get(0),
+        model,
+        request.maxTime,
+        (semantics, control) ->
+            new OtherViolations(semantics, ReducedSearch.auto(), request.settings(), control, most)
+                .search(found));
   }
 
   /**
@@ -160,7 +205,7 @@ public final class Replays {
    * Shrinks a trace that reproduces its violation.
    *
    * @throws ModelError if it does not, or the model cannot be run
-   * @throws Cancelled if the time runs out before shrinking has begun
+   * @throws Cancelled if the time runs out, and no shorter trace could be confirmed
    */
   public Minimal shrink(Trace trace, Program model, Duration maxTime, long maxAttempts) {
     return supervise(
@@ -176,8 +221,8 @@ public final class Replays {
                     + Objects.requireNonNullElse(replay.divergence(), replay.message()));
           }
           Counterexample run = replayer.counterexample();
-          semantics.handlers.ignoreCancellation();
-          Shrinker.Shrunk shrunk = Shrinker.shrink(run, semantics, maxAttempts, control::isStopped);
+          Shrinker.Shrunk shrunk = Shrinker.shrink(run, semantics, maxAttempts);
+          semantics.handlers.cancelWhen(control::isOverdue);
           Violation violation =
               new TraceBuilder(semantics).hiding(replayer).build(shrunk.run(), trace.origin());
           return new Minimal(
@@ -186,7 +231,7 @@ public final class Replays {
               new StepKinds(semantics.table).of(shrunk.run()),
               shrunk.lengths(),
               shrunk.attempts(),
-              shrunk.isMinimal());
+              shrunk.end());
         });
   }
 
@@ -262,9 +307,10 @@ public final class Replays {
                               () -> Definition.of(model, given, recorded, virtualTime),
                               control.watch),
                           () -> false);
-              semantics.handlers.cancelWhen(
-                  () -> control.reason() == Stop.TIME || control.reason() == Stop.INTERRUPT);
-              T result = job.apply(semantics, control);
+              semantics.handlers.cancelWhen(control::isOutOfTime);
+              T result =
+                  ModelError.hidingSecrets(
+                      semantics.table.definition.jvm(), () -> job.apply(semantics, control));
               if (tables.size() == MAX_TABLES) {
                 tables.clear();
               }

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** All that a user can ask of a run. Both the command line and the Java API fill one in. */
 public final class Request implements Cloneable {
   public static final Duration FOR_EVER = Duration.ofSeconds(Long.MAX_VALUE);
+
+  /** A profile examines this many different violations of one search. */
+  public static final int MAX_VIOLATIONS = 64;
+
   private static final int MAX_THREADS = 1_024;
 
   public Map<String, String> parameters = Map.of();

@@ -1,34 +1,31 @@
 package dev.testlab.internal.runner;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.Finding;
-import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
-import dev.testlab.internal.trace.Why;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one search under a supervisor. */
 public final class Runner {
   /**
-   * What shrinking and explaining may each take, at the least, once the search has used the time
-   * up.
+   * What shrinking and explaining may take together, at the least, once the search has used the
+   * time up.
    */
-  private static final Duration MIN_SHRINK_TIME = Duration.ofSeconds(1);
+  private static final Duration MIN_TIME_LEFT = Duration.ofSeconds(1);
 
   private final Request request;
 
@@ -40,26 +37,22 @@ public final class Runner {
     this.request = request;
   }
 
-  /** Searches, shrinks what a seeded search found, and writes the traces. */
+  /**
+   * Searches, and writes the traces. Only then does it shrink what a seeded search found, and
+   * explain, so that whatever stops those loses nothing.
+   */
   public ExplorationReport explore(LoadedModel model) {
     Exploration exploration = search(model);
-    List<Finding> findings = new ArrayList<>();
+    Deadline deadline =
+        Deadline.in(
+            Collections.max(List.of(MIN_TIME_LEFT, request.maxTime.minus(exploration.elapsed()))));
     List<String> notes = new ArrayList<>(exploration.notes());
+    List<Finding> findings = new ArrayList<>();
     for (Violation found : exploration.violations()) {
-      Violation violation =
-          found.seed().isPresent() ? shrunk(found, model, exploration.elapsed(), notes) : found;
-      Trace trace = violation.trace();
-      Why why =
-          trace == null
-              ? null
-              : new Replays(request)
-                  .explain(
-                      trace, model.program(), timeLeft(exploration.elapsed(), Replays.EXPLAIN_TIME))
-                  .why();
-      // On a thread of its own, because an interrupt of this one would close the file being
-      // written.
-      findings.add(Threads.call(() -> file(violation, found.steps(), why, model, notes)));
+      findings.add(file(found, found.steps(), model, notes));
     }
+    findings.replaceAll(finding -> shrunk(finding, model, deadline, notes));
+    findings.replaceAll(finding -> explained(finding, model, deadline));
     findings.sort(
         Comparator.comparingInt(
             finding -> finding.violation().trace() == null ? Integer.MAX_VALUE : finding.steps()));
@@ -71,42 +64,72 @@ public final class Runner {
     return new Attempts(model, request).run();
   }
 
-  private Duration timeLeft(Duration spent, Duration most) {
-    return Collections.min(
-        List.of(most, Collections.max(List.of(MIN_SHRINK_TIME, request.maxTime.minus(spent)))));
-  }
-
-  private Violation shrunk(Violation found, LoadedModel model, Duration spent, List<String> notes) {
+  private Finding shrunk(
+      Finding finding, LoadedModel model, Deadline deadline, List<String> notes) {
+    Violation found = finding.violation();
+    if (found.seed().isEmpty() || found.trace() == null) {
+      return finding;
+    }
     try {
       Replays.Minimal minimal =
           new Replays(request)
               .shrink(
-                  requireNonNull(found.trace()),
+                  found.trace(),
                   model.program(),
-                  timeLeft(spent, Replays.SHRINK_TIME),
+                  Deadline.shorter(Replays.SHRINK_TIME, deadline.left()),
                   Replays.SHRINK_ATTEMPTS);
-      if (!minimal.isMinimal()) {
+      if (minimal.end() != Shrinker.End.MINIMAL) {
         notes.add(
             "shrinking ran out of its budget, so the trace of "
                 + found.invariant()
                 + " may have steps to spare");
       }
-      return new Violation(found.invariant(), minimal.message(), minimal.trace(), found.seed());
+      return replace(
+          finding,
+          new Violation(found.invariant(), minimal.message(), minimal.trace(), found.seed()),
+          model,
+          notes);
     } catch (ModelError | Cancelled | OutOfMemoryError e) {
       notes.add("the trace of " + found.invariant() + " could not be shrunk: " + e.getMessage());
-      return found;
+      return finding;
     }
   }
 
-  private Finding file(
-      Violation violation,
-      int stepsFound,
-      @Nullable Why why,
-      LoadedModel model,
-      List<String> notes) {
+  /** The file of the longer trace goes only once that of the shorter is there. */
+  private Finding replace(
+      Finding longer, Violation shorter, LoadedModel model, List<String> notes) {
+    Finding filed =
+        file(
+            shorter, longer.steps(), model, longer.traceFile() == null ? new ArrayList<>() : notes);
+    if (longer.traceFile() == null || longer.traceFile().equals(filed.traceFile())) {
+      return filed;
+    } else if (filed.traceFile() == null) {
+      return longer;
+    }
+    try {
+      Files.deleteIfExists(longer.traceFile());
+    } catch (IOException e) {
+      // It is still a true trace.
+    }
+    return filed;
+  }
+
+  private Finding explained(Finding finding, LoadedModel model, Deadline deadline) {
+    Trace trace = finding.violation().trace();
+    return trace == null || deadline.hasPassed()
+        ? finding
+        : finding.with(
+            new Replays(request)
+                .explain(
+                    trace, model.program(), Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()))
+                .why());
+  }
+
+  private Finding file(Violation violation, int stepsFound, LoadedModel model, List<String> notes) {
+    Trace trace = violation.trace();
     Path file = null;
     try {
-      file = violation.trace() == null ? null : TraceFiles.write(violation.trace(), request.out);
+      file = trace == null ? null : Uninterrupted.call(() -> TraceFiles.write(trace, request.out));
     } catch (IOException e) {
       notes.add(
           "the trace could not be written to "
@@ -118,7 +141,7 @@ public final class Runner {
     return new Finding(
         violation,
         stepsFound,
-        why,
+        null,
         file,
         file == null ? Commands.explore(model, request) : Commands.replay(model, file));
   }

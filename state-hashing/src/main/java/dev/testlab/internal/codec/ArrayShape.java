@@ -1,11 +1,21 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 
 /** An array of anything. */
 final class ArrayShape extends Shape {
+  /** Arrays of bytes can be megabytes long, so their elements share these. */
+  private static final Value[] BYTES = new Value[256];
+
+  static {
+    for (int i = 0; i < BYTES.length; i++) {
+      BYTES[i] = new Value.Literal(Byte.toString((byte) i));
+    }
+  }
+
   private final Class<?> componentType;
 
   ArrayShape(Class<?> type) {
@@ -38,7 +48,12 @@ final class ArrayShape extends Shape {
 
   @Override
   Value describe(Object value, Describer describer) {
-    return new Value.Sequence(describer.elements(elements(value), false));
+    if (!(value instanceof byte[] bytes)) {
+      return new Value.Sequence(describer.elements(elements(value), false));
+    }
+    Value[] values = new Value[bytes.length];
+    Arrays.setAll(values, i -> BYTES[bytes[i] & 0xFF]);
+    return new Value.Sequence(Arrays.asList(values));
   }
 
   private static List<?> elements(Object array) {

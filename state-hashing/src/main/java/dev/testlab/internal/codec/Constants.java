@@ -67,9 +67,7 @@ final class Constants {
         return named;
       }
     }
-    Class<?>[] interfaces = type.getInterfaces();
-    Class<?> kind = interfaces.length == 0 ? Object.class : interfaces[0];
-    return new ConstantShape(Lambdas.lastingName(type), kind.getSimpleName() + " lambda", lambda);
+    return new ConstantShape(Lambdas.lastingName(type), FullNames.labelOf(type), lambda);
   }
 
   /**

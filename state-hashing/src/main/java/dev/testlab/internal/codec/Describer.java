@@ -25,7 +25,11 @@ final class Describer {
   }
 
   Value field(Field field, @Nullable Object value) {
-    return secrets.filter(field, value(value));
+    if (!secrets.isSecret.test(field)) {
+      return value(value);
+    }
+    secrets.remember(value);
+    return Secrets.HIDDEN;
   }
 
   Value value(@Nullable Object value) {
@@ -46,7 +50,7 @@ final class Describer {
     }
     Value description = shapes.ofClass(value).refine(value, shapes).describe(value, this);
     enclosing.remove(value);
-    return description;
+    return shapes.fullNames.apply(description, value.getClass());
   }
 
   private boolean isDescribable(Object constant) {

@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +102,6 @@ final class MirrorShape extends Shape {
     } else if (Shapes.isJdk(type) && (value instanceof Collection || value instanceof Map)) {
       return ViewShape.describeContent(value, describer);
     }
-    return new Value.Struct(ObjectShape.labelOf(type), fields.describe(value, describer));
+    return new Value.Struct(FullNames.labelOf(type), fields.describe(value, describer));
   }
 }

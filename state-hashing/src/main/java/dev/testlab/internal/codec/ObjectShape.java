@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -86,10 +87,6 @@ final class ObjectShape extends Shape {
 
   @Override
   Value describe(Object value, Describer describer) {
-    return new Value.Struct(labelOf(type), fields.describe(value, describer));
-  }
-
-  static String labelOf(Class<?> type) {
-    return type.isAnonymousClass() ? "(anonymous)" : type.getSimpleName();
+    return new Value.Struct(FullNames.labelOf(type), fields.describe(value, describer));
   }
 }

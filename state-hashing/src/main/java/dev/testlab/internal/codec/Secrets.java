@@ -2,47 +2,35 @@ package dev.testlab.internal.codec;
 
 import java.lang.reflect.Field;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps some fields out of descriptions, and remembers what they held, so that copies of it can be
- * taken out of other values and texts. Not for threads to share.
+ * taken out of other values and texts. Threads may share it.
  */
 public final class Secrets {
   /** Stands for whatever is hidden. */
   public static final Value HIDDEN = new Value.Symbol("(redacted)");
 
-  /** Anything shorter occurs everywhere by chance. */
-  private static final int MIN_CHARS = 3;
+  /** A secret goes before one that is part of it. */
+  private static final Comparator<String> LONGEST_FIRST =
+      Comparator.comparingInt(String::length).reversed().thenComparing(text -> text);
 
-  private final Predicate<Field> isSecret;
-
-  /** Longest first, so that a secret goes before one that is part of it. */
-  private final Set<String> spellings =
-      new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(text -> text));
+  final Predicate<Field> isSecret;
+  private final Set<String> spellings = ConcurrentHashMap.newKeySet();
 
   public Secrets(Predicate<Field> isSecret) {
     this.isSecret = isSecret;
   }
 
-  /** Returns what may be shown of a field. */
-  public Value filter(Field field, Value value) {
-    if (!isSecret.test(field)) {
-      return value;
-    }
-    remember(value);
-    return HIDDEN;
-  }
-
-  private void remember(Value value) {
-    value.parts().forEach(this::remember);
-    String text = value.show();
-    // Names of constants, and true, false and null, say nothing once the field is hidden.
-    boolean isData = value instanceof Value.Text || text.chars().anyMatch(Character::isDigit);
-    if (value.parts().isEmpty() && isData && text.length() >= MIN_CHARS) {
-      spellings.add(text);
+  /** Hides, from now on, all that {@code secret} holds at this moment. */
+  public void remember(@Nullable Object secret) {
+    if (secret != null && !spellings.contains(secret instanceof String text ? text : "")) {
+      Spellings.of(secret, spellings::add);
     }
   }
 
@@ -51,23 +39,48 @@ public final class Secrets {
     spellings.addAll(other.spellings);
   }
 
+  /**
+   * Forgets everything once there are more than {@code most} spellings, and tells whether it did.
+   */
+  public boolean clearBeyond(int most) {
+    boolean isFull = spellings.size() > most;
+    if (isFull) {
+      spellings.clear();
+    }
+    return isFull;
+  }
+
   public String scrub(String text) {
     String clean = text;
-    for (String spelling : spellings) {
+    for (String spelling :
+        spellings.stream().filter(text::contains).sorted(LONGEST_FIRST).toList()) {
       clean = clean.replace(spelling, HIDDEN.show());
     }
     return clean;
   }
 
-  /** Hides each string, number or symbol in {@code value} that holds a secret. */
+  /** Hides each string, number, symbol or array in {@code value} that holds a secret. */
   public Value scrub(Value value) {
     if (spellings.isEmpty()) {
       return value;
-    } else if (!value.parts().isEmpty()) {
-      return value.mapParts(this::scrub);
     }
-    return value instanceof Value.Struct || spellings.stream().noneMatch(value.show()::contains)
-        ? value
-        : HIDDEN;
+    List<Value> parts = value.parts();
+    if (parts.isEmpty()) {
+      return value instanceof Value.Struct || !isIn(value.show()) ? value : HIDDEN;
+    }
+    // A copy as characters or bytes is spread over the elements.
+    boolean isSpeltOut =
+        value instanceof Value.Sequence
+            && parts.stream().allMatch(Secrets::isCharacterOrByte)
+            && isIn(value.show());
+    return isSpeltOut ? HIDDEN : value.mapParts(this::scrub);
+  }
+
+  private static boolean isCharacterOrByte(Value value) {
+    return value.parts().isEmpty() && value.show().length() <= "-128".length();
+  }
+
+  private boolean isIn(String text) {
+    return spellings.stream().anyMatch(text::contains);
   }
 }

@@ -22,6 +22,7 @@ public final class Shapes {
   private final Map<Class<?>, Shape> byClass = new ConcurrentHashMap<>();
   private final Map<Long, Shape> byCode = new ConcurrentHashMap<>();
   final Set<Long> witnessedNames = ConcurrentHashMap.newKeySet();
+  final FullNames fullNames = new FullNames();
   final SharedObjects shared;
   final Detail detail;
   private final List<Adapter> adapters;
@@ -124,6 +125,7 @@ public final class Shapes {
         }
       }
       shape = register(choose(value));
+      fullNames.meet(type);
       byClass.put(type, shape);
     }
     return shape;

@@ -2,6 +2,7 @@ package dev.testlab.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,6 +130,6 @@ final class SubclassShape extends Shape {
   Value describe(Object value, Describer describer) {
     Map<String, Value> fields = new LinkedHashMap<>(own.describe(value, describer));
     fields.put("super", describer.value(plainTwin(value)));
-    return new Value.Struct(ObjectShape.labelOf(type), fields);
+    return new Value.Struct(FullNames.labelOf(type), fields);
   }
 }

@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.codec.Shape.Sharing;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.LinkedHashMap;
@@ -81,7 +82,7 @@ final class ThrowableShape extends Shape {
     if (Internals.get(value, "suppressedExceptions") instanceof List<?> list && !list.isEmpty()) {
       parts.put("getSuppressed()", describer.value(list));
     }
-    return new Value.Struct(ObjectShape.labelOf(type), parts);
+    return new Value.Struct(FullNames.labelOf(type), parts);
   }
 
   /** The JDK keeps the fields of its serialized forms from release to release. */

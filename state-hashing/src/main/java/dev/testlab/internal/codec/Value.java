@@ -15,8 +15,12 @@ import java.util.stream.Stream;
  * An object's content as plain data. It names classes only as text, and is the same in every JVM.
  */
 public sealed interface Value {
-  /** Orders by {@link #show}. Values that show alike, such as 1 and "1", still get one order. */
-  Comparator<Value> ORDER = Comparator.comparing(Value::show).thenComparing(Object::toString);
+  /**
+   * Orders by {@link #show} without full names, which depend on what else a search has met. Values
+   * that show alike, such as 1 and "1", still get one order.
+   */
+  Comparator<Value> ORDER =
+      Comparator.comparing((Value value) -> show(value, false)).thenComparing(Object::toString);
 
   /** Null, a boolean or a finite number, as JSON spells it. */
   record Literal(String text) implements Value {}
@@ -24,8 +28,16 @@ public sealed interface Value {
   /** A string. */
   record Text(String text) implements Value {}
 
-  /** A value shown by its name alone: an enum constant, an address, a date. */
-  record Symbol(String text) implements Value {}
+  /**
+   * A value shown by its name alone: an enum constant, an address, a date.
+   *
+   * @param fullName as in a {@link Struct}
+   */
+  record Symbol(String text, String fullName) implements Value {
+    public Symbol(String text) {
+      this(text, "");
+    }
+  }
 
   /** A list, an array, or any other collection with an order of its own. */
   record Sequence(List<Value> elements) implements Value {}
@@ -36,8 +48,17 @@ public sealed interface Value {
   /** A map. One with no order of its own is sorted by {@link #show}. */
   record Table(List<Map.Entry<Value, Value>> entries) implements Value {}
 
-  /** A record or another object, under its simple class name. */
-  record Struct(String type, Map<String, Value> fields) implements Value {}
+  /**
+   * A record or another object, under its simple class name.
+   *
+   * @param fullName empty unless another class has that name too. It is only for people: no hash
+   *     has it, and no replay compares it
+   */
+  record Struct(String type, Map<String, Value> fields, String fullName) implements Value {
+    public Struct(String type, Map<String, Value> fields) {
+      this(type, fields, "");
+    }
+  }
 
   /** Returns the values directly inside this one. A map's are its keys and values in turn. */
   default List<Value> parts() {
@@ -67,37 +88,42 @@ public sealed interface Value {
     } else if (this instanceof Struct struct) {
       Map<String, Value> fields = new LinkedHashMap<>(struct.fields());
       fields.replaceAll((name, field) -> change.apply(field));
-      return new Struct(struct.type(), fields);
+      return new Struct(struct.type(), fields, struct.fullName());
     }
     return this;
   }
 
   /** Returns the short form that people read, such as {@code Pay[m1/k1]} or {@code {a=1}}. */
   default String show() {
-    if (this instanceof Literal literal) {
-      return literal.text();
-    } else if (this instanceof Text text) {
-      return text.text().isEmpty() ? "\"\"" : text.text();
-    } else if (this instanceof Symbol symbol) {
-      return symbol.text();
-    } else if (this instanceof Sequence sequence) {
-      return join(sequence.elements(), "[", "]");
-    } else if (this instanceof Members members) {
-      return join(members.elements(), "{", "}");
-    } else if (this instanceof Table table) {
-      return table.entries().stream()
-          .map(entry -> entry.getKey().show() + "=" + entry.getValue().show())
-          .collect(joining(", ", "{", "}"));
-    }
-    Struct struct = (Struct) this;
-    return struct.type()
-        + (struct.fields().isEmpty() ? "" : join(struct.fields().values(), "[", "]"));
+    return show(this, true);
   }
 
-  private static String join(Collection<Value> values, String open, String close) {
+  private static String show(Value value, boolean fullNames) {
+    if (value instanceof Literal literal) {
+      return literal.text();
+    } else if (value instanceof Text text) {
+      return text.text().isEmpty() ? "\"\"" : text.text();
+    } else if (value instanceof Symbol symbol) {
+      return fullNames && !symbol.fullName().isEmpty() ? symbol.fullName() : symbol.text();
+    } else if (value instanceof Sequence sequence) {
+      return join(sequence.elements(), "[", "]", fullNames);
+    } else if (value instanceof Members members) {
+      return join(members.elements(), "{", "}", fullNames);
+    } else if (value instanceof Table table) {
+      return table.entries().stream()
+          .map(entry -> show(entry.getKey(), fullNames) + "=" + show(entry.getValue(), fullNames))
+          .collect(joining(", ", "{", "}"));
+    }
+    Struct struct = (Struct) value;
+    return (fullNames && !struct.fullName().isEmpty() ? struct.fullName() : struct.type())
+        + (struct.fields().isEmpty() ? "" : join(struct.fields().values(), "[", "]", fullNames));
+  }
+
+  private static String join(
+      Collection<Value> values, String open, String close, boolean fullNames) {
     StringJoiner text = new StringJoiner(", ", open, close);
     for (Value value : values) {
-      text.add(value.show());
+      text.add(show(value, fullNames));
     }
     return text.toString();
   }
