@@ -113,8 +113,22 @@ class ReportsTest extends ReportsTestBase {
     assertThat(run(onGitHub(Run.ROOT.resolve("models/src")), "retry-loop").out())
         .containsPattern("::error file=\\S*RetryLoop.java,line=\\d\\d,");
     race("always(\"at_once\", log, node -> false)");
+    Files.copy(
+        folder.resolve("Race.java"),
+        Files.createDirectories(folder.resolve(".testlab")).resolve("Race.java"));
     assertThat(run(onGitHub(folder), "Race.java").out())
         .contains("::error file=Race.java,line=8,title=at_once");
+  }
+
+  @Test
+  void aCancelledWorkflowSignalsTestlabAndKeepsItsReport() throws IOException {
+    for (String name : List.of("nightly.yml", "pull-request.yml")) {
+      assertThat(Run.ROOT.resolve("examples/checkout/.github/workflows/" + name))
+          .content()
+          .contains("run: exec testlab run")
+          .containsPattern("if: (always\\(\\)|.*cancelled\\(\\))")
+          .doesNotContain("vars.");
+    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.testlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.files.UserFiles;
+import dev.testlab.internal.json.Mapping;
 import dev.testlab.internal.runner.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,7 @@ class SparkClusterIT {
           "--webui-port",
           "0",
           "--cores",
-          "1",
+          worker.equals("worker1") ? "1" : "2",
           "--memory",
           "2g",
           "--work-dir",
@@ -144,6 +145,9 @@ class SparkClusterIT {
     Run run = explore(model, killsAnExecutor ? 40 : 0).assertExit(0);
     assertThat(run.json().longInteger("states"))
         .isEqualTo(Run.testlab("explore --json " + model).json().longInteger("states"));
+    // There is a partition for each of the three cores.
+    assertThat(Run.shell(home, "cat worker*/\"$(ls worker2 | tail -1)\"/*/stderr").out())
+        .contains("Running task 2.0 ");
   }
 
   @ParameterizedTest
@@ -156,8 +160,12 @@ class SparkClusterIT {
   }
 
   @Test
-  void sparkSubmitRunsASeededSearchOfACompiledModel() throws Exception {
+  void sparkSubmitRunsAProfileOfACompiledModelUnderKryo() throws Exception {
     String library = Commands.quote(Run.ROOT + "/cli/target/app/lib");
+    Files.writeString(
+        folder.resolve("testlab.yaml"),
+        "profiles: {p: {seed: 0, models: [{model: Failover, strategy: pct, budgets: {seeds: 20}},"
+            + " Failover]}}");
     Run found =
         Run.shell(
                 folder,
@@ -177,17 +185,19 @@ class SparkClusterIT {
                     "--master "
                         + master
                         + " --conf spark.ui.enabled=false --class dev.testlab.cli.Main",
+                    "--conf spark.serializer=org.apache.spark.serializer.KryoSerializer",
                     "--jars "
                         + library
                         + "/'*.jar' "
                         + Commands.quote(Run.ROOT + "/spark/target/testlab-spark.jar"),
-                    "explore Failover --classpath classes --strategy pct --spark submitted --json"))
+                    "run --profile p --classpath classes --spark submitted --json"))
             .assertExit(1);
-    assertThat(found.failure().longInteger("seed"))
-        .isEqualTo(
-            Run.testlab("explore --json --strategy pct --out", folder, Run.FAILOVER)
-                .failure()
-                .longInteger("seed"));
+    assertThat(found.json().list("checks"))
+        .extracting(check -> new Mapping(check, "a check").text("verdict"))
+        .containsExactly("violated", "violated");
+    assertThat(found.json().list("failures"))
+        .extracting(failure -> new Mapping(failure, "a failure").text("category"))
+        .containsOnly("product");
   }
 
   /** Kills an executor once the first worker's has finished that many tasks, unless that is 0. */

@@ -66,15 +66,21 @@ public final class Throwables {
    */
   public static String site(Throwable thrown) {
     return chainOf(thrown).stream()
-        .map(
-            link ->
-                link.getClass().getName()
-                    + usersFrames(link.getStackTrace())
-                        .map(Throwables::lineOf)
-                        .distinct()
-                        .limit(MAX_LINES_OF_SITE)
-                        .collect(joining()))
+        .map(link -> link.getClass().getName() + linesOf(link))
         .collect(joining(CAUSED_BY));
+  }
+
+  /** An exception with no stack trace has only its words to go by. */
+  private static String linesOf(Throwable thrown) {
+    String lines =
+        usersFrames(thrown.getStackTrace())
+            .map(Throwables::lineOf)
+            .distinct()
+            .limit(MAX_LINES_OF_SITE)
+            .collect(joining());
+    return lines.isEmpty()
+        ? " " + String.valueOf(thrown.getMessage()).replaceAll("\\d", "")
+        : lines;
   }
 
   /** Of a very long chain it keeps the beginning and the root. */

@@ -188,11 +188,13 @@ final class LevelWalk implements AutoCloseable {
         quota.queued.get()
             + trail.log.bytesInMemory()
             + (fingerprints == null ? 0 : fingerprints.bytes());
-    // The supervisor measured while the workers ran, and so counted what they had just allocated.
-    if (control.memory.allows(0)) {
-      control.allowSqueezing(true);
-    } else if (held < Math.max(MIN_BYTES_TO_GIVE_UP, control.memory.limitBytes / 16)) {
-      control.stop(Stop.MEMORY);
+    if (held < Math.max(MIN_BYTES_TO_GIVE_UP, control.memory.limitBytes / 16)) {
+      // The supervisor measured while the workers ran, and so counted what they had just allocated.
+      if (control.memory.allows(0)) {
+        control.allowSqueezing(true);
+      } else {
+        control.stop(Stop.MEMORY);
+      }
     } else if (!control.isStopped()) {
       quota.lowerTo(held / 2);
       settle();

@@ -1,5 +1,6 @@
 package dev.testlab.internal.shrink;
 
+import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,16 +42,22 @@ final class Follower {
   final Goal goal;
   final StepKinds kinds;
 
+  /**
+   * With a step of another kind the run could become another bug, which would then hide this one.
+   */
+  private final Set<String> allowedKinds;
+
   /** The steps tried, with those counted several times that take long. */
   long work;
 
   /** For {@link Mode#LOOKALIKE}: what was sent this time in the place of each recorded message. */
   private final Map<Event, Event> standIns = new HashMap<>();
 
-  Follower(Semantics semantics, Goal goal) {
+  Follower(Semantics semantics, Counterexample original) {
     this.semantics = semantics;
-    this.goal = goal;
+    this.goal = Goal.of(semantics, original);
     this.kinds = new StepKinds(semantics.table);
+    this.allowedKinds = kinds.withinReachOf(original);
   }
 
   /** Returns the run up to the violation, or null if there is none within {@code maxSteps}. */
@@ -76,7 +84,7 @@ final class Follower {
     Run<Move> run = from;
     for (int length = from.length; length < maxSteps && !goal.isMet(run); length++) {
       Move move = semantics.firstProgress(run.state, event -> true);
-      if (move == null || !goal.allows(move)) {
+      if (move == null || !goal.allows(move) || !allowedKinds.containsAll(kinds.of(move))) {
         return null;
       }
       count(run);

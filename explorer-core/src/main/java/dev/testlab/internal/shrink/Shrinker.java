@@ -1,7 +1,6 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
@@ -50,7 +49,7 @@ public final class Shrinker {
   private long attempts;
 
   private Shrinker(Semantics semantics, Counterexample original) {
-    this.follower = new Follower(semantics, Goal.of(semantics, original));
+    this.follower = new Follower(semantics, original);
     this.semantics = semantics;
     this.original = original;
     this.starts = original.starts();

@@ -7,9 +7,11 @@ import dev.testlab.internal.semantics.Narrator;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.trace.Action;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -51,10 +53,27 @@ public final class StepKinds {
   public List<String> of(Move move) {
     String node = table.classNameOf(move.event.receiver);
     String kind =
-        (node + " " + Action.of(move).word + " " + label(move.event)).strip()
+        kindOf(move.event, Action.of(move))
             + (move.thrown == null ? "" : THROWS + move.thrown.replaceAll(".*[.$]", ""));
     String fault = table.restart(move.event.receiver).kind.name().toLowerCase(Locale.ROOT);
     return move.interrupted ? List.of(kind, (node + " " + fault).strip()) : List.of(kind);
+  }
+
+  /**
+   * Returns the kinds that shrinking a run may leave it with: its own, and a delivery for one with
+   * a fault.
+   */
+  Set<String> withinReachOf(Counterexample run) {
+    Set<String> kinds = new HashSet<>(of(run));
+    kinds.add(Action.WAIT.word);
+    for (Move move : run.steps()) {
+      kinds.add(kindOf(move.event, Action.of(move.event.kind, Move.Fault.NONE)));
+    }
+    return kinds;
+  }
+
+  private String kindOf(Event event, Action action) {
+    return (table.classNameOf(event.receiver) + " " + action.word + " " + label(event)).strip();
   }
 
   boolean areAlike(Event one, Event other) {

@@ -33,7 +33,7 @@ public enum Action {
     return of(move.event.kind, move.fault);
   }
 
-  static Action of(Event.Kind kind, Move.Fault fault) {
+  public static Action of(Event.Kind kind, Move.Fault fault) {
     if (kind != Event.Kind.MESSAGE) {
       return valueOf(kind.name());
     }

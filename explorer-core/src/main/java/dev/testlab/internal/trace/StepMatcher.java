@@ -67,11 +67,9 @@ final class StepMatcher {
             : offered(state, cause).stream().filter(event -> event.receiver == node).toList();
     obstacle = "";
     List<StepRecorder.Recorded> ways = new ArrayList<>();
-    for (Event event : offered) {
-      if (matches(event, cause)) {
-        hasMatchedEvent = true;
-        addWays(state, from, event, cause, ways);
-      }
+    for (Event event : matching(offered, cause)) {
+      hasMatchedEvent = true;
+      addWays(state, from, event, cause, ways);
     }
     if (obstacle.isEmpty()) {
       obstacle =
@@ -104,6 +102,18 @@ final class StepMatcher {
       events.add(semantics.table.waitUntil(cause.millis()));
     }
     return events;
+  }
+
+  /** Of values that read alike, one with the recorded full name is the one that was meant. */
+  private List<Event> matching(List<Event> offered, TraceStep.Cause cause) {
+    List<Event> alike = offered.stream().filter(event -> matches(event, cause)).toList();
+    List<Event> named =
+        alike.size() < 2
+            ? alike
+            : alike.stream()
+                .filter(event -> narrator.value(event).equals(cause.message()))
+                .toList();
+    return named.isEmpty() ? alike : named;
   }
 
   private boolean matches(Event event, TraceStep.Cause cause) {

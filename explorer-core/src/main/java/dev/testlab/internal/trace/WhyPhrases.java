@@ -69,13 +69,6 @@ final class WhyPhrases {
     String secondAgain = again(second, step, readAlike);
     List<String> names =
         Excerpts.of(name(first, readAlike), name(second, readAlike), MAX_NAME_CHARS);
-    if (names.get(0).equals(names.get(1))
-        && !narrator.typeOf(first).equals(narrator.typeOf(second))) {
-      names =
-          List.of(
-              names.get(0) + " (" + narrator.typeOf(first) + ")",
-              names.get(1) + " (" + narrator.typeOf(second) + ")");
-    }
     boolean sharesVerb =
         first.kind == Event.Kind.MESSAGE
             && second.kind == Event.Kind.MESSAGE

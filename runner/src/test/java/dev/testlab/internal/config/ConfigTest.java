@@ -3,6 +3,7 @@ package dev.testlab.internal.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
@@ -182,7 +183,8 @@ class ConfigTest {
   void filesPastTheLimitsAreRefused() {
     assertThatThrownBy(() -> read("#".repeat(3 << 20))).hasMessageContaining("limit of 2 MB");
     assertThatThrownBy(() -> read("[".repeat(100_000))).hasMessageContaining("nested more than 50");
-    assertThatThrownBy(() -> read("profiles: &a {p: {<<: *a}}")).hasMessageContaining("no key p");
+    assertThatThrownBy(() -> read("profiles: &a {p: {<<: *a}}"))
+        .hasMessageContaining("checks nothing");
     assertThatThrownBy(
             () ->
                 Config.read(
@@ -240,5 +242,21 @@ class ConfigTest {
                             .optionalMapping("properties")
                             .keys()))
         .containsExactly(ProfileReader.KEYS, ProfileReader.MODEL_KEYS, Budgets.KEYS);
+  }
+
+  @Test
+  void ofTwoMergesTheFirstWinsWithAllThatItInherits() throws IOException {
+    Config config =
+        read(
+            """
+            profiles:
+              base: &base {models: [paxos]}
+              a: &a {<<: *base}
+              b: &b {models: [ledger], strategy: pct}
+              both: {<<: [*a, *b]}
+            """);
+    assertThat(config.profile("both").jobs())
+        .extracting(Job::model, Job::strategy)
+        .containsExactly(tuple("paxos", "pct"));
   }
 }

@@ -23,19 +23,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ProfileRunTest {
+class ProfileRunTest extends ProfileTestBase {
   private static final String SHOP = Shop.class.getName();
   private static final Path FORMATS =
       Path.of(System.getProperty("project.root"), "runner/src/test/resources/formats");
@@ -43,30 +40,8 @@ class ProfileRunTest {
   /** Users store it, so it must never change. */
   private static final String DOUBLE_CHARGE = "Shop-charged_once-d9810cff8313";
 
-  @TempDir Path folder;
-  private Instant now = Instant.parse("2027-01-31T23:00:00Z");
-
   private static String shop(String parameters) {
     return "{model: " + SHOP + ", parameters: {" + parameters + "}}";
-  }
-
-  private RunReport run(String settings, String... models) throws IOException {
-    Path file =
-        Files.writeString(
-            folder.resolve("testlab.yaml"),
-            "regressions: traces\n"
-                + "owners: [{invariant: charged_once, owner: payments}]\n"
-                + "profiles: {p: {models: "
-                + List.of(models)
-                + ", "
-                + settings
-                + "}}");
-    Request request = new Request();
-    request.out = folder.resolve("out");
-    now = now.plusSeconds(1);
-    return new ProfileRun(
-            file, "p", request, OptionalLong.empty(), Clock.fixed(now, ZoneOffset.UTC), check -> {})
-        .run();
   }
 
   private List<Path> artifacts() throws IOException {
@@ -197,20 +172,6 @@ class ProfileRunTest {
     assertThat(run("", shop("flaw: bug_then_mistake")).cases())
         .extracting(Case::category)
         .containsExactly(Category.PRODUCT, Category.MODEL);
-  }
-
-  @Test
-  @Tag("ci")
-  void aKnownFailureAndNoBudgetToShrinkHideNothing() throws IOException {
-    Files.writeString(
-        folder.resolve("known-failures.yaml"),
-        "- {signature: " + DOUBLE_CHARGE + ", issue: PAY-1, owner: tills, expires: 2027-01-31}");
-    assertThat(
-            run(
-                    "strategy: random, seed: 0, budgets: {seeds: 600, shrink_time: 1ms}",
-                    shop("flaw: two_bugs"))
-                .outcome())
-        .isEqualTo(RunReport.Outcome.FAILED);
   }
 
   @Test

@@ -28,7 +28,12 @@ class SqueezeTest {
   @TempDir Path folder;
 
   private static Coverage squeezedPast(long states, Storage storage, int threads) {
-    Control control = new Control(BUDGET_BYTES, Set.of(), new Watch(), storage, Engine.LOCAL);
+    return squeezedPast(states, storage, threads, BUDGET_BYTES);
+  }
+
+  private static Coverage squeezedPast(
+      long states, Storage storage, int threads, long budgetBytes) {
+    Control control = new Control(budgetBytes, Set.of(), new Watch(), storage, Engine.LOCAL);
     StepTable table =
         new StepTable(
             Definition.of(new Gather(), Map.of("parts", "5"), Map.of(), false), control.watch);
@@ -67,9 +72,10 @@ class SqueezeTest {
   }
 
   @Test
-  void aWalkThatHoldsLittleEnds() {
+  void aWalkThatHoldsLittleEndsOnlyIfTheHeapIsStillFull() {
     try (Storage storage = Storage.temporary(folder, BUDGET_BYTES)) {
-      assertThat(squeezedPast(1_000, storage, 1).stop()).isEqualTo(Stop.MEMORY);
+      assertThat(squeezedPast(0, storage, 1, 1 << 20).stop()).isEqualTo(Stop.MEMORY);
+      assertThat(squeezedPast(1_000, storage, 1, 1L << 30).stop()).isEqualTo(Stop.COMPLETE);
     }
   }
 

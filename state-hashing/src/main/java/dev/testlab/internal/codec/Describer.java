@@ -50,7 +50,7 @@ final class Describer {
     }
     Value description = shapes.ofClass(value).refine(value, shapes).describe(value, this);
     enclosing.remove(value);
-    return shapes.fullNames.apply(description, value.getClass());
+    return shapes.fullNames.apply(description, value);
   }
 
   private boolean isDescribable(Object constant) {

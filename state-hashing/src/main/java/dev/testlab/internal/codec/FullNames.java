@@ -11,7 +11,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class FullNames {
   private final Map<String, Set<Class<?>>> byLabel = new ConcurrentHashMap<>();
 
-  void meet(Class<?> type) {
+  void meet(Object value) {
+    Class<?> type =
+        value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     if (!type.isArray() && (type.isHidden() || !Shapes.isJdk(type))) {
       byLabel.computeIfAbsent(labelOf(type), unused -> ConcurrentHashMap.newKeySet()).add(type);
     }
@@ -27,7 +29,11 @@ final class FullNames {
   }
 
   /** Returns {@code description}, with a full name if another class has the same short one. */
-  Value apply(Value description, Class<?> type) {
+  Value apply(Value description, Object value) {
+    if (value instanceof Enum<?> constant && description instanceof Value.Symbol symbol) {
+      return new Value.Symbol(symbol.text(), nameOf(constant));
+    }
+    Class<?> type = value.getClass();
     String label =
         description instanceof Value.Struct struct
             ? struct.type()
@@ -39,6 +45,18 @@ final class FullNames {
     return description instanceof Value.Struct struct
         ? new Value.Struct(label, struct.fields(), nameOf(type, alike))
         : new Value.Symbol(label, label + " " + bodyOf(type));
+  }
+
+  private String nameOf(Enum<?> constant) {
+    Class<?> type = constant.getDeclaringClass();
+    Set<Class<?>> alike = byLabel.getOrDefault(labelOf(type), Set.of());
+    boolean isAmbiguous =
+        alike.size() > 1
+            && alike.stream()
+                .filter(other -> other != type && other.isEnum())
+                .flatMap(other -> Arrays.stream(other.getEnumConstants()))
+                .anyMatch(other -> ((Enum<?>) other).name().equals(constant.name()));
+    return isAmbiguous ? nameOf(type, alike) + "." + constant.name() : "";
   }
 
   /** Takes as much of the end of the name as tells it from the others. */

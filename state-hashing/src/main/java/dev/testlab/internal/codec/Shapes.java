@@ -125,7 +125,7 @@ public final class Shapes {
         }
       }
       shape = register(choose(value));
-      fullNames.meet(type);
+      fullNames.meet(value);
       byClass.put(type, shape);
     }
     return shape;

@@ -51,8 +51,8 @@ public sealed interface Value {
   /**
    * A record or another object, under its simple class name.
    *
-   * @param fullName empty unless another class has that name too. It is only for people: no hash
-   *     has it, and no replay compares it
+   * @param fullName empty unless another class has that name too. No hash has it, and a replay does
+   *     not require it
    */
   record Struct(String type, Map<String, Value> fields, String fullName) implements Value {
     public Struct(String type, Map<String, Value> fields) {
