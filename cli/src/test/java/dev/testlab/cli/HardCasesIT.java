@@ -105,7 +105,7 @@ class HardCasesIT {
   @Test
   void aReportThatCouldNotBeWrittenIsNotNamed() throws Exception {
     Files.writeString(folder.resolve("testlab.yaml"), "profiles: {p: {models: [ledger]}}");
-    Files.writeString(folder.resolve("out"), "in the way");
+    Files.writeString(Files.createDirectory(folder.resolve("out")).resolve("p"), "in the way");
     Run run = Run.shell(folder, "testlab run --profile p --out out").assertExit(4);
     assertThat(run.out() + run.err()).contains("cannot write to").doesNotContain("report.html");
   }

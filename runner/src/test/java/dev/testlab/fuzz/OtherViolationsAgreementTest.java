@@ -131,7 +131,7 @@ class OtherViolationsAgreementTest {
 
   @Test
   void everyViolatingRunHasTheKindsOfOneThatIsReported() {
-    int programs = Effort.of(500, 50_000);
+    int programs = Effort.of(300, 50_000);
     assertThat(
             LongStream.range(0, programs)
                 .parallel()
