@@ -98,6 +98,7 @@ public final class Leaky implements Model {
   @Redacted static Object shared = "";
 
   /** Every secret shows {@code digits}, whatever its type. */
+  @SuppressWarnings("UnnecessaryStringBuilder")
   static Object secret(Type type, long digits) {
     String text = "zebra" + digits;
     return switch (type) {
@@ -122,7 +123,7 @@ public final class Leaky implements Model {
     if (secret instanceof char[] chars) {
       return new String(chars);
     } else if (secret instanceof ByteBuffer buffer) {
-      return textOf(buffer.array());
+      return UTF_8.decode(buffer.duplicate()).toString();
     } else if (secret instanceof SecretKeySpec key) {
       return Base64.getEncoder().encodeToString(key.getEncoded());
     }

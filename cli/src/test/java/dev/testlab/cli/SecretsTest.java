@@ -111,7 +111,7 @@ class SecretsTest {
     assertClean(seed, folder);
     for (Path trace : UserFiles.list(folder)) {
       assertClean(seed, "the replay", Run.testlab("replay", trace).assertExit(1).out());
-      String format = TraceFormat.values()[seed % TraceFormat.values().length].word();
+      String format = List.of(TraceFormat.values()).get(seed % TraceFormat.values().length).word();
       assertClean(seed, format, Run.testlab("show --format " + format, trace).assertExit(0).out());
     }
   }

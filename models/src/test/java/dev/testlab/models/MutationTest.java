@@ -158,7 +158,7 @@ class MutationTest {
             "with new messages", withNewMessages(fixed),
             "with new names", fixed.with(Mutations.renameEveryType(fixed.text())));
     return variants.entrySet().stream()
-        .filter(variant -> variant.getValue() == fixed || !variant.getValue().equals(fixed))
+        .filter(variant -> variant.getKey().equals("alone") || !variant.getValue().equals(fixed))
         .map(
             variant -> {
               Replay replay = replay(bug, variant.getValue().compile(folder));

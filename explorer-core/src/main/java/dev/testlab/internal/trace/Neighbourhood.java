@@ -240,8 +240,9 @@ final class Neighbourhood {
   private void follow(Place place) {
     TraceStep step = trace.steps().get(place.position());
     boolean isTimed = semantics.table.definition.hasVirtualTime();
+    boolean isWait = isTimed && step.cause().millis() >= 0;
     boolean isTaken =
-        isTimed && step.cause().millis() >= 0
+        isWait
             ? followWait(place, step.cause().millis())
             : followEvent(place, step) || (isTimed && waitForTimer(place, step.cause()));
     if (!isTaken && !hasFollowedTheTrace) {
