@@ -16,12 +16,16 @@
 
   <modules>
     <module>api</module>
+    <module>testkit</module>
     <module>state-hashing</module>
     <module>instrument</module>
     <module>explorer-core</module>
+    <module>search</module>
     <module>dpor</module>
+    <module>traces</module>
     <module>reports</module>
     <module>runner</module>
+    <module>profiles</module>
     <module>junit</module>
     <module>models</module>
     <module>spark</module>
@@ -188,6 +192,22 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <!-- Modules test on the same random programs, and share what runs them. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.testlab</groupId>
-      <artifactId>testlab-runner</artifactId>
+      <artifactId>testlab-profiles</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

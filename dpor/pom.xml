@@ -12,8 +12,22 @@
   <dependencies>
     <dependency>
       <groupId>dev.testlab</groupId>
-      <artifactId>testlab-explorer-core</artifactId>
+      <artifactId>testlab-search</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-search</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

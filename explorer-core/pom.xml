@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>testlab-explorer-core</artifactId>
-  <description>The semantics, the step table, the search, traces and replay.</description>
+  <description>What a model means: its states and steps.</description>
 
   <dependencies>
     <dependency>
@@ -28,10 +28,6 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-    </dependency>
-  <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-math3</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.testlab</groupId>
-      <artifactId>testlab-explorer-core</artifactId>
+      <artifactId>testlab-traces</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -7,14 +7,9 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>testlab-runner</artifactId>
-  <description>The Java entry point; profiles, and the pipeline from discovery to triage.</description>
+  <description>The Java entry point: options, loading a model, and putting a search together.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.testlab</groupId>
-      <artifactId>testlab-explorer-core</artifactId>
-      <version>${project.version}</version>
-    </dependency>
     <dependency>
       <groupId>dev.testlab</groupId>
       <artifactId>testlab-dpor</artifactId>
@@ -28,16 +23,6 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
-    </dependency>
-  <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>3.0.9</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -55,6 +40,34 @@
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
       <version>3.3.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-testkit</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-search</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-dpor</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-traces</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -75,21 +88,5 @@
         </excludes>
       </resource>
     </resources>
-    <plugins>
-      <plugin>
-        <!-- The Spark engine is tested on the same random programs. -->
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
   </build>
 </project>

@@ -29,15 +29,29 @@
     </dependency>
     <dependency>
       <groupId>dev.testlab</groupId>
-      <artifactId>testlab-runner</artifactId>
+      <artifactId>testlab-models</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-testkit</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.testlab</groupId>
-      <artifactId>testlab-models</artifactId>
+      <artifactId>testlab-search</artifactId>
       <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-dpor</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -53,52 +53,38 @@ public interface Context<M> {
    * same step or a later one. Any other two fire in either order, since any time may pass between
    * steps.
    */
-  default void setTimer(M message, Duration delay) {
-    setTimer(message);
-  }
+  void setTimer(M message, Duration delay);
 
   /**
    * Reads this node's clock, which stands still within a handler and outlives a restart. The model
    * must declare {@link Setup#time}.
    */
-  default Instant now() {
-    throw new UnsupportedOperationException("now");
-  }
+  Instant now();
 
   /**
    * Records a copy of something done to the outside world, such as a capture or an e-mail. No
    * restart or crash takes it back, but one may strike just before or just after. Properties read
    * it through {@link NodeRef#effects}.
    */
-  default void effect(Object effect) {
-    throw new UnsupportedOperationException("effect");
-  }
+  void effect(Object effect);
 
   /** Returns this node's disk. */
-  default Disk disk() {
-    throw new UnsupportedOperationException("disk");
-  }
+  Disk disk();
 
   /**
    * Tells {@link Setup#linearizable} that this node, as a client, begins an operation. One that it
    * has not completed is given up, and may still take effect at any time.
    */
-  default void invoke(Object operation) {
-    throw new UnsupportedOperationException("invoke");
-  }
+  void invoke(Object operation);
 
   /**
    * Tells {@link Setup#linearizable} that this node's open operation has returned {@code result}.
    */
-  default void complete(@Nullable Object result) {
-    throw new UnsupportedOperationException("complete");
-  }
+  void complete(@Nullable Object result);
 
   /**
    * Tells {@link Setup#linearizable} that this node's open operation has failed, and certainly has
    * no effect.
    */
-  default void abort() {
-    throw new UnsupportedOperationException("abort");
-  }
+  void abort();
 }

@@ -1,7 +1,5 @@
 package dev.testlab;
 
-import dev.testlab.internal.api.NetworkRules;
-
 /**
  * How messages travel. A network is immutable: each method returns a new one.
  *
@@ -10,12 +8,12 @@ import dev.testlab.internal.api.NetworkRules;
 public interface Network {
   /** Returns the default network, which may deliver any message in flight next. */
   static Network unordered() {
-    return new NetworkRules(false, 0, 0, false);
+    return new RuledNetwork(false, 0, 0, false);
   }
 
   /** Returns a network that delivers only the oldest message of each sender-receiver pair. */
   static Network fifo() {
-    return new NetworkRules(true, 0, 0, false);
+    return new RuledNetwork(true, 0, 0, false);
   }
 
   /**

@@ -15,7 +15,7 @@ public interface NodeRef<N> extends View<N> {
    * crashed}.
    */
   default View<Boolean> isUp() {
-    return new Outside(this).map(Outside.Seen::isUp);
+    return new OutsideView(this).map(Outside.Seen::isUp);
   }
 
   /**
@@ -27,7 +27,7 @@ public interface NodeRef<N> extends View<N> {
       throw new IllegalArgumentException(
           "no effect is of the primitive type " + type + "; name its wrapper class");
     }
-    return new Outside(this)
+    return new OutsideView(this)
         .map(seen -> seen.effects().stream().filter(type::isInstance).map(type::cast).toList());
   }
 }

@@ -89,68 +89,51 @@ public interface Setup {
    * Context#choose} may be as unkind as they like, and under {@link Network#duplicating()} a
    * message that has been delivered need not come again.
    */
-  default <V> void eventually(String name, View<V> view, Predicate<? super V> holds) {
-    throw new UnsupportedOperationException("eventually");
-  }
+  <V> void eventually(String name, View<V> view, Predicate<? super V> holds);
 
   /**
    * Declares that in every fair run, whenever {@code trigger} is true, {@code response} is true
    * then or later.
    */
-  default <V> void leadsTo(
-      String name, View<V> view, Predicate<? super V> trigger, Predicate<? super V> response) {
-    throw new UnsupportedOperationException("leadsTo");
-  }
+  <V> void leadsTo(
+      String name, View<V> view, Predicate<? super V> trigger, Predicate<? super V> response);
 
   /**
    * Declares, at most once, that the operations which nodes {@linkplain Context#invoke invoke} and
    * {@linkplain Context#complete complete} can be put into one order that respects real time, and
    * in which a new object from {@code specification} gives the same results.
    */
-  default void linearizable(String name, Supplier<? extends Specification<?>> specification) {
-    throw new UnsupportedOperationException("linearizable");
-  }
+  void linearizable(String name, Supplier<? extends Specification<?>> specification);
 
   /**
    * Declares a node that Testlab cannot copy. Its state is the list of its events since it last
    * started, and it is rebuilt by replaying them; so it must be deterministic, and no two orders of
    * events give it the same state. Only its {@link Disk} outlives a restart.
    */
-  default <M, N extends Node<M>> NodeRef<N> opaque(
-      Address<M> address, Function<Environment<M>, N> factory) {
-    throw new UnsupportedOperationException("opaque");
-  }
+  <M, N extends Node<M>> NodeRef<N> opaque(Address<M> address, Function<Environment<M>, N> factory);
 
   /**
    * Lets the listed nodes crash, {@code budget} times in all, wherever a restart could strike and
    * inside a recovery. A crashed node loses what a restart loses, and stays down; a message
    * delivered to it is lost. A node is in at most one list of restarts or crashes.
    */
-  default Crashes crashes(int budget, List<? extends NodeRef<?>> nodes) {
-    throw new UnsupportedOperationException("crashes");
-  }
+  Crashes crashes(int budget, List<? extends NodeRef<?>> nodes);
 
   /**
    * Lets the network split 2 to 10 listed nodes into any two sides, {@code budget} times, one
    * partition at a time. A message that would cross is lost, unless it stays in flight until the
    * partition has healed, which it does before a run ends. Other nodes reach both sides.
    */
-  default Partitions partitions(int budget, List<? extends NodeRef<?>> nodes) {
-    throw new UnsupportedOperationException("partitions");
-  }
+  Partitions partitions(int budget, List<? extends NodeRef<?>> nodes);
 
   /**
    * Lets the {@link Disk} of each listed node tear up to {@code tears} writes that a restart or
    * crash finds not synced, and corrupt up to {@code corruptions} values that were.
    */
-  default void diskFaults(int tears, int corruptions, List<? extends NodeRef<?>> nodes) {
-    throw new UnsupportedOperationException("diskFaults");
-  }
+  void diskFaults(int tears, int corruptions, List<? extends NodeRef<?>> nodes);
 
   /** Gives every node a clock, and its timers their durations. */
-  default Time time() {
-    throw new UnsupportedOperationException("time");
-  }
+  Time time();
 
   /**
    * Lets each sort of timer fire at most {@code firings} times at each node; after that it does not
@@ -161,9 +144,7 @@ public interface Setup {
    * to hold and is violated if it never can. If 10,000 states do not tell, or 1,000 with an opaque
    * node, the result is incomplete.
    */
-  default void limitTimers(int firings) {
-    throw new UnsupportedOperationException("limitTimers");
-  }
+  void limitTimers(int firings);
 
   /**
    * Lets the model's code reach one place outside, which is otherwise refused before it happens: a
@@ -171,7 +152,5 @@ public interface Setup {
    * of the many times that a step is run, and no outcome may depend on what an earlier run left
    * there.
    */
-  default void allow(String name) {
-    throw new UnsupportedOperationException("allow");
-  }
+  void allow(String name);
 }

@@ -2,7 +2,6 @@ package dev.testlab;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.api.DerivedView;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -25,13 +24,13 @@ public interface View<V> {
   @SuppressWarnings("unchecked") // The engine passes one value per input, in order.
   default <W> View<W> map(Function<? super V, ? extends W> f) {
     requireNonNull(f, "f");
-    return new DerivedView<>(List.of(this), values -> f.apply((V) values.get(0)));
+    return new CombinedView<>(List.of(this), values -> f.apply((V) values.get(0)));
   }
 
   /** Returns the view of all {@code views} as one list, in their order. */
   @SuppressWarnings("unchecked") // As in map.
   static <V> View<List<V>> all(List<? extends View<? extends V>> views) {
-    return new DerivedView<>(List.copyOf(views), values -> (List<V>) values);
+    return new CombinedView<>(List.copyOf(views), values -> (List<V>) values);
   }
 
   /** Returns the view of {@code f} applied to two views. */
@@ -39,7 +38,7 @@ public interface View<V> {
   static <A, B, V> View<V> of(
       View<A> a, View<B> b, BiFunction<? super A, ? super B, ? extends V> f) {
     requireNonNull(f, "f");
-    return new DerivedView<>(
+    return new CombinedView<>(
         List.of(a, b), values -> f.apply((A) values.get(0), (B) values.get(1)));
   }
 }

@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The tracker's end of a fork that takes {@link Turns}. One of an older commit runs in one turn.
- */
+/** The tracker's end of a fork that takes {@link Turns}. */
 final class PausingFork implements Duel.Runner {
   private final ProcessBuilder command;
   private final List<String> lines = new ArrayList<>();

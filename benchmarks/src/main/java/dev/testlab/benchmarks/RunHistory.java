@@ -73,8 +73,6 @@ final class RunHistory {
   }
 
   static void write(Path file, List<Entry> entries) throws IOException {
-    // The first version that can tell it, so that the trackers of older commits read all they can.
-    boolean isLater = entries.stream().anyMatch(run -> run.regressed() || !run.gone().isEmpty());
     AtomicFiles.write(
         file,
         Json.write(
@@ -83,7 +81,7 @@ final class RunHistory {
                     "format",
                     FORMAT,
                     "version",
-                    isLater ? VERSION : 1,
+                    VERSION,
                     "runs",
                     entries.stream().map(RunHistory::tree).toList()))));
   }

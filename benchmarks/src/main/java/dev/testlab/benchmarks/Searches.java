@@ -2,24 +2,24 @@ package dev.testlab.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.replay.Replayer;
+import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.runner.ModelLoader;
-import dev.testlab.internal.sampling.Sampling;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.seeded.Sampling;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.stateless.StatelessSearch;
-import dev.testlab.internal.trace.Replayer;
 import dev.testlab.internal.trace.Trace;
-import dev.testlab.internal.trace.TraceBuilder;
 import java.util.List;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -75,7 +75,7 @@ public class Searches {
   }
 
   public static Settings settings(long runs) {
-    return new Settings(1, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, runs);
+    return new Settings(1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, runs);
   }
 
   @Benchmark

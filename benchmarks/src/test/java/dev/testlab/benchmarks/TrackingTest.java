@@ -96,7 +96,8 @@ class TrackingTest {
     Path sample = Path.of("src/test/resources/history-1.json");
     List<RunHistory.Entry> entries = RunHistory.read(sample);
     RunHistory.write(folder.resolve("copy.json"), entries);
-    assertThat(folder.resolve("copy.json")).hasSameTextualContentAs(sample);
+    assertThat(folder.resolve("copy.json"))
+        .hasContent(Files.readString(sample).replace("\"version\": 1", "\"version\": 2"));
     assertThat(
             Verdicts.isSlower(entries.get(0).samples(), entries.get(1).samples(), "codec", false))
         .isTrue();

@@ -1,8 +1,8 @@
 package dev.testlab.cli;
 
-import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.reports.RunReport;
-import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.result.Exploration;
 
 /** The exit codes, which scripts rely on. */
 final class ExitCodes {

@@ -4,8 +4,10 @@ import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Quantities;
+import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.StrategyKind;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -154,8 +156,8 @@ final class ExploreCommand implements Callable<Integer> {
   private Request request() {
     Request request = common.request();
     request.out = Objects.requireNonNullElse(out, request.out);
-    request.strategy = Objects.requireNonNullElse(strategy, request.strategy);
-    request.reduction = Objects.requireNonNullElse(reduction, request.reduction);
+    request.strategy = strategy == null ? request.strategy : StrategyKind.parse(strategy);
+    request.reductions = reduction == null ? request.reductions : Reductions.parse(reduction);
     request.threads = Objects.requireNonNullElse(threads, request.threads);
     request.seed = seed;
     request.swarm = swarm;

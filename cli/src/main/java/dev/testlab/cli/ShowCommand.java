@@ -3,8 +3,8 @@ package dev.testlab.cli;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.pipeline.ArtifactFolder;
-import dev.testlab.internal.reports.Exhibit;
 import dev.testlab.internal.reports.Explanation;
+import dev.testlab.internal.reports.FailureView;
 import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.reports.TraceFormat;
@@ -67,13 +67,13 @@ final class ShowCommand implements Callable<Integer> {
     request.classpath = ModelLoader.splitClasspath(classpath);
     file = ArtifactFolder.traceAt(file);
     Trace trace = TraceReader.read(file);
-    Exhibit exhibit =
-        Exhibit.of(
+    FailureView failureView =
+        FailureView.of(
             trace,
             withoutModel ? Explanation.NONE : explain(trace, request),
             Commands.replay(file, request.classpath),
             PassingFile.isOne(file));
-    console.out.print(TraceFormat.valueOf(format.toUpperCase(Locale.ROOT)).render(exhibit));
+    console.out.print(TraceFormat.valueOf(format.toUpperCase(Locale.ROOT)).render(failureView));
     return ExitCodes.PASSED;
   }
 

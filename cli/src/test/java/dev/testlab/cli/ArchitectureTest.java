@@ -1,7 +1,8 @@
 package dev.testlab.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -20,74 +21,48 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.testlab");
 
+  /** The packages of each module, in the direction in which data flows. */
+  private static final List<String[]> MODULES =
+      List.of(
+          new String[] {"dev.testlab", "dev.testlab.internal.api"},
+          internal("codec", "hashing", "packing", "heap"),
+          internal("load", "rewrite", "hooks"),
+          internal("model", "jvm", "semantics", "json", "files"),
+          internal("search", "store", "seeded", "liveness", "shrink", "live"),
+          internal("learned", "symmetry", "stateless"),
+          internal("trace", "replay", "explain", "result"),
+          internal("reports"),
+          new String[] {
+            "dev.testlab.runner", "dev.testlab.internal.runner", "dev.testlab.internal.explore"
+          },
+          internal("config", "pipeline"),
+          new String[] {"dev.testlab.junit", "dev.testlab.cli", "dev.testlab.models"});
+
   private static String[] internal(String... names) {
     return Stream.of(names).map(name -> "dev.testlab.internal." + name).toArray(String[]::new);
   }
 
   @Test
-  void modulesDependInOneDirection() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .ensureAllClassesAreContainedInArchitecture()
-        .layer("api")
-        .definedBy("dev.testlab", "dev.testlab.internal.api")
-        .layer("state-hashing")
-        .definedBy(internal("codec", "hashing", "packing", "heap"))
-        .layer("instrument")
-        .definedBy(internal("load", "rewrite", "hooks"))
-        .layer("explorer-core")
-        .definedBy(
-            internal(
-                "model",
-                "semantics",
-                "search",
-                "trace",
-                "explore",
-                "json",
-                "files",
-                "sampling",
-                "shrink",
-                "liveness",
-                "disk",
-                "jvm",
-                "live"))
-        .layer("dpor")
-        .definedBy(internal("dpor", "stateless"))
-        .layer("reports")
-        .definedBy(internal("reports"))
-        .layer("runner")
-        .definedBy(
-            "dev.testlab.runner",
-            "dev.testlab.internal.runner",
-            "dev.testlab.internal.config",
-            "dev.testlab.internal.pipeline")
-        .layer("junit")
-        .definedBy("dev.testlab.junit")
-        .layer("cli")
-        .definedBy("dev.testlab.cli")
-        .layer("models")
-        .definedBy("dev.testlab.models")
-        .whereLayer("api")
-        .mayNotAccessAnyLayer()
-        .whereLayer("state-hashing")
-        .mayNotAccessAnyLayer()
-        .whereLayer("instrument")
-        .mayOnlyAccessLayers("state-hashing")
-        .whereLayer("explorer-core")
-        .mayOnlyAccessLayers("api", "state-hashing", "instrument")
-        .whereLayer("dpor")
-        .mayOnlyAccessLayers("api", "state-hashing", "instrument", "explorer-core")
-        .whereLayer("reports")
-        .mayOnlyAccessLayers("state-hashing", "explorer-core")
-        .whereLayer("runner")
-        .mayOnlyBeAccessedByLayers("cli", "junit")
-        .whereLayer("junit")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("cli")
-        .mayNotBeAccessedByAnyLayer()
-        .whereLayer("models")
-        .mayNotBeAccessedByAnyLayer()
+  void aModuleKnowsNothingOfThoseAfterIt() {
+    for (int module = 0; module < MODULES.size() - 1; module++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(MODULES.get(module))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(
+              MODULES.stream().skip(module + 1L).flatMap(Stream::of).toArray(String[]::new))
+          .check(CLASSES);
+    }
+    classes()
+        .should()
+        .resideInAnyPackage(MODULES.stream().flatMap(Stream::of).toArray(String[]::new))
         .check(CLASSES);
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

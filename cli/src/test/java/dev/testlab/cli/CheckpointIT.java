@@ -44,7 +44,7 @@ class CheckpointIT {
   @BeforeAll
   static void compileTheModel() {
     String api = ModelLoader.homeOf(Model.class).orElseThrow().toString();
-    Path source = Run.ROOT.resolve("runner/src/test/java/" + MODEL.replace('.', '/') + ".java");
+    Path source = Run.ROOT.resolve("testkit/src/test/java/" + MODEL.replace('.', '/') + ".java");
     assertThat(
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-cp", api, "-d", classes.toString(), source.toString()))

@@ -61,7 +61,9 @@ abstract class ExampleTestBase {
             "state-hashing",
             "instrument",
             "explorer-core",
+            "search",
             "dpor",
+            "traces",
             "reports",
             "runner",
             "junit")) {

@@ -29,6 +29,10 @@ public final class ModelCheck {
     return new ModelCheck(Testlab.explore(model, options));
   }
 
+  public Result result() {
+    return result;
+  }
+
   /**
    * Asserts that the whole state space was covered and every property holds. It fails on a search
    * that is incomplete or only sampled, and on a vacuous model.

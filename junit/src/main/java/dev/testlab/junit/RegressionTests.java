@@ -1,13 +1,13 @@
 package dev.testlab.junit;
 
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.RegressionFolder;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
-import dev.testlab.internal.trace.Replay;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;

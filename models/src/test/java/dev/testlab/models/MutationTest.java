@@ -2,14 +2,15 @@ package dev.testlab.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.model.InputException;
+import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
-import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.runner.StrategyKind;
 import dev.testlab.internal.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +40,7 @@ class MutationTest {
   private static Request request(Bug bug) {
     Request request = new Request();
     request.out = folder;
-    request.strategy = bug.strategy();
+    request.strategy = StrategyKind.parse(bug.strategy());
     request.swarm = request.isSeeded();
     request.threads = 1;
     return request;

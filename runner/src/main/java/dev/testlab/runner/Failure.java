@@ -1,7 +1,13 @@
 package dev.testlab.runner;
 
 import dev.testlab.internal.reports.Finding;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One violated property. */
@@ -20,6 +26,22 @@ public final class Failure {
   /** Returns the length of the trace. */
   public int steps() {
     return finding.steps();
+  }
+
+  /** Returns the steps of the trace, after the nodes have started. */
+  public List<Step> schedule() {
+    Trace trace = finding.violation().trace();
+    return trace == null ? List.of() : trace.steps().stream().map(Failure::stepOf).toList();
+  }
+
+  private static Step stepOf(TraceStep step) {
+    Map<String, String> changes = new LinkedHashMap<>();
+    step.effect().changes().forEach((field, value) -> changes.put(field, value.show()));
+    return new Step(
+        step.cause().node(),
+        step.show(),
+        Collections.unmodifiableMap(changes),
+        step.effect().sends().stream().map(TraceStep.Send::show).toList());
   }
 
   /** Returns the trace's file. A {@code sometimes} that was never reached has none. */

@@ -1,6 +1,8 @@
 package dev.testlab.runner;
 
+import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.StrategyKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -9,7 +11,8 @@ import java.util.function.Consumer;
 
 /**
  * The options of the command line, for Java. They are immutable: each method returns a changed
- * copy, and throws an {@link IllegalArgumentException} for a value that makes no sense.
+ * copy, and throws an {@link IllegalArgumentException} for a value that makes no sense. The order
+ * of the calls does not matter: options that do not go together are refused when the search begins.
  */
 public final class Options {
   private final Request request;
@@ -32,7 +35,7 @@ public final class Options {
 
   /** Sets the reductions, as {@code --reduction} does. The default is {@code "auto"}. */
   public Options reduction(String reduction) {
-    return with(changed -> changed.reduction = reduction);
+    return with(changed -> changed.reductions = Reductions.parse(reduction));
   }
 
   /**
@@ -40,7 +43,7 @@ public final class Options {
    * {@code "pct"}.
    */
   public Options strategy(String strategy) {
-    return with(changed -> changed.strategy = strategy);
+    return with(changed -> changed.strategy = StrategyKind.parse(strategy));
   }
 
   /** Searches a second time, unreduced, and makes any difference in verdicts or views an error. */
@@ -125,6 +128,27 @@ public final class Options {
     return with(changed -> changed.out = folder);
   }
 
+  /**
+   * Saves an exhaustive search in this folder, and resumes from there, as {@code --checkpoint}
+   * does.
+   */
+  public Options checkpoint(Path folder) {
+    return with(changed -> changed.checkpoint = folder);
+  }
+
+  /** Sets how often a search with a {@link #checkpoint} is saved. The default is five minutes. */
+  public Options checkpointEvery(Duration period) {
+    return with(changed -> changed.checkpointEvery = period);
+  }
+
+  /**
+   * Searches on Spark, as {@code --spark} does. The class path must have {@code testlab-spark} and
+   * Spark.
+   */
+  public Options spark(String master) {
+    return with(changed -> changed.spark = master);
+  }
+
   Request request() {
     return request;
   }
@@ -132,7 +156,7 @@ public final class Options {
   private Options with(Consumer<Request> change) {
     Request changed = request.copy();
     change.accept(changed);
-    changed.validate();
+    changed.checkValues();
     return new Options(changed);
   }
 }

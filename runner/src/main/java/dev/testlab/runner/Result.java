@@ -60,8 +60,8 @@ public final class Result {
   }
 
   /**
-   * Returns the violations, shortest first. It is empty unless the verdict is {@link
-   * Verdict#VIOLATED}.
+   * Returns the violations, shortest first. A search that keeps going may have some even if it ends
+   * in an error.
    */
   public List<Failure> failures() {
     return report.findings().stream().map(Failure::new).toList();

@@ -2,10 +2,12 @@ package dev.testlab.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.testlab.internal.dpor.ReducedSearch;
-import dev.testlab.internal.dpor.Reduction;
 import dev.testlab.internal.explore.OtherViolations;
+import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
@@ -14,8 +16,6 @@ import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
-import dev.testlab.internal.trace.Replay;
-import dev.testlab.internal.trace.Replayer;
 import dev.testlab.internal.trace.Trace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ class OtherViolationsAgreementTest {
     List<Trace> traces =
         new ArrayList<>(
             engine.search(reduced, settings).coverage().counterexamples().stream()
-                .map(engine::traceOf)
+                .map(run -> Traces.traceOf(engine, run))
                 .toList());
     if (traces.isEmpty()) {
       return 0;

@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Changes to a model that keep its bug, or only take it out of sight. None may replay as fixed. */
+/**
+ * Changes to a model that keep its bug, or only take it out of property values. None may replay as
+ * fixed.
+ */
 class ChangedModelsTest extends ExplorerTestBase {
   record Book(int seat) {}
 

@@ -23,6 +23,7 @@ abstract class ExplorerTestBase {
   Result assertVerified(Model model) {
     Result result = explore(model);
     assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.VERIFIED);
+    assertDefaultsAgree(model, result);
     return result;
   }
 
@@ -46,6 +47,7 @@ abstract class ExplorerTestBase {
             result.failures().stream()
                 .map(failure -> failure.invariant() + " in " + failure.steps()))
         .containsExactly(invariant + " in " + steps);
+    assertDefaultsAgree(model, result);
     ReplayResult replay =
         Testlab.replay(result.failures().get(0).trace().orElseThrow(), model, options());
     assertThat(replay.status()).as(replay.toString()).isEqualTo(ReplayResult.Status.REPRODUCED);
@@ -77,5 +79,11 @@ abstract class ExplorerTestBase {
     assertThatThrownBy(() -> explore(model))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll(parts);
+  }
+
+  /** The tests count unreduced states, but users search with every reduction. */
+  private void assertDefaultsAgree(Model model, Result unreduced) {
+    Result reduced = Testlab.explore(model, Options.defaults().out(out));
+    assertThat(reduced.verdict()).as(reduced.toString()).isEqualTo(unreduced.verdict());
   }
 }

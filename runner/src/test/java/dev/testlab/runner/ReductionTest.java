@@ -20,11 +20,11 @@ import dev.testlab.Network;
 import dev.testlab.NodeRef;
 import dev.testlab.Setup;
 import dev.testlab.View;
-import dev.testlab.internal.dpor.Audit;
-import dev.testlab.internal.dpor.Condition;
-import dev.testlab.internal.dpor.ReducedSearch;
-import dev.testlab.internal.dpor.Reduction;
-import dev.testlab.internal.dpor.Tuning;
+import dev.testlab.internal.learned.Audit;
+import dev.testlab.internal.learned.Condition;
+import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.learned.Reduction;
+import dev.testlab.internal.learned.Tuning;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
@@ -326,7 +326,8 @@ class ReductionTest extends ExplorerTestBase {
           strategy
               .search(
                   new StepTable(Definition.of(late, Map.of()), new Watch()),
-                  new Settings(1, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
+                  new Settings(
+                      1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
                   control)
               .stop());
     }
@@ -356,7 +357,13 @@ class ReductionTest extends ExplorerTestBase {
                     .search(
                         table,
                         new Settings(
-                            1, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
+                            1,
+                            false,
+                            false,
+                            true,
+                            Long.MAX_VALUE,
+                            Integer.MAX_VALUE,
+                            Long.MAX_VALUE),
                         new Control(Long.MAX_VALUE)))
         .hasMessageContaining("only the unreduced search reached some view of fine");
   }

@@ -124,8 +124,9 @@ class SeededTest extends ExplorerTestBase {
     Model model = SeededTest::lateMessage;
     assertThatThrownBy(() -> Testlab.explore(model, options().swarm(true)))
         .hasMessageContaining("add --strategy random or pct");
-    assertThatThrownBy(() -> seeded("pct").audit(true)).hasMessageContaining("never complete");
-    assertThatThrownBy(() -> seeded("pct").reduction("dpor"))
+    assertThatThrownBy(() -> Testlab.explore(model, seeded("pct").audit(true)))
+        .hasMessageContaining("never complete");
+    assertThatThrownBy(() -> Testlab.explore(model, seeded("pct").reduction("dpor")))
         .hasMessageContaining("uses no reduction");
     assertThatThrownBy(() -> seeded("randon")).hasMessageContaining("Did you mean random?");
   }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
 import dev.testlab.internal.model.Definition;
-import dev.testlab.internal.sampling.Sampling;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.seeded.Sampling;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
@@ -43,7 +43,7 @@ class ShrinkingTest {
     return strategy
         .search(
             table,
-            new Settings(1, false, false, Long.MAX_VALUE, maxDepth, 1),
+            new Settings(1, false, false, false, Long.MAX_VALUE, maxDepth, 1),
             new Control(Long.MAX_VALUE))
         .counterexamples()
         .stream()

@@ -15,6 +15,7 @@ import dev.testlab.Address;
 import dev.testlab.Model;
 import dev.testlab.Setup;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
@@ -23,7 +24,6 @@ import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.stateless.StatelessSearch;
 import dev.testlab.internal.trace.Trace;
-import dev.testlab.internal.trace.TraceBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -208,7 +208,8 @@ class StatelessTest extends ExplorerTestBase {
         StatelessSearch.withTableOf(50)
             .search(
                 table,
-                new Settings(1, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
+                new Settings(
+                    1, false, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
                 new Control(Long.MAX_VALUE));
     assertThat(coverage.means().executions()).isEqualTo(720);
     assertThat(table.localCount()).isLessThan(80);

@@ -3,9 +3,9 @@ package dev.testlab.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.fuzz.ProgramGenerator.Sample;
-import dev.testlab.internal.dpor.ReducedSearch;
-import dev.testlab.internal.dpor.Reduction;
-import dev.testlab.internal.dpor.Tuning;
+import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.learned.Reduction;
+import dev.testlab.internal.learned.Tuning;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
@@ -45,7 +45,7 @@ class PartitionedAgreementTest {
         .isEqualTo(facts(local));
 
     Settings shallow =
-        new Settings(1, false, true, Long.MAX_VALUE, (int) (seed % 7), Long.MAX_VALUE);
+        new Settings(1, false, false, true, Long.MAX_VALUE, (int) (seed % 7), Long.MAX_VALUE);
     assertThat(facts(partitioned(sample, LevelSearch.UNREDUCED, shallow)))
         .as("seed %d", seed)
         .isEqualTo(facts(new EngineRun(sample.program()).search(LevelSearch.UNREDUCED, shallow)));

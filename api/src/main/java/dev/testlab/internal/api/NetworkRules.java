@@ -1,14 +1,11 @@
 package dev.testlab.internal.api;
 
-import dev.testlab.Network;
-
 /**
- * The one implementation of {@link Network}.
+ * What a network may do.
  *
  * @param keepsAll whether the network is a set that delivery never shrinks
  */
-public record NetworkRules(boolean fifo, int maxDrops, int maxCopies, boolean keepsAll)
-    implements Network {
+public record NetworkRules(boolean fifo, int maxDrops, int maxCopies, boolean keepsAll) {
   public NetworkRules {
     if (maxDrops < 0 || maxCopies < 0) {
       throw new IllegalArgumentException(
@@ -29,18 +26,8 @@ public record NetworkRules(boolean fifo, int maxDrops, int maxCopies, boolean ke
     }
   }
 
-  @Override
-  public Network lossy(int drops) {
-    return new NetworkRules(fifo, drops, maxCopies, keepsAll);
-  }
-
-  @Override
-  public Network duplicating(int copies) {
-    return new NetworkRules(fifo, maxDrops, copies, keepsAll);
-  }
-
-  @Override
-  public Network duplicating() {
-    return new NetworkRules(fifo, maxDrops, maxCopies, true);
+  /** The one kind of network. */
+  public interface Holder {
+    NetworkRules rules();
   }
 }

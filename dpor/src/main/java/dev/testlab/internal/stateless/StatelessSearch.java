@@ -232,7 +232,7 @@ public final class StatelessSearch {
     races.reverse(path);
     verdicts.countExecution();
     control.countExecutions(++executions, path.size() - 1);
-    if (table.localCount() > maxLocals && !control.hasCensus()) {
+    if (table.localCount() > maxLocals && !control.hasViewLog()) {
       table.forgetLocals();
       starts = refreshed(starts);
       path.get(0).state = semantics.initial(starts);

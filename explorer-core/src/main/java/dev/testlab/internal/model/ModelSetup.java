@@ -77,7 +77,7 @@ final class ModelSetup implements Setup {
         jvm,
         virtualTime,
         Collections.unmodifiableMap(used),
-        network != null ? network : (NetworkRules) Network.unordered(),
+        network != null ? network : ((NetworkRules.Holder) Network.unordered()).rules(),
         List.copyOf(nodes),
         List.copyOf(restarts),
         // Renaming addresses would move them to other buckets.
@@ -142,9 +142,9 @@ final class ModelSetup implements Setup {
         network == null,
         "the network is set twice; combine its options in one call, as in Network.fifo().lossy(1)");
     require(
-        chosen instanceof NetworkRules,
+        chosen instanceof NetworkRules.Holder,
         "a network must come from Network.unordered() or Network.fifo()");
-    network = (NetworkRules) chosen;
+    network = ((NetworkRules.Holder) chosen).rules();
   }
 
   @Override
@@ -376,11 +376,11 @@ final class ModelSetup implements Setup {
             (Predicate<@Nullable Object>) trigger));
   }
 
-  private void requireOwnLeaves(View<?> view) {
-    if (view instanceof DerivedView<?> derived) {
+  private void requireOwnLeaves(Object view) {
+    if (view instanceof DerivedView derived) {
       derived.inputs().forEach(this::requireOwnLeaves);
     } else {
-      own(view instanceof Outside outside ? outside.node() : view);
+      own((View<?>) (view instanceof Outside outside ? outside.node() : view));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.testlab.internal.semantics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.jvm.Threads;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingDeque;

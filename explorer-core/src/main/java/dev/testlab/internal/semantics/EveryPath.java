@@ -1,33 +1,33 @@
 package dev.testlab.internal.semantics;
 
-import dev.testlab.internal.codec.Odometer;
+import dev.testlab.internal.codec.Combinations;
 import java.util.List;
 
 /** Takes a handler down each of its paths in turn. A restart inside it is one more choice. */
 public final class EveryPath implements Chooser {
-  private final Odometer odometer = new Odometer();
+  private final Combinations combinations = new Combinations();
   private int choices;
 
   @Override
   public int choose(List<?> options) {
     choices++;
-    return odometer.choose(options.size());
+    return combinations.choose(options.size());
   }
 
   @Override
   public boolean restartsAt(RestartPoint point) {
-    return odometer.choose(2) == 1;
+    return combinations.choose(2) == 1;
   }
 
   /** Moves to the next path, or returns false after the last. */
   public boolean advance() {
     choices = 0;
-    return odometer.advance();
+    return combinations.advance();
   }
 
   void reset() {
     choices = 0;
-    odometer.reset();
+    combinations.reset();
   }
 
   int choicesOnThisPath() {

@@ -51,7 +51,7 @@ public final class Handlers {
     this.codec =
         new Codec(
             table.shapes,
-            () -> table.primer.add(requireNonNull(runningFrom), requireNonNull(running)));
+            () -> table.firstUses.add(requireNonNull(runningFrom), requireNonNull(running)));
     this.post = post;
     this.opaqueNodes = new OpaqueNodes(table, codec, doubts);
     this.cancelled = cancelled;
@@ -119,7 +119,7 @@ public final class Handlers {
     Lock turn = jvm.shared.enter();
     Jvm.Entered outer = jvm.enter(null);
     doubts.beginRun();
-    post.enter(() -> new Narrator(table).step(event));
+    post.enter(() -> new StepDescriber(table).step(event));
     try {
       Local next = withoutHandler(from, event);
       return next != null
@@ -136,11 +136,11 @@ public final class Handlers {
   }
 
   private String explain(Local from, Event event, String what) {
-    Narrator narrator = new Narrator(table);
+    StepDescriber describer = new StepDescriber(table);
     try {
-      return narrator.mistake(from, event, what);
+      return describer.mistake(from, event, what);
     } catch (ModelError undecodable) {
-      return narrator.step(event) + ": " + narrator.secrets.scrub(what);
+      return describer.step(event) + ": " + describer.secrets.scrub(what);
     }
   }
 
@@ -260,7 +260,7 @@ public final class Handlers {
       List<Outcome> expected = found.outcomes();
       Optional<String> cause = doubts.settle(() -> agrees(from, event, expected));
       if (cause.isPresent()) {
-        throw ModelError.nondeterminism(new Narrator(table).step(event) + ": " + cause.get());
+        throw ModelError.nondeterminism(new StepDescriber(table).step(event) + ": " + cause.get());
       }
     }
     return found;
@@ -282,7 +282,8 @@ public final class Handlers {
   void requireAgain(Local from, Event event, List<Outcome> expected) {
     List<Outcome> again = paths(from, event).outcomes();
     if (!areAlike(expected, again)) {
-      throw ModelError.nondeterminism(new Narrator(table).nondeterminism(event, expected, again));
+      throw ModelError.nondeterminism(
+          new StepDescriber(table).nondeterminism(event, expected, again));
     }
   }
 
@@ -301,7 +302,7 @@ public final class Handlers {
       if (all.size() > (post.speculatesOn < 0 ? MAX_PATHS : MAX_SPECULATIVE_PATHS)
           || (all.size() > 1 && paths.choicesOnThisPath() > MAX_CHOICES_IN_A_ROW)) {
         throw new ModelError(
-            new Narrator(table).step(event)
+            new StepDescriber(table).step(event)
                 + ": its choices, draws and hash orders have more than "
                 + MAX_PATHS
                 + " combinations, or more than "

@@ -171,7 +171,9 @@ public final class LiveRun {
       }
     }
     throw difference(
-        new Narrator(searched.table).step(move.event), paths.get(attempt).run.outcome(), outcome);
+        new StepDescriber(searched.table).step(move.event),
+        paths.get(attempt).run.outcome(),
+        outcome);
   }
 
   /** Hashes all that belongs to no node's state. */
@@ -285,8 +287,8 @@ public final class LiveRun {
   }
 
   private ModelError difference(String where, Outcome expected, Outcome actual) {
-    Narrator ofSearch = new Narrator(searched.table);
-    Narrator ofLive = new Narrator(live.table);
+    StepDescriber ofSearch = new StepDescriber(searched.table);
+    StepDescriber ofLive = new StepDescriber(live.table);
     ofLive.secrets.addAll(ofSearch.secrets);
     Map<String, String> found = ofLive.summary(actual);
     ofSearch.secrets.addAll(ofLive.secrets);

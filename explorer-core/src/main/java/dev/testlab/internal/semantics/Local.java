@@ -36,7 +36,7 @@ public final class Local extends Interned<Local> {
   final @Nullable Past past;
 
   /** Found on first need. */
-  volatile @Nullable Sight sight;
+  volatile @Nullable PropertyValues propertyValues;
 
   /** Open addressing by {@link Event#slot}, with at least one place free. */
   private volatile @Nullable Move[] row = EMPTY_ROW;

@@ -36,7 +36,7 @@ final class NodeClock {
     if (context.extras().pauses < rules.pauses) {
       List<String> options = new ArrayList<>(List.of("no pause"));
       rules.pauseLengths.forEach(
-          length -> options.add(TimeRules.PAUSE + Narrator.duration(length.toMillis())));
+          length -> options.add(TimeRules.PAUSE + StepDescriber.duration(length.toMillis())));
       int picked =
           isSystemClock ? context.scope.pick(OpenChoice.among(options)) : context.pick(options);
       if (picked > 0) {

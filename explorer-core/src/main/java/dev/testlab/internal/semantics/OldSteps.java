@@ -73,7 +73,7 @@ public final class OldSteps {
       }
       if (table.hasOpenChoices || isRefused) {
         return Optional.of(
-            new Narrator(table).step(event)
+            new StepDescriber(table).step(event)
                 + (isRefused
                     ? " may change an immutable collection"
                     : " now has a choice of hash orders or random values"));

@@ -184,7 +184,7 @@ final class OpaqueNodes {
                 + " its event "
                 + past.length
                 + " ("
-                + new Narrator(table).step(past.event)
+                + new StepDescriber(table).step(past.event)
                 + "). It depends on something that outlives it, such as a static or an object that"
                 + " its factory captures");
       }

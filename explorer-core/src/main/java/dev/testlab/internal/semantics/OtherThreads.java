@@ -4,7 +4,7 @@ import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.hooks.Waits;
 import dev.testlab.internal.jvm.Jvm;
-import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.jvm.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -26,7 +26,7 @@ public final class PartReader {
     this.in = in;
   }
 
-  public void primer() {
+  public void firstUses() {
     in.times(
         () -> {
           Local from = local();

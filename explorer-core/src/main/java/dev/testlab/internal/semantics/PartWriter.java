@@ -64,9 +64,9 @@ public final class PartWriter {
   }
 
   /** Writes what a reader needs before it can run a handler on any part that exists by now. */
-  public void primer() {
+  public void firstUses() {
 
-    out.each(table.primer.steps(), step -> step(step.from(), step.event()));
+    out.each(table.firstUses.steps(), step -> step(step.from(), step.event()));
   }
 
   public void step(Local from, Event event) {

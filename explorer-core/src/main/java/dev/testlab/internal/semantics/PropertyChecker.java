@@ -36,7 +36,7 @@ public final class PropertyChecker {
   private final VectorMap[] truths;
   private final int[] view;
   private final int[] watchedNodes;
-  private final int bitsPerSight;
+  private final int bitsPerPropertyValues;
   private final Doubts doubts = new Doubts();
   private int evaluations;
   private @Nullable Throwable lastThrown;
@@ -55,7 +55,7 @@ public final class PropertyChecker {
     }
     this.view = new int[widest];
     this.watchedNodes = table.readings.watchedNodes;
-    this.bitsPerSight = (Long.SIZE - 2) / Math.max(1, watchedNodes.length);
+    this.bitsPerPropertyValues = (Long.SIZE - 2) / Math.max(1, watchedNodes.length);
   }
 
   /** Returns what a property, by index, says of a state. Hot. */
@@ -125,19 +125,19 @@ public final class PropertyChecker {
   }
 
   /** Returns what the properties see of {@code local}. */
-  public Sight sight(Local local) {
-    Sight sight = local.sight;
-    return sight != null ? sight : read(local, null);
+  public PropertyValues propertyValues(Local local) {
+    PropertyValues propertyValues = local.propertyValues;
+    return propertyValues != null ? propertyValues : read(local, null);
   }
 
   private int[] readings(Local local) {
-    return sight(local).readings;
+    return propertyValues(local).readings;
   }
 
   /** Tells whether any property can tell two locals of one node apart. */
   boolean differ(Local from, Local next) {
-    Sight before = sight(from);
-    Sight after = next.sight;
+    PropertyValues before = propertyValues(from);
+    PropertyValues after = next.propertyValues;
     return before != (after != null ? after : read(next, before));
   }
 
@@ -150,7 +150,7 @@ public final class PropertyChecker {
   }
 
   private @Nullable PropertySpec findChanged(Local local) {
-    Sight known = local.sight;
+    PropertyValues known = local.propertyValues;
     int index = known == null ? -1 : Arrays.mismatch(known.readings, readAfresh(local));
     return index < 0 ? null : table.readings.ofNode.get(local.node).get(index).property();
   }
@@ -194,28 +194,32 @@ public final class PropertyChecker {
             + " but its view: not on a static, nor on an object that it captures");
   }
 
-  private Sight read(Local local, @Nullable Sight likely) {
+  private PropertyValues read(Local local, @Nullable PropertyValues likely) {
     int[] readings = readAfresh(local);
-    Sight sight =
+    PropertyValues propertyValues =
         likely != null && Arrays.equals(likely.readings, readings)
             ? likely
-            : table.readings.sights.get(local.node).intern(new Sight(readings));
-    local.sight = sight;
-    return sight;
+            : table
+                .readings
+                .propertyValuesByNode
+                .get(local.node)
+                .intern(new PropertyValues(readings));
+    local.propertyValues = propertyValues;
+    return propertyValues;
   }
 
   /**
    * Returns a positive number that two states share only if no property can tell them apart, or 0
-   * if the nodes' sights do not fit into one. Hot.
+   * if the nodes' property values do not fit into one. Hot.
    */
   public long outlook(int[] states, int at) {
     Local[] locals = table.locals.byId();
     long packed = 1;
     long overflow = 0;
     for (int node : watchedNodes) {
-      long id = sight(locals[states[at + Layout.LOCALS + node]]).id();
-      overflow |= id >>> bitsPerSight;
-      packed = packed << bitsPerSight | id;
+      long id = propertyValues(locals[states[at + Layout.LOCALS + node]]).id();
+      overflow |= id >>> bitsPerPropertyValues;
+      packed = packed << bitsPerPropertyValues | id;
     }
     return overflow == 0 ? packed : 0;
   }

@@ -39,7 +39,7 @@ final class Readings {
   final int[][][] indexes;
 
   /** By node. */
-  final List<Interner<Sight>> sights = new ArrayList<>();
+  final List<Interner<PropertyValues>> propertyValuesByNode = new ArrayList<>();
 
   /** The nodes that some property reads. */
   final int[] watchedNodes;
@@ -55,7 +55,7 @@ final class Readings {
   Readings(Definition definition) {
     for (int node = 0; node < definition.nodes().size(); node++) {
       ofNode.add(new ArrayList<>());
-      sights.add(new Interner<>(Sight[]::new));
+      propertyValuesByNode.add(new Interner<>(PropertyValues[]::new));
     }
     indexes = new int[definition.properties().size()][ofNode.size()][0];
     for (PropertySpec property : definition.properties()) {
@@ -82,7 +82,7 @@ final class Readings {
       ofNode.get(node).add(projection);
       out.add(projection);
     } else {
-      for (View<?> input : ((DerivedView<?>) view).inputs()) {
+      for (View<?> input : inputsOf(view)) {
         split(input, property, out);
       }
     }
@@ -92,10 +92,10 @@ final class Readings {
     if (view instanceof NodeSpec<?> node) {
       return node.index();
     } else if (view instanceof Outside outside) {
-      return nodeOf(outside.node());
+      return nodeOf((View<?>) outside.node());
     }
     int node = NO_NODE;
-    for (View<?> input : ((DerivedView<?>) view).inputs()) {
+    for (View<?> input : inputsOf(view)) {
       int other = nodeOf(input);
       node = node == NO_NODE || node == other ? other : other == NO_NODE ? node : MANY_NODES;
     }
@@ -121,5 +121,10 @@ final class Readings {
     protected boolean hasContentOf(Content other) {
       return Arrays.equals(bytes, other.bytes);
     }
+  }
+
+  static List<View<?>> inputsOf(View<?> derived) {
+    return ((DerivedView) derived)
+        .inputs().stream().<View<?>>map(input -> (View<?>) input).toList();
   }
 }

@@ -79,13 +79,13 @@ public final class SharedRecheck {
       List<Outcome> expected = semantics.steps.outcomes(first);
       List<Outcome> again = semantics.handlers.paths(first.from, first.event).outcomes();
       if (!Handlers.areAlike(expected, again)) {
-        Narrator narrator = new Narrator(semantics.table);
+        StepDescriber describer = new StepDescriber(semantics.table);
         throw ModelError.nondeterminism(
-            narrator.step(first.event)
+            describer.step(first.event)
                 + ": "
                 + cause
                 + ". Once that had changed, "
-                + narrator.difference(expected, again));
+                + describer.difference(expected, again));
       }
     }
     PropertySpec property = semantics.properties.findChanged(locals);

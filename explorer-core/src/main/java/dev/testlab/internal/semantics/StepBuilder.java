@@ -46,7 +46,7 @@ public final class StepBuilder {
       }
     }
     throw ModelError.nondeterminism(
-        new Narrator(table).nondeterminism(old.event, List.of(wanted), outcomes(first)));
+        new StepDescriber(table).nondeterminism(old.event, List.of(wanted), outcomes(first)));
   }
 
   /** Runs a step that is not in the table, puts it there, and returns its first move. */

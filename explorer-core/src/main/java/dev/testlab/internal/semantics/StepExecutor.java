@@ -3,9 +3,9 @@ package dev.testlab.internal.semantics;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.hooks.Scopes;
+import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.model.TimeRules;
-import dev.testlab.internal.search.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -51,7 +51,7 @@ public final class StepTable {
   public final LongAdder handlerCalls = new LongAdder();
 
   final Cuts cuts;
-  final Primer primer = new Primer();
+  final FirstUses firstUses = new FirstUses();
 
   final Interner<Local> locals = new Interner<>(Local[]::new, 4);
   final Interner<Event> events = new Interner<>(Event[]::new);

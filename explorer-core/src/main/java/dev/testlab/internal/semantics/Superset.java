@@ -1,6 +1,6 @@
 package dev.testlab.internal.semantics;
 
-import dev.testlab.internal.codec.Odometer;
+import dev.testlab.internal.codec.Combinations;
 import dev.testlab.internal.model.ModelError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -138,7 +138,7 @@ final class Superset {
             .mapToObj(this::lookingUnalike)
             .toList();
     int[] state = start.clone();
-    Odometer combinations = new Odometer();
+    Combinations combinations = new Combinations();
     int tried = 0;
     do {
       for (List<Local> ofNode : choices) {
@@ -153,10 +153,12 @@ final class Superset {
   }
 
   private List<Local> lookingUnalike(int node) {
-    Map<Sight, Local> bySight = new HashMap<>();
+    Map<PropertyValues, Local> byPropertyValues = new HashMap<>();
     locals
         .get(node)
-        .forEach(local -> bySight.putIfAbsent(semantics.properties.sight(local), local));
-    return List.copyOf(bySight.values());
+        .forEach(
+            local ->
+                byPropertyValues.putIfAbsent(semantics.properties.propertyValues(local), local));
+    return List.copyOf(byPropertyValues.values());
   }
 }

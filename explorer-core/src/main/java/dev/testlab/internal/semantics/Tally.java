@@ -38,20 +38,20 @@ public final class Tally {
   /** One thread's way to add to the tally. Hot, for a move that is no news. */
   final class Clerk {
     private final StepTable table;
-    private final Narrator narrator;
+    private final StepDescriber describer;
     private final boolean hasDiskFaults;
     private final boolean[] spent;
 
     Clerk(StepTable table) {
       this.table = table;
-      this.narrator = new Narrator(table);
+      this.describer = new StepDescriber(table);
       this.hasDiskFaults = !table.definition.world().diskFaults.isEmpty();
       this.spent = new boolean[table.layout.messages];
     }
 
     void noteDelivery(Event event) {
       if (!event.isDeliveryTallied) {
-        delivered.add(narrator.shownLabelOf(event));
+        delivered.add(describer.shownLabelOf(event));
         event.isDeliveryTallied = true;
       }
     }
@@ -67,7 +67,7 @@ public final class Tally {
         }
       }
       for (int i = 0; i < move.reports.size() && !hasCompletion; i++) {
-        if (narrator.labelOf(move.reports.get(i)).equals(History.Return.class.getSimpleName())) {
+        if (describer.labelOf(move.reports.get(i)).equals(History.Return.class.getSimpleName())) {
           hasCompletion = true;
         }
       }
@@ -89,7 +89,7 @@ public final class Tally {
       for (int id : move.sends) {
         Event message = table.event(id);
         if (!message.isSendTallied) {
-          sent.add(narrator.shownLabelOf(message));
+          sent.add(describer.shownLabelOf(message));
           message.isSendTallied = true;
         }
       }
@@ -187,7 +187,8 @@ public final class Tally {
   /** A type that anyone may extend has no list of its sorts. */
   private static void addSorts(Class<?> type, Set<String> sorts) {
     if (type.isEnum()) {
-      Stream.of(type.getEnumConstants()).forEach(constant -> sorts.add(Narrator.sortOf(constant)));
+      Stream.of(type.getEnumConstants())
+          .forEach(constant -> sorts.add(StepDescriber.sortOf(constant)));
     } else if (type.isSealed()) {
       Stream.of(type.getPermittedSubclasses()).forEach(subtype -> addSorts(subtype, sorts));
     } else if (Modifier.isFinal(type.getModifiers()) && type != String.class) {

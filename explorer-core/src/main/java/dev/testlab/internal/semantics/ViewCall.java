@@ -115,10 +115,10 @@ final class ViewCall {
               .map(effect -> requireNonNull(codec.decode(effect.value, null)))
               .toList());
     }
-    DerivedView<?> derived = (DerivedView<?>) part;
+    DerivedView derived = (DerivedView) part;
     List<Object> values = new ArrayList<>(derived.inputs().size());
-    for (View<?> input : derived.inputs()) {
-      values.add(valueOf(input));
+    for (Object input : derived.inputs()) {
+      values.add(valueOf((View<?>) input));
     }
     // If it throws, the end of the run puts the scope back.
     Scopes.swap(scope);

@@ -28,11 +28,11 @@ public final class Annotations {
         .collect(joining());
   }
 
-  private static String line(Case failure, Function<String, Optional<String>> locate) {
+  private static String line(FiledFailure failure, Function<String, Optional<String>> locate) {
     StringJoiner properties = new StringJoiner(",");
-    Trace trace = failure.evidence().trace();
-    Explanation explanation = failure.evidence().explanation();
-    for (TraceStep step : trace == null ? List.<TraceStep>of() : suspects(trace, explanation)) {
+    Trace trace = failure.diagnosis().trace();
+    Explanation explanation = failure.diagnosis().explanation();
+    for (TraceStep step : trace == null ? List.<TraceStep>of() : candidates(trace, explanation)) {
       // The network and the clock have steps, but no handler.
       Explanation.Handler handler = explanation.handlers().get(step.cause().node());
       Optional<String> file = handler == null ? Optional.empty() : locate.apply(handler.source());
@@ -48,7 +48,7 @@ public final class Annotations {
     return (failure.blocks() ? "::error " : "::warning ")
         + properties
         + "::"
-        + data(failure.evidence().message())
+        + data(failure.diagnosis().message())
         + why
         + "%0Arerun: "
         + data(failure.rerun())
@@ -56,7 +56,7 @@ public final class Annotations {
   }
 
   /** Returns one step for each node, the most telling first. */
-  private static List<TraceStep> suspects(Trace trace, Explanation explanation) {
+  private static List<TraceStep> candidates(Trace trace, Explanation explanation) {
     List<TraceStep> steps = new ArrayList<>(trace.start());
     steps.addAll(trace.steps());
     // The step that could have gone otherwise says more than the one that was caught.

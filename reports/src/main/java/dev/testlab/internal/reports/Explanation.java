@@ -1,9 +1,9 @@
 package dev.testlab.internal.reports;
 
-import dev.testlab.internal.trace.Action;
-import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.semantics.Action;
 import dev.testlab.internal.trace.TraceStep;
-import dev.testlab.internal.trace.Why;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

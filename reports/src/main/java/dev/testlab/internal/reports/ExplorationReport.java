@@ -3,11 +3,11 @@ package dev.testlab.internal.reports;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.testlab.internal.explore.Exploration;
-import dev.testlab.internal.explore.Usage;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
+import dev.testlab.internal.result.Exploration;
+import dev.testlab.internal.result.Usage;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.trace.Violation;

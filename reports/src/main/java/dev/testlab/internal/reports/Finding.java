@@ -1,7 +1,7 @@
 package dev.testlab.internal.reports;
 
+import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.trace.Violation;
-import dev.testlab.internal.trace.Why;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

@@ -20,13 +20,13 @@ import java.util.stream.Stream;
 public final class HtmlPage {
   private HtmlPage() {}
 
-  public static String of(Exhibit exhibit) {
+  public static String of(FailureView failureView) {
     return render(
         Map.of(
             "title",
-            Text.printable(exhibit.title()),
+            Text.printable(failureView.title()),
             "failures",
-            List.of(PageData.failure(exhibit))));
+            List.of(PageData.failure(failureView))));
   }
 
   public static String of(RunReport report) {
@@ -36,7 +36,7 @@ public final class HtmlPage {
             "overview", PageData.overview(report),
             "failures",
                 report.cases().stream()
-                    .map(failure -> PageData.failure(failure.exhibit(report.profile())))
+                    .map(failure -> PageData.failure(failure.failureView(report.profile())))
                     .toList()));
   }
 

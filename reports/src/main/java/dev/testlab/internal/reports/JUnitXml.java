@@ -37,16 +37,16 @@ public final class JUnitXml {
               check.verdict() + ": " + check.message(),
               check.text()));
     }
-    for (Case failure : report.cases()) {
+    for (FiledFailure failure : report.cases()) {
       String problem =
           !failure.blocks() ? "skipped" : failure.category().failsTheRun() ? "failure" : "error";
       entries.add(
           new Entry(
               "failures",
-              failure.evidence().key(),
+              failure.diagnosis().key(),
               Duration.ZERO,
               problem,
-              failure.evidence().message() + "; rerun: " + failure.rerun(),
+              failure.diagnosis().message() + "; rerun: " + failure.rerun(),
               failure.text(report.profile())));
     }
     StringWriter text = new StringWriter();

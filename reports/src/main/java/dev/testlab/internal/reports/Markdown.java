@@ -2,8 +2,8 @@ package dev.testlab.internal.reports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.trace.Trace;
-import dev.testlab.internal.trace.Why;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,32 +13,34 @@ public final class Markdown {
   private Markdown() {}
 
   /** Tells one failure, fit to paste into an issue. */
-  public static String brief(Exhibit exhibit) {
+  public static String brief(FailureView failureView) {
     StringBuilder text =
         new StringBuilder(
-            "## " + escape(exhibit.title()) + "\n\n" + escape(exhibit.message()) + "\n\n");
-    exhibit
+            "## " + escape(failureView.title()) + "\n\n" + escape(failureView.message()) + "\n\n");
+    failureView
         .facts()
         .forEach(
             (name, value) ->
                 text.append("- ").append(name).append(": ").append(escape(value)).append('\n'));
-    Trace trace = exhibit.trace();
-    Why why = exhibit.explanation().why();
+    Trace trace = failureView.trace();
+    Why why = failureView.explanation().why();
     if (why != null) {
       text.append("\n**Why:** it ").append(escape(why.sentence())).append(".\n");
     }
     if (trace != null) {
-      text.append("\n### The " + (exhibit.passes() ? "passing" : "failing") + " run\n\n")
+      text.append("\n### The " + (failureView.passes() ? "passing" : "failing") + " run\n\n")
           .append("Each row is one event at one node, with the fields that it changed.\n\n")
           .append(fenced("text", TraceTable.render(trace)));
       List<String> handlers =
           trace.steps().stream()
-              .filter(step -> !exhibit.explanation().handlerOf(step).isEmpty())
+              .filter(step -> !failureView.explanation().handlerOf(step).isEmpty())
               .map(
                   step ->
                       "- "
                           + escape(
-                              step.cause().node() + ": " + exhibit.explanation().handlerOf(step))
+                              step.cause().node()
+                                  + ": "
+                                  + failureView.explanation().handlerOf(step))
                           + "\n")
               .distinct()
               .toList();
@@ -51,7 +53,7 @@ public final class Markdown {
                   + " on.\n\n")
           .append(fenced("text", TraceTable.render(why.passing())));
     }
-    return text + "\n### Rerun\n\n" + fenced("sh", exhibit.rerun() + "\n");
+    return text + "\n### Rerun\n\n" + fenced("sh", failureView.rerun() + "\n");
   }
 
   /**
@@ -63,7 +65,9 @@ public final class Markdown {
         new ArrayList<>(
             List.of("# " + report.verdict() + ": " + escape(report.message()) + "\n\n"));
     report.notes().forEach(note -> parts.add("> " + escape(note) + "\n\n"));
-    report.cases().forEach(failure -> parts.add(brief(failure.exhibit(report.profile())) + "\n"));
+    report
+        .cases()
+        .forEach(failure -> parts.add(brief(failure.failureView(report.profile())) + "\n"));
     parts.add("| verdict | scenario | strategy | seconds | details |\n|---|---|---|--:|---|\n");
     for (Check check : report.checks()) {
       parts.add(

@@ -1,8 +1,8 @@
 package dev.testlab.internal.reports;
 
-import dev.testlab.internal.explore.Exploration;
+import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.trace.TraceStep;
-import dev.testlab.internal.trace.Why;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -64,24 +64,24 @@ final class PageData {
         };
   }
 
-  static Map<String, Object> failure(Exhibit exhibit) {
+  static Map<String, Object> failure(FailureView failureView) {
     Map<String, Object> tree = new LinkedHashMap<>();
-    tree.put("title", text(exhibit.title()));
-    tree.put("message", text(exhibit.message()));
-    Map<String, String> facts = new LinkedHashMap<>(exhibit.facts());
+    tree.put("title", text(failureView.title()));
+    tree.put("message", text(failureView.message()));
+    Map<String, String> facts = new LinkedHashMap<>(failureView.facts());
     facts.replaceAll((name, value) -> text(value));
     tree.put("facts", facts);
-    tree.put("rerun", exhibit.rerun());
-    if (exhibit.trace() != null) {
+    tree.put("rerun", failureView.rerun());
+    if (failureView.trace() != null) {
       tree.put(
-          exhibit.passes() ? "passing" : "failing",
-          story(new Story(exhibit.trace(), exhibit.explanation())));
+          failureView.passes() ? "passing" : "failing",
+          story(new Story(failureView.trace(), failureView.explanation())));
     }
-    Why why = exhibit.explanation().why();
+    Why why = failureView.explanation().why();
     if (why != null) {
       tree.put("why", Map.of("sentence", text(why.sentence())));
       tree.put("forkAt", why.step() + 1);
-      tree.put("passing", story(new Story(why.passing(), exhibit.explanation())));
+      tree.put("passing", story(new Story(why.passing(), failureView.explanation())));
     }
     return tree;
   }

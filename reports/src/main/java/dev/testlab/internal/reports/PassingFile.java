@@ -3,7 +3,7 @@ package dev.testlab.internal.reports;
 import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.json.Mapping;
-import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceWriter;
 import java.nio.file.Files;

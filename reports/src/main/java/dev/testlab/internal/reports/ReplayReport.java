@@ -1,7 +1,7 @@
 package dev.testlab.internal.reports;
 
 import dev.testlab.internal.json.Json;
-import dev.testlab.internal.trace.Replay;
+import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.trace.Trace;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -20,7 +20,7 @@ public record RunReport(
     long seed,
     Map<String, String> budgets,
     List<Check> checks,
-    List<Case> cases,
+    List<FiledFailure> cases,
     List<String> notes,
     boolean failsIfIncomplete,
     Duration elapsed) {
@@ -40,14 +40,14 @@ public record RunReport(
   public Outcome outcome() {
     List<Category> blocking =
         cases.stream()
-            .filter(failure -> failure.blocks() && failure.evidence().hasSignature())
-            .map(Case::category)
+            .filter(failure -> failure.blocks() && failure.diagnosis().hasSignature())
+            .map(FiledFailure::category)
             .toList();
     if (!blocking.isEmpty()) {
       return blocking.stream().anyMatch(Category::failsTheRun) ? Outcome.FAILED : Outcome.ERROR;
     }
     // What still blocks has no signature, and so may or may not be known.
-    return cases.stream().anyMatch(Case::blocks)
+    return cases.stream().anyMatch(FiledFailure::blocks)
             || (failsIfIncomplete && !checks.stream().allMatch(Check::isComplete))
         ? Outcome.INCOMPLETE
         : Outcome.PASSED;
@@ -101,7 +101,7 @@ public record RunReport(
     root.put("budgets", budgets);
     root.put("seconds", BigDecimal.valueOf(elapsed.toMillis(), 3));
     root.put("checks", checks.stream().map(Check::tree).toList());
-    root.put("failures", cases.stream().map(Case::tree).toList());
+    root.put("failures", cases.stream().map(FiledFailure::tree).toList());
     root.put("notes", notes);
     return Json.write(root);
   }

@@ -17,13 +17,13 @@ public enum TraceFormat {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** {@code exhibit} must have a trace. */
-  public String render(Exhibit exhibit) {
-    Story story = new Story(requireNonNull(exhibit.trace()), exhibit.explanation());
+  /** {@code failureView} must have a trace. */
+  public String render(FailureView failureView) {
+    Story story = new Story(requireNonNull(failureView.trace()), failureView.explanation());
     return switch (this) {
-      case TEXT -> exhibit.text();
-      case HTML -> HtmlPage.of(exhibit);
-      case MARKDOWN -> Markdown.brief(exhibit);
+      case TEXT -> failureView.text();
+      case HTML -> HtmlPage.of(failureView);
+      case MARKDOWN -> Markdown.brief(failureView);
       case MERMAID -> Mermaid.render(story);
       case SHIVIZ -> ShiViz.render(story);
       case ITF -> Itf.render(story);

@@ -7,8 +7,8 @@ import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Narrator;
-import dev.testlab.internal.trace.Action;
+import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.semantics.StepDescriber;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
@@ -108,7 +108,7 @@ public final class TraceTable {
                       && !step.effect().sends().isEmpty()
                       && value.equals(before)
                       && step.cause().choices().isEmpty();
-              if (!field.equals(Narrator.TIMERS) && !isPlainStart) {
+              if (!field.equals(StepDescriber.TIMERS) && !isPlainStart) {
                 boolean isFirst = before == null || step.cause().action() == Action.START;
                 lines.add(
                     Text.printable(field)

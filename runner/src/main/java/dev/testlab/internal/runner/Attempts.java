@@ -2,17 +2,17 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.disk.Checkpoints;
-import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.store.Checkpoints;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ final class Attempts {
         new Control(request.maxMemoryBytes, nodesThatHang, new Watch(), storage, engine);
     control.notes.addAll(notes);
     Explorer explorer =
-        new Explorer(Strategies.of(request), request.settings(), control, startNanos);
+        new Explorer(request.strategy.build(request), request.settings(), control, startNanos);
     try {
       Exploration result = search(explorer, control);
       if (result.coverage().stop().isFinal()) {

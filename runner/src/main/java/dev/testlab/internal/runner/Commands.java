@@ -48,8 +48,8 @@ public final class Commands {
   public static String explore(String model, List<Path> classpath, Request request) {
     List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
     request.parameters.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
-    if (!request.strategy.equals("exhaustive")) {
-      words.addAll(List.of("--strategy", request.strategy));
+    if (request.strategy != StrategyKind.EXHAUSTIVE) {
+      words.addAll(List.of("--strategy", request.strategy.word()));
     }
     if (request.isSeeded()) {
       words.add("--seed=" + request.seed);

@@ -2,15 +2,21 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.dpor.ReducedSearch;
+import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.explain.WhySearch;
 import dev.testlab.internal.explore.OtherViolations;
 import dev.testlab.internal.explore.StartUps;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.jvm.Variant;
+import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.replay.Regression;
+import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.replay.Replayer;
+import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.search.Control;
@@ -22,15 +28,9 @@ import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
-import dev.testlab.internal.trace.Regression;
-import dev.testlab.internal.trace.Replay;
-import dev.testlab.internal.trace.Replayer;
 import dev.testlab.internal.trace.Trace;
-import dev.testlab.internal.trace.TraceBuilder;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.Violation;
-import dev.testlab.internal.trace.Why;
-import dev.testlab.internal.trace.WhySearch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class Replays {
   private final Map<String, LoadedModel> models = new ConcurrentHashMap<>();
 
   public Replays(Request request) {
-    request.validate();
+    request.checkValues();
     this.request = request;
   }
 

@@ -1,9 +1,10 @@
 package dev.testlab.internal.runner;
 
 import dev.testlab.internal.model.InputException;
-import dev.testlab.internal.sampling.Sampling;
+import dev.testlab.internal.runner.StrategyKind.Feature;
 import dev.testlab.internal.search.Progress;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.seeded.Sampling;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,8 +25,8 @@ public final class Request implements Cloneable {
   public Map<String, String> parameters = Map.of();
   public List<Path> classpath = List.of();
   public Path out = Path.of("testlab-out");
-  public String strategy = "exhaustive";
-  public String reduction = "auto";
+  public StrategyKind strategy = StrategyKind.EXHAUSTIVE;
+  public Reductions reductions = Reductions.AUTO;
   public int threads = Runtime.getRuntime().availableProcessors();
   public boolean exact;
   public int fingerprintBits = Long.SIZE;
@@ -62,8 +63,8 @@ public final class Request implements Cloneable {
     }
   }
 
-  /** Refuses a value that makes no sense, under the name of its option. */
-  public void validate() {
+  /** Refuses a value that makes no sense whatever the others are, under the name of its option. */
+  public void checkValues() {
     require(
         threads >= 1 && threads <= MAX_THREADS,
         "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
@@ -79,24 +80,42 @@ public final class Request implements Cloneable {
     require(
         fingerprintBits == Long.SIZE || fingerprintBits == 2 * Long.SIZE,
         "--fingerprint-bits must be 64 or 128, not " + fingerprintBits);
+    require(checkpointEvery.compareTo(Duration.ZERO) > 0, "--checkpoint-every must be more than 0");
+  }
+
+  /**
+   * Refuses options that do not go together. It is for the finished request, so their order is
+   * free.
+   */
+  void checkCombination() {
+    String named = "--strategy " + strategy.word();
     require(
         !exact || fingerprintBits == Long.SIZE,
         "--exact compares whole states; leave it or --fingerprint-bits out");
-    require(checkpointEvery.compareTo(Duration.ZERO) > 0, "--checkpoint-every must be more than 0");
-    Strategies.of(this);
+    require(!swarm || isSeeded(), "--swarm varies seeded runs; add --strategy random or pct");
+    require(
+        strategy.has(Feature.REDUCTIONS) || reductions.wanted().isEmpty(),
+        named
+            + (isSeeded() ? " uses no reduction" : " has a reduction of its own")
+            + "; leave --reduction out");
+    require(
+        !audit || !isSeeded(),
+        "--audit compares two complete searches, and a seeded one is never complete; leave one of"
+            + " them out");
+    require(
+        !audit || !strategy.has(Feature.REDUCTIONS) || !reductions.equals(Reductions.NONE),
+        "--audit compares a reduced search with an unreduced one; leave --reduction none out");
     if (checkpoint != null) {
       require(
-          strategy.equals("exhaustive"),
-          "--checkpoint saves an exhaustive search, and not --strategy "
-              + strategy
+          strategy.has(Feature.CHECKPOINTS),
+          "--checkpoint saves an exhaustive search, and not "
+              + named
               + (isSeeded() ? "; a seeded one carries on with a later --seed" : ""));
       require(spark == null, "--checkpoint saves a local search; leave it or --spark out");
       requireFingerprintsOnly("--checkpoint");
     }
     if (spark != null) {
-      require(
-          !strategy.equals("stateless"),
-          "--strategy stateless runs on one thread; leave it or --spark out");
+      require(strategy.has(Feature.SPARK), named + " runs on one thread; leave it or --spark out");
       requireFingerprintsOnly("--spark");
     }
   }
@@ -113,7 +132,7 @@ public final class Request implements Cloneable {
   }
 
   public boolean isSeeded() {
-    return Strategies.SEEDED.contains(strategy);
+    return strategy.isSeeded();
   }
 
   public Settings settings() {

@@ -1,11 +1,10 @@
 package dev.testlab.internal.runner;
 
-import dev.testlab.internal.explore.Exploration;
 import dev.testlab.internal.files.FileErrors;
-import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.Finding;
+import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.trace.Trace;
@@ -30,10 +29,8 @@ public final class Runner {
   private final Request request;
 
   public Runner(Request request) {
-    request.validate();
-    if (request.swarm && !request.isSeeded()) {
-      throw new InputException("--swarm varies seeded runs; add --strategy random or pct");
-    }
+    request.checkValues();
+    request.checkCombination();
     this.request = request;
   }
 

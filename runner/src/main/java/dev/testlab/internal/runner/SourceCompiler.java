@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.model.InputException;
-import dev.testlab.internal.search.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

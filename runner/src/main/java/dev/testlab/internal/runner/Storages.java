@@ -4,10 +4,7 @@ import dev.testlab.internal.search.Storage;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Opens the storage that a request asks for. */
 final class Storages {
@@ -30,13 +27,7 @@ final class Storages {
     Map<String, String> identity = new LinkedHashMap<>();
     identity.put("the model", model.program().type().getName());
     identity.put(Storage.CODE, CodeDigest.of(model, List.of(root, request.out)));
-    identity.put(
-        "--reduction",
-        Stream.of(request.reduction.toLowerCase(Locale.ROOT).split(",", -1))
-            .map(String::strip)
-            .distinct()
-            .sorted()
-            .collect(Collectors.joining(",")));
+    identity.put("--reduction", request.reductions.words());
     identity.put("--fingerprint-bits", String.valueOf(request.fingerprintBits));
     identity.put("--keep-going", request.keepGoing ? "on" : "off");
     identity.put(

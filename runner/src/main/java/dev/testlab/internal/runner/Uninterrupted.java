@@ -2,7 +2,7 @@ package dev.testlab.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.search.Threads;
+import dev.testlab.internal.jvm.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

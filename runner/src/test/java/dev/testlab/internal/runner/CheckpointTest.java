@@ -8,16 +8,14 @@ import dev.testlab.Context;
 import dev.testlab.Model;
 import dev.testlab.Node;
 import dev.testlab.Setup;
-import dev.testlab.internal.disk.Checkpoints;
-import dev.testlab.internal.disk.Folder;
-import dev.testlab.internal.dpor.ReducedSearch;
-import dev.testlab.internal.explore.Exploration;
-import dev.testlab.internal.explore.Exploration.Verdict;
-import dev.testlab.internal.explore.Usage;
+import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.result.Exploration;
+import dev.testlab.internal.result.Exploration.Verdict;
+import dev.testlab.internal.result.Usage;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
@@ -26,6 +24,8 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.store.Checkpoints;
+import dev.testlab.internal.store.Folder;
 import dev.testlab.internal.trace.Violation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -77,7 +77,7 @@ class CheckpointTest {
     Request request = new Request();
     request.out = folder.resolve("out");
     request.checkpoint = saved();
-    request.reduction = "none";
+    request.reductions = Reductions.parse("none");
     request.threads = 1;
     change.accept(request);
     return new Runner(request)
@@ -163,7 +163,7 @@ class CheckpointTest {
   void aCounterexampleRunsThroughTheStatesOfEarlierRuns(String reduction) throws IOException {
     Consumer<Request> violated =
         request -> {
-          request.reduction = reduction;
+          request.reductions = Reductions.parse(reduction);
           request.parameters = Map.of("limit", "9");
         };
     search(violated.andThen(request -> request.maxStates = 100));
@@ -177,7 +177,8 @@ class CheckpointTest {
   void anotherSearchIsRefusedWithTheReason() throws IOException {
     stopAt(1_000);
     assertRefused(request -> request.parameters = Map.of("limit", "9"), "limit=100", "limit=9");
-    assertRefused(request -> request.reduction = "auto", "--reduction none", "has auto");
+    assertRefused(
+        request -> request.reductions = Reductions.parse("auto"), "--reduction none", "has auto");
     assertRefused(request -> request.fingerprintBits = 128, "--fingerprint-bits 64", "has 128");
     assertRefused(request -> request.keepGoing = true, "--keep-going off", "has on");
     assertRefused(request -> request.maxDepth = 5, "--max-depth unset", "has 5");
@@ -322,7 +323,7 @@ class CheckpointTest {
         boolean isUnseen = damage == Damage.DELETED && name.endsWith(".checkpoint");
         assertVerified(finish(), "of 1,000 states", isUnseen ? "resumed" : "damaged (" + name);
       } else if (name.endsWith(".log")) {
-        // The trail only grows, so both have its start.
+        // The log of parents only grows, so both have its start.
         assertRefused(request -> {}, "no checkpoint there is whole", name);
       } else {
         assertVerified(finish(), "of 2,000 states");
@@ -488,7 +489,7 @@ class CheckpointTest {
     return ReducedSearch.auto()
         .search(
             table,
-            new Settings(1, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
+            new Settings(1, false, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
             control);
   }
 

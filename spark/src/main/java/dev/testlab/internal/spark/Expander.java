@@ -2,7 +2,7 @@ package dev.testlab.internal.spark;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Findings;
-import dev.testlab.internal.search.Inspector;
+import dev.testlab.internal.search.StateChecker;
 import dev.testlab.internal.semantics.Arrival;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.MoveList;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Expander {
   private final StateSpace space;
   private final Assignment assignment;
-  private final Inspector inspector;
+  private final StateChecker stateChecker;
   private final Outbox outbox;
   private final @Nullable SecondHash second;
   private final MoveList moves = new MoveList();
@@ -36,7 +36,7 @@ final class Expander {
       StateSpace space, Assignment assignment, boolean isWide, Findings findings, Control counts) {
     this.space = space;
     this.assignment = assignment;
-    this.inspector = new Inspector(space, findings, counts);
+    this.stateChecker = new StateChecker(space, findings, counts);
     this.outbox = new Outbox(space.semantics().table, assignment.partitions(), isWide);
     this.second = isWide ? new SecondHash(space.semantics().table) : null;
   }
@@ -46,18 +46,18 @@ final class Expander {
     long check = second == null ? 0 : second.of(state, 0);
     if (outbox.isNew(fingerprint, check)) {
       outbox.add(state, fingerprint, check, fingerprint);
-      inspector.checkNew(state, 0, 0, fingerprint, Findings.NO_MOVE);
+      stateChecker.checkNew(state, 0, 0, fingerprint, Findings.NO_MOVE);
     }
   }
 
-  List<Parcel> expand(Parcel parcel) {
-    PartReader parts = Envelope.open(space.semantics(), parcel.parts);
+  List<StateBatch> expand(StateBatch batch) {
+    PartReader parts = PortableBytes.open(space.semantics(), batch.parts);
     parts.parts();
-    List<Parcel> out = new ArrayList<>();
-    int[] states = parcel.states();
-    for (int index = 0, at = 0; index < parcel.size(); at += states[at], index++) {
+    List<StateBatch> out = new ArrayList<>();
+    int[] states = batch.states();
+    for (int index = 0, at = 0; index < batch.size(); at += states[at], index++) {
       parts.resolve(states, at);
-      expand(states, at, parcel.fingerprints[index]);
+      expand(states, at, batch.fingerprints[index]);
       if (outbox.isFull()) {
         outbox.drainTo(out);
       }
@@ -66,9 +66,9 @@ final class Expander {
   }
 
   private void expand(int[] states, int at, long fingerprint) {
-    inspector.checkEnd(states, at, assignment.depth(), fingerprint);
+    stateChecker.checkEnd(states, at, assignment.depth(), fingerprint);
     if ((fingerprint & assignment.unsampledBits()) == 0) {
-      inspector.count(states, at, assignment.unsampledBits() + 1);
+      stateChecker.count(states, at, assignment.unsampledBits() + 1);
     }
     moves.clear();
     // An arrival is made of ids, which mean nothing to the next process.
@@ -80,7 +80,8 @@ final class Expander {
       } else if (assignment.isLast()) {
         leftOut = true;
       } else {
-        inspector.reportThrow(states, at, moves.moves[i], assignment.depth() + 1, fingerprint, i);
+        stateChecker.reportThrow(
+            states, at, moves.moves[i], assignment.depth() + 1, fingerprint, i);
       }
     }
   }
@@ -95,7 +96,7 @@ final class Expander {
           check,
           parent);
       if (move.visible && !assignment.isLast()) {
-        inspector.checkNew(successor, 0, assignment.depth() + 1, parent, index);
+        stateChecker.checkNew(successor, 0, assignment.depth() + 1, parent, index);
       }
     }
   }
@@ -108,10 +109,10 @@ final class Expander {
     return successor;
   }
 
-  List<Parcel> finish() {
-    List<Parcel> out = new ArrayList<>();
+  List<StateBatch> finish() {
+    List<StateBatch> out = new ArrayList<>();
     outbox.drainTo(out);
-    inspector.publishCounts();
+    stateChecker.publishCounts();
     return out;
   }
 }

@@ -10,37 +10,37 @@ import org.jspecify.annotations.Nullable;
  * since Spark would only try again.
  */
 final class ExpansionTask implements Stage {
-  private final Mission mission;
-  private final Function<Outpost, Stage> opener;
+  private final SearchSpec spec;
+  private final Function<ExecutorCache, Stage> opener;
   private final Consumer<Report> reports;
-  private @Nullable Outpost outpost;
+  private @Nullable ExecutorCache cache;
   private @Nullable Stage stage;
   private boolean hasFailed;
 
-  ExpansionTask(Mission mission, Function<Outpost, Stage> opener, Consumer<Report> reports) {
-    this.mission = mission;
+  ExpansionTask(SearchSpec spec, Function<ExecutorCache, Stage> opener, Consumer<Report> reports) {
+    this.spec = spec;
     this.opener = opener;
     this.reports = reports;
   }
 
   @Override
-  public List<Parcel> take(Parcel parcel) {
-    return attempt(open -> open.take(parcel));
+  public List<StateBatch> take(StateBatch batch) {
+    return attempt(open -> open.take(batch));
   }
 
   @Override
-  public List<Parcel> finish() {
+  public List<StateBatch> finish() {
     return attempt(Stage::finish);
   }
 
-  private List<Parcel> attempt(Function<Stage, List<Parcel>> work) {
+  private List<StateBatch> attempt(Function<Stage, List<StateBatch>> work) {
     if (hasFailed) {
       return List.of();
     }
     try {
-      Outpost here = outpost != null ? outpost : mission.outpost();
-      outpost = here;
-      return mission.guard(
+      ExecutorCache here = cache != null ? cache : spec.cache();
+      cache = here;
+      return spec.guard(
           here,
           () -> {
             stage = stage != null ? stage : opener.apply(here);

@@ -1,8 +1,8 @@
 package dev.testlab.internal.spark;
 
+import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.search.Threads;
 import dev.testlab.internal.semantics.Cancelled;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

@@ -10,7 +10,7 @@ interface Levels extends AutoCloseable {
   int partitions();
 
   /** Sifts the initial states, and makes them the frontier. */
-  List<Report> begin(List<Parcel> initial);
+  List<Report> begin(List<StateBatch> initial);
 
   /** Expands the frontier, sifts the successors, and makes the new ones the frontier. */
   List<Report> advance(Assignment assignment);

@@ -66,12 +66,12 @@ final class Outbox {
   }
 
   /**
-   * Empties it into {@code out}: for each partition that gets states, an announcement and a parcel.
+   * Empties it into {@code out}: for each partition that gets states, an announcement and a batch.
    */
-  void drainTo(List<Parcel> out) {
+  void drainTo(List<StateBatch> out) {
     int[] firsts = new int[partitions + 1];
     for (int i = 0; i < count; i++) {
-      firsts[Parcel.partitionOf(fingerprints[i], partitions) + 1]++;
+      firsts[StateBatch.partitionOf(fingerprints[i], partitions) + 1]++;
     }
     for (int partition = 0; partition < partitions; partition++) {
       firsts[partition + 1] += firsts[partition];
@@ -79,23 +79,23 @@ final class Outbox {
     int[] order = new int[count];
     int[] next = firsts.clone();
     for (int i = 0; i < count; i++) {
-      order[next[Parcel.partitionOf(fingerprints[i], partitions)]++] = i;
+      order[next[StateBatch.partitionOf(fingerprints[i], partitions)]++] = i;
     }
     for (int partition = 0; partition < partitions; partition++) {
       if (firsts[partition] < firsts[partition + 1]) {
-        Parcel parcel =
+        StateBatch batch =
             pack(partition, Arrays.copyOfRange(order, firsts[partition], firsts[partition + 1]));
-        out.addAll(List.of(parcel.announcement(), parcel));
+        out.addAll(List.of(batch.announcement(), batch));
       }
     }
     length = 0;
     count = 0;
   }
 
-  private Parcel pack(int partition, int[] indexes) {
+  private StateBatch pack(int partition, int[] indexes) {
     int[] ints = new int[IntStream.of(indexes).map(index -> states[starts[index]]).sum()];
     byte[] parts =
-        Envelope.seal(
+        PortableBytes.seal(
             table,
             writer -> {
               for (int i = 0, at = 0; i < indexes.length; at += ints[at], i++) {
@@ -104,7 +104,7 @@ final class Outbox {
                 writer.renumber(ints, at);
               }
             });
-    return new Parcel(
+    return new StateBatch(
         partition,
         pick(fingerprints, indexes),
         isWide ? pick(checks, indexes) : new long[0],

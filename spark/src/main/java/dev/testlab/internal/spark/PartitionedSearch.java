@@ -106,7 +106,7 @@ final class PartitionedSearch {
     return Stop.COMPLETE;
   }
 
-  private List<Parcel> seed(InitialStates initial) {
+  private List<StateBatch> seed(InitialStates initial) {
     Expander expander =
         new Expander(
             space,
@@ -151,7 +151,7 @@ final class PartitionedSearch {
   private void absorb(Report.Expanded report) {
     control.count(0, report.transitions());
     leftOut |= report.leftOut();
-    PartReader news = Envelope.open(semantics, report.news());
+    PartReader news = PortableBytes.open(semantics, report.news());
     findings.absorb(news.in);
     control.frequencies().absorb(news.in);
     semantics.table.tally.absorb(news.in);

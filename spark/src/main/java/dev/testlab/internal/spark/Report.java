@@ -11,7 +11,7 @@ sealed interface Report extends Serializable {
    * Of a task that has expanded its partition.
    *
    * @param leftOut whether a step beyond the bound of depth throws
-   * @param news an {@link Envelope} of the findings, frequencies, tally and lessons
+   * @param news an {@link PortableBytes} of the findings, frequencies, tally and lessons
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Expanded(int partition, long transitions, boolean leftOut, byte[] news)

@@ -2,13 +2,13 @@ package dev.testlab.internal.spark;
 
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Request;
-import dev.testlab.internal.sampling.RunSource;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.seeded.RunSource;
 import dev.testlab.internal.semantics.StateSpace;
 import dev.testlab.internal.semantics.StepTable;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the searches of one exploration on Spark. */
-final class SparkEngine implements Engine {
+final class SparkEngine implements Engine, RunSource.Remote {
   /** Spark's own setting, for a folder that every executor can reach. */
   private static final String CHECKPOINT_FOLDER = "spark.checkpoint.dir";
 
@@ -37,7 +37,7 @@ final class SparkEngine implements Engine {
   private final Request request;
   private final ModelCode code;
   private final String checkpoints;
-  private @Nullable Broadcast<Mission> mission;
+  private @Nullable Broadcast<SearchSpec> spec;
   private boolean hasAwaitedExecutors;
 
   SparkEngine(JavaSparkContext context, LoadedModel model, Request request) {
@@ -54,8 +54,8 @@ final class SparkEngine implements Engine {
   public Coverage walk(Graph graph, Settings settings, Control control) {
     StateSpace space = graph.newSpace();
     StepTable table = space.semantics().table;
-    Broadcast<Mission> shared = mission(table, settings);
-    byte[] description = Outpost.describe(graph, table);
+    Broadcast<SearchSpec> shared = spec(table, settings);
+    byte[] description = ExecutorCache.describe(graph, table);
     Jobs jobs = new Jobs(context, control);
     try (Levels levels =
         jobs.run(
@@ -120,7 +120,7 @@ final class SparkEngine implements Engine {
   /**
    * The driver's own late recheck sees only the steps that the driver has run, which may be none.
    */
-  private void recheck(Jobs jobs, Broadcast<Mission> shared, int tasks) {
+  private void recheck(Jobs jobs, Broadcast<SearchSpec> shared, int tasks) {
     List<RuntimeException> failures =
         jobs.cancellable(
             () ->
@@ -136,14 +136,14 @@ final class SparkEngine implements Engine {
   @Override
   public RunSource runs(
       RunSource.Order order, StepTable table, Settings settings, Control control) {
-    return new SparkRuns(context, mission(table, settings), order, table.tally, control);
+    return new SparkRuns(context, spec(table, settings), order, table.tally, control);
   }
 
-  private Broadcast<Mission> mission(StepTable table, Settings settings) {
-    if (mission == null) {
-      mission = context.broadcast(new Mission(code, request, table, settings));
+  private Broadcast<SearchSpec> spec(StepTable table, Settings settings) {
+    if (spec == null) {
+      spec = context.broadcast(new SearchSpec(code, request, table, settings));
     }
-    return mission;
+    return spec;
   }
 
   static void delete(String folder, JavaSparkContext context) {
@@ -158,6 +158,6 @@ final class SparkEngine implements Engine {
   @Override
   public void close() {
     delete(checkpoints, context);
-    Mission.remember(null);
+    SearchSpec.remember(null);
   }
 }

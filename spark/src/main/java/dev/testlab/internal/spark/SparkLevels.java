@@ -34,11 +34,11 @@ final class SparkLevels implements Levels {
 
   private static final int MAX_WHOLE_STATES = 200_000;
 
-  private record Part(JavaRDD<Parcel> parcels, long size) {}
+  private record Part(JavaRDD<StateBatch> batches, long size) {}
 
   private final JavaSparkContext context;
   private final Jobs jobs;
-  private final Broadcast<Mission> mission;
+  private final Broadcast<SearchSpec> spec;
   private final Broadcast<byte[]> graph;
   private final int partitions;
 
@@ -46,10 +46,10 @@ final class SparkLevels implements Levels {
   private final Deque<Part> runs = new ArrayDeque<>();
   private final List<Part> whole = new ArrayList<>();
 
-  SparkLevels(JavaSparkContext context, Jobs jobs, Broadcast<Mission> mission, byte[] graph) {
+  SparkLevels(JavaSparkContext context, Jobs jobs, Broadcast<SearchSpec> spec, byte[] graph) {
     this.context = context;
     this.jobs = jobs;
-    this.mission = mission;
+    this.spec = spec;
     this.graph = context.broadcast(graph);
     this.partitions = context.defaultParallelism();
   }
@@ -60,7 +60,7 @@ final class SparkLevels implements Levels {
   }
 
   @Override
-  public List<Report> begin(List<Parcel> initial) {
+  public List<Report> begin(List<StateBatch> initial) {
     return jobs.cancellable(
         () -> sift(context.parallelize(initial, 1), context.sc().collectionAccumulator()));
   }
@@ -72,48 +72,47 @@ final class SparkLevels implements Levels {
           compact();
           CollectionAccumulator<Report> reports = context.sc().collectionAccumulator();
           return sift(
-              expanded(whole.get(whole.size() - 1).parcels(), mission, graph, assignment, reports),
+              expanded(whole.get(whole.size() - 1).batches(), spec, graph, assignment, reports),
               reports);
         });
   }
 
-  private static JavaRDD<Parcel> expanded(
-      JavaRDD<Parcel> frontier,
-      Broadcast<Mission> mission,
+  private static JavaRDD<StateBatch> expanded(
+      JavaRDD<StateBatch> frontier,
+      Broadcast<SearchSpec> spec,
       Broadcast<byte[]> graph,
       Assignment assignment,
       CollectionAccumulator<Report> reports) {
     return frontier.mapPartitionsWithIndex(
-        (partition, parcels) -> {
+        (partition, batches) -> {
           byte[] description = graph.value();
           return new ExpansionTask(
-                  mission.value(),
-                  outpost ->
-                      outpost.expansion(
-                          graph.id(), description, assignment, partition, reports::add),
+                  spec.value(),
+                  cache ->
+                      cache.expansion(graph.id(), description, assignment, partition, reports::add),
                   reports::add)
-              .pipe(parcels);
+              .pipe(batches);
         },
         false);
   }
 
-  private List<Report> sift(JavaRDD<Parcel> successors, CollectionAccumulator<Report> reports) {
+  private List<Report> sift(JavaRDD<StateBatch> successors, CollectionAccumulator<Report> reports) {
     int count = partitions;
-    boolean isWide = mission.value().settings.wide();
+    boolean isWide = spec.value().settings.wide();
     // A key below the count of partitions is an announcement's, which therefore comes first.
-    JavaPairRDD<Integer, Parcel> shuffled =
+    JavaPairRDD<Integer, StateBatch> shuffled =
         successors
             .mapToPair(
-                parcel -> new Tuple2<>(parcel.partition + (parcel.hasStates() ? count : 0), parcel))
+                batch -> new Tuple2<>(batch.partition + (batch.hasStates() ? count : 0), batch))
             .repartitionAndSortWithinPartitions(new HashPartitioner(count));
-    JavaRDD<Parcel> level =
+    JavaRDD<StateBatch> level =
         shuffled
             .values()
             .zipPartitions(
                 visited(),
-                (parcels, visited) ->
-                    new Sifter(TaskContext.getPartitionId(), isWide, visited, reports::add)
-                        .pipe(parcels));
+                (batches, visited) ->
+                    new Deduplicator(TaskContext.getPartitionId(), isWide, visited, reports::add)
+                        .pipe(batches));
     write(level);
     deleteShuffle(shuffled);
     List<Report> all = List.copyOf(reports.value());
@@ -155,7 +154,7 @@ final class SparkLevels implements Levels {
         size += run.size();
       }
     }
-    JavaRDD<Parcel> run = together(merged).map(Parcel::withoutStates);
+    JavaRDD<StateBatch> run = together(merged).map(StateBatch::withoutStates);
     write(run);
     over.clear();
     runs.removeAll(merged);
@@ -167,10 +166,10 @@ final class SparkLevels implements Levels {
    * Any action writes a checkpoint that is due, even one that asks for no partition. So the RDD is
    * computed only once.
    */
-  private static void write(JavaRDD<Parcel> parcels) {
-    parcels.checkpoint();
-    parcels.collectPartitions(new int[0]);
-    if (!parcels.isCheckpointed()) {
+  private static void write(JavaRDD<StateBatch> batches) {
+    batches.checkpoint();
+    batches.collectPartitions(new int[0]);
+    if (!batches.isCheckpointed()) {
       throw new IllegalStateException("Spark wrote no checkpoint");
     }
   }
@@ -179,13 +178,13 @@ final class SparkLevels implements Levels {
     return Stream.concat(runs.stream(), whole.stream()).toList();
   }
 
-  private JavaRDD<Parcel> visited() {
+  private JavaRDD<StateBatch> visited() {
     return together(parts());
   }
 
-  private JavaRDD<Parcel> together(List<Part> parts) {
+  private JavaRDD<StateBatch> together(List<Part> parts) {
     return parts.stream()
-        .map(Part::parcels)
+        .map(Part::batches)
         .reduce(
             (one, other) ->
                 one.zipPartitions(
@@ -194,9 +193,9 @@ final class SparkLevels implements Levels {
         .orElseGet(() -> context.parallelize(List.of(), partitions));
   }
 
-  private static Stream<Parcel> stream(Iterator<Parcel> parcels) {
+  private static Stream<StateBatch> stream(Iterator<StateBatch> batches) {
     return StreamSupport.stream(
-        Spliterators.spliteratorUnknownSize(parcels, Spliterator.ORDERED), false);
+        Spliterators.spliteratorUnknownSize(batches, Spliterator.ORDERED), false);
   }
 
   @Override
@@ -205,17 +204,17 @@ final class SparkLevels implements Levels {
         () ->
             visited()
                 .flatMap(
-                    parcel ->
-                        IntStream.range(0, parcel.size())
-                            .filter(i -> parcel.fingerprints[i] == fingerprint)
-                            .mapToObj(i -> parcel.parents[i])
+                    batch ->
+                        IntStream.range(0, batch.size())
+                            .filter(i -> batch.fingerprints[i] == fingerprint)
+                            .mapToObj(i -> batch.parents[i])
                             .iterator())
-                .collectPartitions(new int[] {Parcel.partitionOf(fingerprint, partitions)})[0]
+                .collectPartitions(new int[] {StateBatch.partitionOf(fingerprint, partitions)})[0]
                 .get(0));
   }
 
   private void delete(Part part) {
-    SparkEngine.delete(part.parcels().getCheckpointFile().get(), context);
+    SparkEngine.delete(part.batches().getCheckpointFile().get(), context);
   }
 
   @Override

@@ -3,10 +3,10 @@ package dev.testlab.internal.spark;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.sampling.LocalRuns;
-import dev.testlab.internal.sampling.RunSource;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.seeded.LocalRuns;
+import dev.testlab.internal.seeded.RunSource;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.LateRecheck;
 import dev.testlab.internal.semantics.Semantics;
@@ -36,7 +36,7 @@ final class SparkRuns implements RunSource {
 
   private final JavaSparkContext context;
   private final Jobs jobs;
-  private final Broadcast<Mission> mission;
+  private final Broadcast<SearchSpec> spec;
   private final Order order;
   private final Tally tally;
   private final Control control;
@@ -44,13 +44,13 @@ final class SparkRuns implements RunSource {
 
   SparkRuns(
       JavaSparkContext context,
-      Broadcast<Mission> mission,
+      Broadcast<SearchSpec> spec,
       Order order,
       Tally tally,
       Control control) {
     this.context = context;
     this.jobs = new Jobs(context, control);
-    this.mission = mission;
+    this.spec = spec;
     this.order = order;
     this.tally = tally;
     this.control = control;
@@ -72,7 +72,7 @@ final class SparkRuns implements RunSource {
       Summary last = summaries.get(summaries.size() - 1);
       control.countExecutions(
           firstSeed - order.sampling().firstSeed() + summaries.size(), last.steps());
-      if (last.isLast(mission.value().settings)) {
+      if (last.isLast(spec.value().settings)) {
         break;
       }
     }
@@ -84,7 +84,7 @@ final class SparkRuns implements RunSource {
   }
 
   private List<Batch> run(List<Range> ranges) {
-    Broadcast<Mission> shared = mission;
+    Broadcast<SearchSpec> shared = spec;
     Order given = order;
     try {
       return jobs.cancellable(
@@ -98,15 +98,14 @@ final class SparkRuns implements RunSource {
     }
   }
 
-  private static Batch run(Mission mission, Order order, Range range) {
+  private static Batch run(SearchSpec spec, Order order, Range range) {
     Packer tally = new Packer();
     try {
-      Outpost outpost = mission.outpost();
+      ExecutorCache cache = spec.cache();
       List<Summary> summaries =
-          mission.guard(
-              outpost,
-              () -> run(outpost.table.successor(), mission.settings.onOneThread(), order, range));
-      outpost.table.tally.save(tally);
+          spec.guard(
+              cache, () -> run(cache.table.successor(), spec.settings.onOneThread(), order, range));
+      cache.table.tally.save(tally);
       return new Batch(summaries, tally.take());
     } catch (ModelError e) {
       new Tally().save(tally);

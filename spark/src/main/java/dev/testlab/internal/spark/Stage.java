@@ -5,16 +5,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 
-/** Turns parcels into parcels, a few at a time, so that no task holds its whole partition. */
+/** Turns batches into batches, a few at a time, so that no task holds its whole partition. */
 interface Stage {
-  List<Parcel> take(Parcel parcel);
+  List<StateBatch> take(StateBatch batch);
 
-  /** Returns the last parcels, and reports. */
-  List<Parcel> finish();
+  /** Returns the last batches, and reports. */
+  List<StateBatch> finish();
 
-  default Iterator<Parcel> pipe(Iterator<Parcel> in) {
+  default Iterator<StateBatch> pipe(Iterator<StateBatch> in) {
     return new Iterator<>() {
-      private Iterator<Parcel> ready = Collections.emptyIterator();
+      private Iterator<StateBatch> ready = Collections.emptyIterator();
       private boolean isFinished;
 
       @Override
@@ -27,7 +27,7 @@ interface Stage {
       }
 
       @Override
-      public Parcel next() {
+      public StateBatch next() {
         if (!hasNext()) {
           throw new NoSuchElementException();
         }

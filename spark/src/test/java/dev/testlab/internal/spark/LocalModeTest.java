@@ -6,9 +6,11 @@ import dev.testlab.internal.files.UserFiles;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.ModelLoader;
+import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.StrategyKind;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
 import java.io.IOException;
@@ -60,7 +62,7 @@ class LocalModeTest {
         assertAlike(
             "two-phase-commit",
             request -> {
-              request.reduction = "none";
+              request.reductions = Reductions.parse("none");
               request.fingerprintBits = 128;
             });
     assertThat(report.exploration().coverage().states()).isEqualTo(288);
@@ -79,7 +81,7 @@ class LocalModeTest {
       assertAlike(
           model,
           request -> {
-            request.strategy = "pct";
+            request.strategy = StrategyKind.parse("pct");
             request.seed = 40;
             request.maxRuns = 500;
           });
@@ -128,7 +130,7 @@ class LocalModeTest {
             }
             """);
     ExplorationReport report =
-        explore(model.toString(), true, request -> request.reduction = "none");
+        explore(model.toString(), true, request -> request.reductions = Reductions.parse("none"));
     assertThat(report.exploration().error().kind).isEqualTo(ModelError.Kind.NONDETERMINISM);
   }
 
@@ -162,7 +164,7 @@ class LocalModeTest {
             }
             """);
     ExplorationReport report =
-        explore(model.toString(), true, request -> request.reduction = "none");
+        explore(model.toString(), true, request -> request.reductions = Reductions.parse("none"));
     assertThat(report.message()).contains("opened was 1, then 2");
   }
 
@@ -173,7 +175,7 @@ class LocalModeTest {
             "checkout-failover",
             true,
             request -> {
-              request.reduction = "none";
+              request.reductions = Reductions.parse("none");
               request.keepGoing = true;
               request.listener =
                   progress -> {

@@ -1,6 +1,5 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.internal.sampling.RunSource;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
@@ -25,7 +24,7 @@ public final class SimulatedCluster implements Engine {
   private final Supplier<StepTable> tables;
   private final Random random;
   private final int partitions;
-  private final Outpost[] processes = new Outpost[3];
+  private final ExecutorCache[] processes = new ExecutorCache[3];
   private long rounds;
 
   public SimulatedCluster(Supplier<StepTable> tables, long seed) {
@@ -37,22 +36,17 @@ public final class SimulatedCluster implements Engine {
   @Override
   public Coverage walk(Graph graph, Settings settings, Control control) {
     StateSpace space = graph.newSpace();
-    Levels levels = new Lists(rounds++, Outpost.describe(graph, space.semantics().table), settings);
+    Levels levels =
+        new Lists(rounds++, ExecutorCache.describe(graph, space.semantics().table), settings);
     return new PartitionedSearch(graph, space, levels, settings, control).run();
-  }
-
-  @Override
-  public RunSource runs(
-      RunSource.Order order, StepTable table, Settings settings, Control control) {
-    return LOCAL.runs(order, table, settings, control);
   }
 
   private final class Lists implements Levels {
     private final long round;
     private final byte[] graph;
     private final Settings settings;
-    private final List<Parcel> visited = new ArrayList<>();
-    private List<Parcel> frontier = List.of();
+    private final List<StateBatch> visited = new ArrayList<>();
+    private List<StateBatch> frontier = List.of();
 
     Lists(long round, byte[] graph, Settings settings) {
       this.round = round;
@@ -66,14 +60,14 @@ public final class SimulatedCluster implements Engine {
     }
 
     @Override
-    public List<Report> begin(List<Parcel> initial) {
+    public List<Report> begin(List<StateBatch> initial) {
       return sift(new ArrayList<>(initial), new ArrayList<>());
     }
 
     @Override
     public List<Report> advance(Assignment assignment) {
       List<Report> reports = new ArrayList<>();
-      List<Parcel> successors = new ArrayList<>();
+      List<StateBatch> successors = new ArrayList<>();
       for (int partition = 0; partition < partitions; partition++) {
         if (random.nextInt(8) == 0) {
           expand(
@@ -88,10 +82,10 @@ public final class SimulatedCluster implements Engine {
     }
 
     private void expand(
-        int partition, Assignment assignment, List<Report> reports, List<Parcel> out) {
+        int partition, Assignment assignment, List<Report> reports, List<StateBatch> out) {
       int process = random.nextInt(processes.length);
       if (processes[process] == null || random.nextInt(16) == 0) {
-        processes[process] = new Outpost(tables.get(), settings);
+        processes[process] = new ExecutorCache(tables.get(), settings);
       }
       processes[process]
           .expansion(round, graph, assignment, partition, reports::add)
@@ -99,31 +93,31 @@ public final class SimulatedCluster implements Engine {
           .forEachRemaining(out::add);
     }
 
-    private List<Report> sift(List<Parcel> successors, List<Report> reports) {
+    private List<Report> sift(List<StateBatch> successors, List<Report> reports) {
       Collections.shuffle(successors, random);
-      successors.sort(Comparator.comparing(Parcel::hasStates));
+      successors.sort(Comparator.comparing(StateBatch::hasStates));
       frontier = new ArrayList<>();
       for (int partition = 0; partition < partitions; partition++) {
-        new Sifter(partition, settings.wide(), of(partition, visited), reports::add)
+        new Deduplicator(partition, settings.wide(), of(partition, visited), reports::add)
             .pipe(of(partition, successors))
             .forEachRemaining(frontier::add);
       }
-      frontier.forEach(parcel -> visited.add(parcel.withoutStates()));
+      frontier.forEach(batch -> visited.add(batch.withoutStates()));
       return reports;
     }
 
-    private static Iterator<Parcel> of(int partition, List<Parcel> parcels) {
-      return parcels.stream().filter(parcel -> parcel.partition == partition).iterator();
+    private static Iterator<StateBatch> of(int partition, List<StateBatch> batches) {
+      return batches.stream().filter(batch -> batch.partition == partition).iterator();
     }
 
     @Override
     public long parentOf(long fingerprint) {
       return visited.stream()
           .flatMapToLong(
-              parcel ->
-                  IntStream.range(0, parcel.size())
-                      .filter(i -> parcel.fingerprints[i] == fingerprint)
-                      .mapToLong(i -> parcel.parents[i]))
+              batch ->
+                  IntStream.range(0, batch.size())
+                      .filter(i -> batch.fingerprints[i] == fingerprint)
+                      .mapToLong(i -> batch.parents[i]))
           .findFirst()
           .orElseThrow();
     }

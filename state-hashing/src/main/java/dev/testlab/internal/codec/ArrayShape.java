@@ -26,8 +26,8 @@ final class ArrayShape extends Shape {
   @Override
   void write(Object value, Encoder out) {
     if (value instanceof byte[] bytes) {
-      out.bytes.addUnsigned(bytes.length);
-      out.bytes.addAll(bytes);
+      out.bytes.number(bytes.length);
+      out.bytes.raw(bytes);
     } else {
       out.sequence(elements(value));
     }

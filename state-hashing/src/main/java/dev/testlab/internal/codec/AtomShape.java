@@ -20,7 +20,7 @@ final class AtomShape<T> extends Shape {
 
   @Override
   void write(Object value, Encoder out) {
-    out.bytes.addText(print.apply(type.cast(value)));
+    out.bytes.text(print.apply(type.cast(value)));
   }
 
   @Override

@@ -51,8 +51,8 @@ final class BufferShape extends Shape {
     if (ownsMemory) {
       byte[] content = new byte[buffer.capacity()];
       ((ByteBuffer) buffer).duplicate().clear().get(content);
-      out.bytes.addUnsigned(content.length);
-      out.bytes.addAll(content);
+      out.bytes.number(content.length);
+      out.bytes.raw(content);
     }
     fields.write(buffer, out);
     if (!ownsMemory) {

@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.packing.Packer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -198,7 +199,7 @@ final class Decoder {
   }
 
   long fixed() {
-    long value = (long) Bytes.LONGS.get(bytes, position);
+    long value = (long) Packer.LONGS.get(bytes, position);
     position += Long.BYTES;
     return value;
   }

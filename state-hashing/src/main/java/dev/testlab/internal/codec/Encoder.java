@@ -1,6 +1,7 @@
 package dev.testlab.internal.codec;
 
 import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.packing.Packer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,7 +35,9 @@ final class Encoder {
   /** Past this, equal graphs may get different bytes, which costs states but loses none. */
   private static final int MAX_TIE_ORDERS = 720;
 
-  final Bytes bytes = new Bytes();
+  private static final int MAX_BYTES = 64 << 20;
+
+  final Packer bytes = new Packer(Encoder::requireSmall);
   @Nullable Runnable witness;
 
   /** Whether the last call met a shape that {@link Shape#isMachinery}. */
@@ -43,7 +46,7 @@ final class Encoder {
   private final Shapes shapes;
   private final Identities seen = new Identities();
   private final Set<Object> numberedValues = Heap.identitySet();
-  private final Odometer ties = new Odometer();
+  private final Combinations ties = new Combinations();
 
   private Mode mode = Mode.EXACT;
   private boolean keepsShared;
@@ -140,15 +143,15 @@ final class Encoder {
   private void numbered(Object value) {
     int index = seen.indexOf(value);
     if (index >= 0) {
-      bytes.add(Tags.SAME_VALUE);
-      bytes.addUnsigned(index);
+      bytes.raw(Tags.SAME_VALUE);
+      bytes.number(index);
       references++;
       identitiesMet++;
     } else if (value instanceof String text && new String(text).intern() == text) {
-      bytes.add(Tags.LITERAL);
-      bytes.addText(text);
+      bytes.raw(Tags.LITERAL);
+      bytes.text(text);
     } else if (!keepsShared || !shared(value)) {
-      bytes.add(Tags.NUMBERED);
+      bytes.raw(Tags.NUMBERED);
       content(value);
       seen.add(value);
       numberedValues.add(value);
@@ -163,8 +166,8 @@ final class Encoder {
       if (witness != null && shapes.witnessedNames.add(name)) {
         witness.run();
       }
-      bytes.add(Tags.SHARED);
-      bytes.addFixed(name);
+      bytes.raw(Tags.SHARED);
+      bytes.fixed(name);
       identityHashesMet++;
     }
     return name != null;
@@ -189,25 +192,25 @@ final class Encoder {
 
   private void content(@Nullable Object value) {
     if (value == null) {
-      bytes.add(Tags.NULL);
+      bytes.raw(Tags.NULL);
     } else if (value instanceof Integer number) {
       intValue(number);
     } else if (value instanceof Boolean flag) {
-      bytes.add(flag ? Tags.TRUE : Tags.FALSE);
+      bytes.raw(flag ? Tags.TRUE : Tags.FALSE);
     } else if (value instanceof String text) {
-      bytes.add(Tags.STRING);
-      bytes.addText(text);
+      bytes.raw(Tags.STRING);
+      bytes.text(text);
     } else if (value instanceof Long number) {
-      bytes.add(Tags.LONG);
-      bytes.addSigned(number);
+      bytes.raw(Tags.LONG);
+      bytes.signed(number);
     } else {
       object(value);
     }
   }
 
   void intValue(int value) {
-    bytes.add(Tags.INT);
-    bytes.addSigned(value);
+    bytes.raw(Tags.INT);
+    bytes.signed(value);
   }
 
   private void object(Object value) {
@@ -234,8 +237,8 @@ final class Encoder {
       throw new UnsupportedValueException(
           "objects nested more than " + MAX_DEPTH + " deep; keep a long chain in a List");
     }
-    bytes.add(Tags.SHAPED);
-    bytes.addFixed(shape.code);
+    bytes.raw(Tags.SHAPED);
+    bytes.fixed(shape.code);
     if (shape.sharing == Shape.Sharing.MUTABLE) {
       seen.add(value);
       identitiesMet++;
@@ -252,8 +255,8 @@ final class Encoder {
   private boolean reference(Object value) {
     int index = seen.indexOf(value);
     if (index >= 0) {
-      bytes.add(Tags.REFERENCE);
-      bytes.addUnsigned(index);
+      bytes.raw(Tags.REFERENCE);
+      bytes.number(index);
       references++;
       identitiesMet++;
       identityHashesMet++;
@@ -280,7 +283,7 @@ final class Encoder {
   }
 
   void sequence(Collection<?> elements) {
-    bytes.addUnsigned(elements.size());
+    bytes.number(elements.size());
     int index = 0;
     try {
       for (Object element : elements) {
@@ -297,9 +300,9 @@ final class Encoder {
    * Returns whether a key holds anything mutable.
    */
   boolean table(@Nullable Object[] keys, @Nullable Object @Nullable [] values, boolean sort) {
-    bytes.addUnsigned(keys.length);
+    bytes.number(keys.length);
     int flagAt = bytes.size();
-    bytes.add(Tags.FALSE);
+    bytes.raw(Tags.FALSE);
     int identitiesBefore = identitiesMet;
     int hashesBefore = identityHashesMet;
     Entry[] entries = new Entry[keys.length];
@@ -323,7 +326,7 @@ final class Encoder {
       hashesBefore = identityHashesMet;
       identitiesBefore = identitiesMet;
       if (trialsAreFinal) {
-        bytes.addAll(entries[i].keyBytes);
+        bytes.raw(entries[i].keyBytes);
       } else {
         part(entries[i].key, "[key]");
       }
@@ -383,6 +386,12 @@ final class Encoder {
     Entry(@Nullable Object key, @Nullable Object value) {
       this.key = key;
       this.value = value;
+    }
+  }
+
+  private static void requireSmall(long size) {
+    if (size > MAX_BYTES) {
+      throw new UnsupportedValueException("more than 64 MB of data; bound what the node keeps");
     }
   }
 }

@@ -32,7 +32,7 @@ final class ViewShape extends Shape {
   @Override
   void write(Object value, Encoder out) {
     if (out.mode() == Encoder.Mode.WITH_VIEWS) {
-      out.bytes.addText(value.getClass().getName());
+      out.bytes.text(value.getClass().getName());
       Object table = HashTables.behind(value);
       if (table != null && HashTables.hasAnyOrder(table, HashTables.keys(table))) {
         var unused = out.table(elements(value).toArray(), null, true);

@@ -9,16 +9,27 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Writes what an {@link Unpacker} reads back in the same order. */
 public final class Packer {
-  static final VarHandle LONGS =
+  public static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final int MAX_NUMBER_BYTES = 10;
 
   private byte[] bytes = new byte[64];
   private int size;
+  private final LongConsumer beforeGrowing;
+
+  public Packer() {
+    this(size -> {});
+  }
+
+  /** {@code beforeGrowing} gets the size that is needed, and may throw to refuse it. */
+  public Packer(LongConsumer beforeGrowing) {
+    this.beforeGrowing = beforeGrowing;
+  }
 
   /** Takes seven bits to the byte, so small numbers are short and negative ones long. */
   public Packer number(long value) {
@@ -78,7 +89,17 @@ public final class Packer {
   }
 
   public Packer bytes(byte[] value) {
-    number(value.length);
+    return number(value.length).raw(value);
+  }
+
+  public Packer raw(byte value) {
+    reserve(1);
+    bytes[size++] = value;
+    return this;
+  }
+
+  /** Writes the bytes, and not their count. */
+  public Packer raw(byte[] value) {
     reserve(value.length);
     System.arraycopy(value, 0, bytes, size, value.length);
     size += value.length;
@@ -88,7 +109,9 @@ public final class Packer {
   /** Keeps any text as it is, unpaired surrogates too. */
   public Packer text(String value) {
     number(value.length());
-    value.chars().forEach(this::number);
+    for (int i = 0; i < value.length(); i++) {
+      number(value.charAt(i));
+    }
     return this;
   }
 
@@ -101,6 +124,18 @@ public final class Packer {
 
   public int size() {
     return size;
+  }
+
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  public byte[] copyFrom(int start) {
+    return Arrays.copyOfRange(bytes, start, size);
+  }
+
+  public void set(int index, byte value) {
+    bytes[index] = value;
   }
 
   /** Returns all that was written, and starts afresh. */
@@ -118,8 +153,13 @@ public final class Packer {
   }
 
   private void reserve(int more) {
-    if (size + more > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+    if (more > bytes.length - size) {
+      grow(more);
     }
+  }
+
+  private void grow(int more) {
+    beforeGrowing.accept((long) size + more);
+    bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
   }
 }

@@ -1,8 +1,0 @@
-/**
- * Internal: the reductions learned from the running code. {@code docs/reduction.md} has the
- * argument for each.
- */
-@NullMarked
-package dev.testlab.internal.dpor;
-
-import org.jspecify.annotations.NullMarked;

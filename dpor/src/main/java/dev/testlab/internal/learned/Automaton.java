@@ -1,0 +1,94 @@
+package dev.testlab.internal.learned;
+
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.PartReader;
+import dev.testlab.internal.semantics.PartWriter;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** All that a reduced search has learned, and the lessons that wait for the next round. */
+final class Automaton {
+  private final StepTable table;
+  private final List<NodeAutomaton> nodes = new ArrayList<>();
+  private final List<Move> starts = new ArrayList<>();
+  private final Set<Move> lessons = ConcurrentHashMap.newKeySet();
+
+  Automaton(Semantics semantics) {
+    this.table = semantics.table;
+    for (int node = 0; node < table.layout.nodes; node++) {
+      nodes.add(new NodeAutomaton());
+      for (Move start : semantics.starts(node)) {
+        if (start.thrown == null) {
+          starts.add(start);
+          nodes.get(node).vertex(start.next);
+        }
+      }
+    }
+  }
+
+  /** Notes a step that is enabled and not idle. Any thread may call this during a round. Hot. */
+  void note(Move first) {
+    if (!nodes.get(first.from.node).has(first) && !lessons.contains(first)) {
+      lessons.add(first);
+    }
+  }
+
+  int lessonCount() {
+    return lessons.size();
+  }
+
+  /** Takes the lessons in, and returns the facts for the next round. */
+  Facts freeze(Plan plan, Prober prober) {
+    // In an order of content, so that where a closure meets its cap does not depend on the threads.
+    List<Move> ordered = new ArrayList<>(lessons);
+    ordered.sort(
+        (a, b) ->
+            a.from != b.from
+                ? Long.compare(a.from.hash, b.from.hash)
+                : Event.BY_CONTENT.compare(a.event, b.event));
+    lessons.clear();
+    for (Move first : ordered) {
+      nodes.get(first.from.node).learn(first);
+    }
+    if (plan.uses(Reduction.DPOR) && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_SWAPS)) {
+      for (NodeAutomaton node : nodes) {
+        node.closeUnderSwaps(prober, plan.tuning);
+      }
+    }
+    return facts(plan);
+  }
+
+  /** Returns the facts of the automaton as it was last frozen. */
+  Facts facts(Plan plan) {
+    return new Facts(table, starts, nodes, plan);
+  }
+
+  void save(PartWriter parts) {
+    nodes.forEach(node -> node.save(parts));
+  }
+
+  void restore(PartReader parts) {
+    nodes.forEach(node -> node.restore(parts));
+  }
+
+  void saveLessons(PartWriter parts) {
+    parts.out.each(lessons, first -> parts.step(first.from, first.event));
+  }
+
+  void absorbLessons(PartReader parts) {
+    parts.in.times(() -> note(parts.step()));
+  }
+
+  List<String> cappedNodes() {
+    return IntStream.range(0, nodes.size())
+        .filter(node -> nodes.get(node).isCapped())
+        .mapToObj(table::nameOf)
+        .toList();
+  }
+}

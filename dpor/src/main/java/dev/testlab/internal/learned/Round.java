@@ -1,0 +1,20 @@
+package dev.testlab.internal.learned;
+
+import dev.testlab.internal.symmetry.Permutations;
+import dev.testlab.internal.symmetry.PropertySymmetry;
+import dev.testlab.internal.symmetry.StepSymmetry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the threads of one round share. A part is null if the plan has no use for it.
+ *
+ * @param facts null also for a round that only learns
+ */
+record Round(
+    Plan plan,
+    Prober.Failures failures,
+    @Nullable Automaton automaton,
+    @Nullable Facts facts,
+    @Nullable Permutations permutations,
+    @Nullable StepSymmetry steps,
+    @Nullable PropertySymmetry properties) {}

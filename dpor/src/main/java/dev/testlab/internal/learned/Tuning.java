@@ -1,0 +1,28 @@
+package dev.testlab.internal.learned;
+
+import java.util.Set;
+
+/**
+ * How eagerly a reduced search learns. None of it changes a verdict; tests vary it to reach what
+ * small programs otherwise would not.
+ *
+ * @param roundStates a round that has learned something may be abandoned past this many states
+ * @param growth and past this many times the size of the round before
+ * @param walksPerBatch random walks go on in batches of this many, while a batch learns enough
+ * @param swapSlack how many steps the closure under swaps may add to a node, beyond a multiple of
+ *     those seen
+ * @param swapFactor that multiple
+ */
+public record Tuning(
+    int roundStates,
+    int growth,
+    int walksPerBatch,
+    int swapSlack,
+    int swapFactor,
+    Set<Condition> switchedOff) {
+  public static final Tuning DEFAULT = new Tuning(1_000, 4, 64, 2_000, 20, Set.of());
+
+  boolean keeps(Condition condition) {
+    return switchedOff.isEmpty() || !switchedOff.contains(condition);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.testlab.internal.learned;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.symmetry.Permutations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a path of the reduced graph into a run of the unreduced system: unpermuted, and with its
+ * stale messages delivered.
+ */
+final class Unfolder {
+  private final ReducedSpace space;
+  private final Semantics semantics;
+  private final @Nullable Permutations permutations;
+  private final List<Move> steps = new ArrayList<>();
+  private int[] real = {};
+
+  /** For each node of the reduced state, the real node that it stands for. */
+  private int[] standsFor;
+
+  private Unfolder(ReducedSpace space, @Nullable Permutations permutations) {
+    this.space = space;
+    this.semantics = space.semantics();
+    this.permutations = permutations;
+    this.standsFor = IntStream.range(0, semantics.table.layout.nodes).toArray();
+  }
+
+  /**
+   * Returns null if the real state violates nothing: an incomplete automaton took a message for
+   * stale, or the search past {@code limitTimers} has more states from there, and is undecided.
+   */
+  static @Nullable Counterexample unfold(
+      Counterexample path, ReducedSpace space, @Nullable Permutations permutations) {
+    boolean failedToStart = path.starts().get(path.starts().size() - 1).thrown != null;
+    return failedToStart ? path : new Unfolder(space, permutations).unfold(path);
+  }
+
+  private @Nullable Counterexample unfold(Counterexample path) {
+    real = semantics.initial(path.starts());
+    int[] reduced = normalize(real.clone());
+    for (Move move : path.steps()) {
+      take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
+      reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
+    }
+    int property = semantics.table.definition.indexOfProperty(path.invariant());
+
+    return property < 0 || semantics.violates(property, real)
+        ? new Counterexample(path.invariant(), path.starts(), steps)
+        : null;
+  }
+
+  private int[] normalize(int[] reduced) {
+    List<Event> dropped = new ArrayList<>();
+    space.dropStale(reduced, 0, dropped);
+    Definition definition = semantics.table.definition;
+    if (!definition.network().keepsAll() || definition.tracksOwedMessages()) {
+      for (Event message : dropped) {
+        Move delivery =
+            semantics.step(
+                real, 0, permutations == null ? message : permutations.apply(message, standsFor));
+        while (!semantics.canAfford(real, 0, delivery)) {
+          // A partition is in the way, and loses it.
+          delivery = requireNonNull(delivery.sibling);
+        }
+        if (!semantics.changesNothing(real, 0, delivery)) {
+          take(delivery);
+        }
+      }
+    }
+    int[] permutation = space.canonize(reduced, 0);
+    if (permutation != null) {
+      int[] next = new int[standsFor.length];
+      for (int node = 0; node < next.length; node++) {
+        next[permutation[node]] = standsFor[node];
+      }
+      standsFor = next;
+    }
+    return reduced;
+  }
+
+  private void take(Move move) {
+    steps.add(move);
+    real = semantics.successor(real, move);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.testlab.internal.symmetry;
+
+import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.hashing.VectorMap;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.semantics.Local;
+import dev.testlab.internal.semantics.PropertyValues;
+import dev.testlab.internal.semantics.Semantics;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/**
+ * Checks the declaration of symmetry on the properties: each must say the same of a state and of
+ * all its permutations. Threads share it, for one round.
+ *
+ * <p>States that no property can tell apart are checked once. That is right only if what the
+ * properties see of a permuted local follows from what they see of the local, which is checked too.
+ * Where it fails, the round starts again, and compares whole locals.
+ */
+public final class PropertySymmetry {
+  private final Permutations permutations;
+  private final boolean comparesWholeLocals;
+  private final Control control;
+  private final Layout layout;
+
+  /** The nodes that some property reads, and those symmetric to them. */
+  private final int[] nodes;
+
+  private final Set<Local> checkedLocals = ConcurrentHashMap.newKeySet();
+  private final Map<List<Object>, PropertyValues> permutedPropertyValuesByNode = new HashMap<>();
+  private final VectorMap checkedOutlooks = new VectorMap();
+
+  public PropertySymmetry(Permutations permutations, boolean comparesWholeLocals, Control control) {
+    this.permutations = permutations;
+    this.comparesWholeLocals = comparesWholeLocals;
+    this.control = control;
+    this.layout = permutations.table.layout;
+    BitSet read = permutations.table.watchedNodes();
+    for (int[] group : permutations.groups) {
+      if (IntStream.of(group).anyMatch(read::get)) {
+        IntStream.of(group).forEach(read::set);
+      }
+    }
+    this.nodes = read.stream().toArray();
+  }
+
+  /** Checks the {@code atEnd} properties on an end, or the others on any state. */
+  public void check(int[] states, int at, boolean isEnd, Semantics semantics) {
+    int[] state = Arrays.copyOfRange(states, at, at + layout.counters);
+    for (int i = 0; i < nodes.length && !comparesWholeLocals; i++) {
+      Local local = semantics.table.local(state[Layout.LOCALS + nodes[i]]);
+      if (!checkedLocals.contains(local)) {
+        checkPropertyValuesByNode(local, semantics);
+      }
+    }
+    if (!isNew(state, isEnd, semantics)) {
+      return;
+    }
+    Deque<int[]> orbit = new ArrayDeque<>(List.of(state));
+    for (int[] member; (member = orbit.poll()) != null; ) {
+      if (control.isStopped()) {
+        throw new Cancelled();
+      }
+      for (int[] generator : permutations.generators) {
+        int[] image = member.clone();
+        for (int node : nodes) {
+          image[Layout.LOCALS + generator[node]] =
+              permutations
+                  .apply(semantics.table.local(member[Layout.LOCALS + node]), generator)
+                  .id();
+        }
+        compare(member, image, generator, isEnd, semantics);
+        if (isNew(image, isEnd, semantics)) {
+          orbit.add(image);
+        }
+      }
+    }
+  }
+
+  private void compare(
+      int[] state, int[] image, int[] permutation, boolean isEnd, Semantics semantics) {
+    List<PropertySpec> properties = semantics.table.definition.properties();
+    for (int property = 0; property < properties.size(); property++) {
+      if ((properties.get(property).kind() == PropertySpec.Kind.AT_END) != isEnd) {
+        continue;
+      }
+      control.recordView(semantics, property, image, 0);
+      if (semantics.properties.truth(property, state, 0)
+          != semantics.properties.truth(property, image, 0)) {
+        throw new ModelError(
+            "property "
+                + properties.get(property).name()
+                + " tells the nodes declared symmetric apart: in a reachable state it changes its"
+                + " answer with "
+                + permutations.show(permutation)
+                + ". State it over all of them alike, as with View.all; or remove"
+                + " setup.symmetric(...)");
+      }
+    }
+  }
+
+  private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
+    int[] outlook = new int[nodes.length + 1];
+    outlook[nodes.length] = isEnd ? 1 : 0;
+    long hash = outlook[nodes.length];
+    for (int i = 0; i < nodes.length; i++) {
+      int local = state[Layout.LOCALS + nodes[i]];
+      outlook[i] =
+          comparesWholeLocals
+              ? local
+              : semantics.properties.propertyValues(semantics.table.local(local)).id();
+      hash = Hashes.of(hash, outlook[i]);
+    }
+    synchronized (checkedOutlooks) {
+      boolean isNew = checkedOutlooks.get(hash, outlook, outlook.length) == VectorMap.ABSENT;
+      if (isNew) {
+        checkedOutlooks.put(hash, outlook, outlook.length, 0);
+      }
+      return isNew;
+    }
+  }
+
+  private synchronized void checkPropertyValuesByNode(Local first, Semantics semantics) {
+    List<Local> orbit = new ArrayList<>(List.of(first));
+    Set<Local> met = new HashSet<>(orbit);
+    for (int i = 0; i < orbit.size(); i++) {
+      for (int[] generator : permutations.generators) {
+        Local image = permutations.apply(orbit.get(i), generator);
+        PropertyValues propertyValues = semantics.properties.propertyValues(image);
+        if (permutedPropertyValuesByNode.computeIfAbsent(
+                List.of(generator, semantics.properties.propertyValues(orbit.get(i))),
+                unused -> propertyValues)
+            != propertyValues) {
+          throw new StepBack(null);
+        }
+        if (met.add(image)) {
+          orbit.add(image);
+        }
+      }
+    }
+    checkedLocals.addAll(orbit);
+  }
+}

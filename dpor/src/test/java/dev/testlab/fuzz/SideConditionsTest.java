@@ -1,0 +1,342 @@
+package dev.testlab.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.testlab.Address;
+import dev.testlab.Constant;
+import dev.testlab.Context;
+import dev.testlab.Durable;
+import dev.testlab.Model;
+import dev.testlab.Network;
+import dev.testlab.Node;
+import dev.testlab.Register;
+import dev.testlab.Setup;
+import dev.testlab.View;
+import dev.testlab.internal.learned.Audit;
+import dev.testlab.internal.learned.Condition;
+import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.learned.Reduction;
+import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.semantics.Watch;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Shows that the tests bite: with any one side condition switched off, a search goes wrong. */
+class SideConditionsTest {
+  /**
+   * For each condition, the first seed of the fuzzer that needs it. A change to the generator moves
+   * these.
+   */
+  private static final Map<Condition, Integer> SEEDS =
+      new EnumMap<>(
+          Map.ofEntries(
+              Map.entry(Condition.ONLY_A_QUIET_ROUND_VERIFIES, 1),
+              Map.entry(Condition.ABSENT_MESSAGE_ADDS_SENDERS, 13),
+              Map.entry(Condition.INBOX_HAS_TIMERS, 13),
+              Map.entry(Condition.STALE_LOOKS_AHEAD, 20),
+              Map.entry(Condition.KEY_CANNOT_RETURN, 29),
+              Map.entry(Condition.IDLE_NEEDS_NO_AT_END, 32),
+              Map.entry(Condition.RUNNING_INCLUDES_FAULTS, 32),
+              Map.entry(Condition.KEY_IS_INVISIBLE, 67),
+              Map.entry(Condition.COMMUTING_COMPARES_SENDS, 73),
+              Map.entry(Condition.OWED_MESSAGES_NEED_EVERY_ORDER, 518),
+              Map.entry(Condition.KEY_SPENDS_NO_BUDGET, 277),
+              Map.entry(Condition.THROWING_COMMUTES_WITH_NOTHING, 267),
+              Map.entry(Condition.CONFLICTS_INCLUDE_AWAKENED_MESSAGES, 441),
+              Map.entry(Condition.IDLE_NEEDS_UNORDERED_NETWORK, 495),
+              Map.entry(Condition.CONFLICTS_WALK_AHEAD, 1277),
+              Map.entry(Condition.KEY_IS_INVISIBLE_ON_THE_WALK, 2074),
+              Map.entry(Condition.KEY_KEEPS_ONE_NODE_TRUTH, 2074),
+              Map.entry(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS, 4264),
+              Map.entry(Condition.AUTOMATON_IS_CLOSED_UNDER_SWAPS, 5241),
+              Map.entry(Condition.COMMUTING_COMPARES_EVERY_OUTCOME, 5530),
+              Map.entry(Condition.IDLE_EVENT_ADDS_CONFLICTS, 6064),
+              Map.entry(Condition.SKIPPED_STEPS_ARE_LEARNED, 96344),
+              Map.entry(Condition.COMMUTING_KEEPS_IDLENESS, 20337),
+              Map.entry(Condition.QUEUED_MESSAGE_ADDS_HEAD, 20463),
+              Map.entry(Condition.NOTHING_COMMUTES_PAST_THE_CAP, 5241)));
+
+  /** Likewise, among the programs with every feature. */
+  private static final Map<Condition, Integer> EXTENDED_SEEDS =
+      Map.of(Condition.REPORTS_COMMUTE_WITH_NOTHING, 53334, Condition.PARTITIONS_NEED_IDLE, 25422);
+
+  /** The fuzzer meets these too rarely. */
+  private static final Map<Condition, Model> TRAPS =
+      Map.of(
+          Condition.COMMUTING_COMPARES_FIFO_ORDER,
+          SideConditionsTest::relayKeepsOrder,
+          Condition.COMMUTING_COMPARES_RESTARTS,
+          SideConditionsTest::onlyARestartEvensThemOut,
+          Condition.A_SET_WITH_A_REPORT_IS_GIVEN_UP,
+          SideConditionsTest::aWriteReturnsFirst);
+
+  /** Models that are falsely declared symmetric, by the index of the odd node. */
+  private static final Map<Condition, IntFunction<Model>> FALSE_SYMMETRIES =
+      Map.of(
+          Condition.ANALYSIS_TRUSTS_ONLY_SYMMETRIC_STEPS, odd -> setup -> twins(setup, odd, true),
+          Condition.KEY_IS_INVISIBLE_IN_EVERY_MIRROR, odd -> setup -> twins(setup, odd, false));
+
+  private static final Address<String> SOURCE = Address.of("source");
+  private static final Address<String> MIDDLE = Address.of("middle");
+  private static final Address<String> SINK = Address.of("sink");
+
+  @ParameterizedTest
+  @EnumSource(Condition.class)
+  void isNeeded(Condition condition) {
+    if (FALSE_SYMMETRIES.containsKey(condition)) {
+      assertThat(falselyVerified(FALSE_SYMMETRIES.get(condition), Set.of())).isZero();
+      assertThat(falselyVerified(FALSE_SYMMETRIES.get(condition), Set.of(condition))).isPositive();
+      return;
+    }
+    check(condition, Set.of());
+    var failure = assertThatThrownBy(() -> check(condition, Set.of(condition)));
+    // Without these the inbox lacks events, and the search fails before it can answer.
+    if (condition != Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS
+        && condition != Condition.SKIPPED_STEPS_ARE_LEARNED) {
+      failure.hasMessageFindingMatch("at seed \\d+ gave|the audit failed");
+    }
+  }
+
+  private static void check(Condition condition, Set<Condition> switchedOff) {
+    if (TRAPS.containsKey(condition)) {
+      audit(TRAPS.get(condition), switchedOff);
+      return;
+    }
+    ReductionFuzzer fuzzer =
+        SEEDS.containsKey(condition)
+            ? new ReductionFuzzer(SEEDS.get(condition))
+            : ReductionFuzzer.extended(EXTENDED_SEEDS.get(condition));
+    if (condition == Condition.NOTHING_COMMUTES_PAST_THE_CAP) {
+      for (Set<Reduction> reductions :
+          List.of(
+              Set.of(Reduction.DPOR), Set.of(Reduction.IDLE, Reduction.STALE, Reduction.DPOR))) {
+        Tuning usual = fuzzer.tuning(switchedOff);
+        fuzzer.search(
+            reductions,
+            ReducedSearch.of(
+                reductions,
+                new Tuning(
+                    usual.roundStates(),
+                    usual.growth(),
+                    usual.walksPerBatch(),
+                    -1,
+                    0,
+                    switchedOff)),
+            1);
+      }
+    } else {
+      fuzzer.assertReductionsAgree(switchedOff);
+    }
+  }
+
+  private static long falselyVerified(IntFunction<Model> models, Set<Condition> switchedOff) {
+    return IntStream.range(0, 4)
+        .filter(
+            variant -> {
+              StepTable table =
+                  new StepTable(
+                      Definition.of(
+                          models.apply(variant % 2), Map.of("bad", variant < 2 ? "a" : "b")),
+                      new Watch());
+              try {
+                Strategy reduced =
+                    ReducedSearch.of(
+                        EnumSet.allOf(Reduction.class),
+                        new Tuning(0, 0, 0, 1_000, 20, switchedOff));
+                return reduced
+                    .search(table, EngineRun.everything(1, false), new Control(Long.MAX_VALUE))
+                    .counterexamples()
+                    .isEmpty();
+              } catch (ModelError refused) {
+                return false;
+              }
+            })
+        .count();
+  }
+
+  static final class Twin implements Node<String> {
+    @Constant final boolean failsOnPoke;
+
+    int ticks;
+    final Set<String> seen = new HashSet<>();
+
+    Twin(boolean failsOnPoke) {
+      this.failsOnPoke = failsOnPoke;
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      if (message.equals("poke")) {
+        assert !(failsOnPoke && ticks == 6);
+      } else if (!message.equals("tick")) {
+        seen.add(message);
+      } else if (++ticks < 6) {
+        context.send(context.self(), "tick");
+      } else {
+        List.of("a", "b").forEach(last -> context.send(context.self(), last));
+      }
+    }
+  }
+
+  static final class Picker implements Node<String> {
+    @Override
+    public void onStart(Context<String> context) {
+      Address<String> picked = context.choose(List.of(MIDDLE, SINK));
+      List.of("tick", "poke").forEach(message -> context.send(picked, message));
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {}
+  }
+
+  /**
+   * One of two twins is picked to work. Deep in its run, one twin fails, or is the only one that a
+   * property reads.
+   */
+  private static void twins(Setup setup, int odd, boolean handlerIsOdd) {
+    String bad = setup.param("bad", "");
+    var source = setup.node(SOURCE, Picker::new);
+    var twins =
+        List.of(
+            setup.node(MIDDLE, () -> new Twin(handlerIsOdd && odd == 0)),
+            setup.node(SINK, () -> new Twin(handlerIsOdd && odd == 1)));
+    setup.symmetric(twins);
+    setup.always(
+        "fine",
+        View.of(source, twins.get(odd).map(twin -> twin.seen), (unused, seen) -> seen),
+        seen -> handlerIsOdd || !seen.equals(Set.of(bad)));
+  }
+
+  private static void audit(Model model, Set<Condition> switchedOff) {
+    Strategy reduced =
+        ReducedSearch.of(Set.of(Reduction.DPOR), new Tuning(1_000, 4, 0, 1_000, 20, switchedOff));
+    new Audit(reduced)
+        .search(
+            new StepTable(Definition.of(model, Map.of()), new Watch()),
+            EngineRun.everything(1, false),
+            new Control(Long.MAX_VALUE));
+  }
+
+  /** Sends a and b to the middle on its {@code when}th start. */
+  static final class Source implements Node<String> {
+    @Constant final int when;
+    @Durable int starts;
+
+    Source(int when) {
+      this.when = when;
+    }
+
+    @Override
+    public void onStart(Context<String> context) {
+      if (++starts == when) {
+        List.of("a", "b").forEach(message -> context.send(MIDDLE, message));
+      }
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {}
+  }
+
+  static final class Relay implements Node<String> {
+    final Set<String> seen = new HashSet<>();
+
+    @Override
+    public void onStart(Context<String> context) {
+      List.of("a", "b").forEach(context::setTimer);
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      seen.add(message);
+      context.send(SINK, message);
+    }
+  }
+
+  static final class Last implements Node<String> {
+    @Durable int handled;
+    String last = "";
+
+    @Override
+    public void onStart(Context<String> context) {
+      last = handled == 0 ? "" : context.choose(List.of("a", "b"));
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      handled++;
+      last = message;
+      context.send(SOURCE, "done");
+    }
+  }
+
+  /** Both orders at the relay send the same messages, but the sink can tell them apart. */
+  private static void relayKeepsOrder(Setup setup) {
+    setup.network(Network.fifo());
+    setup.node(SOURCE, () -> new Source(-1));
+    setup.node(MIDDLE, Relay::new);
+    var sink = setup.node(SINK, Last::new);
+    List.of("a", "b")
+        .forEach(
+            message ->
+                setup.atEnd("ends_with_" + message, sink, node -> node.last.equals(message)));
+  }
+
+  /** Reads 0, or writes, on one timer; its other timer conflicts with that and reports nothing. */
+  static final class Racer implements Node<String> {
+    @Constant final Register.Operation operation;
+    boolean isOver;
+
+    Racer(Register.Operation operation) {
+      this.operation = operation;
+    }
+
+    @Override
+    public void onStart(Context<String> context) {
+      List.of("operate", "quit").forEach(context::setTimer);
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      if (!isOver && message.equals("operate")) {
+        context.invoke(operation);
+        context.complete(operation instanceof Register.Read ? 0 : null);
+      }
+      isOver = true;
+    }
+  }
+
+  /** The read is stale only if the write comes first, which the reader's own set leaves out. */
+  private static void aWriteReturnsFirst(Setup setup) {
+    setup.node(MIDDLE, () -> new Racer(new Register.Read()));
+    setup.node(SINK, () -> new Racer(new Register.Write(1)));
+    setup.linearizable("linearizable", () -> new Register(0));
+  }
+
+  /**
+   * Either order can end either way, but only by a restart, whose budget the source has spent by
+   * then.
+   */
+  private static void onlyARestartEvensThemOut(Setup setup) {
+    var middle = setup.node(MIDDLE, Last::new);
+    setup.restarts(1, List.of(setup.node(SOURCE, () -> new Source(2)), middle));
+    List.of("a", "b")
+        .forEach(
+            message ->
+                setup.atEnd(
+                    "never_ends_with_" + message, middle, node -> !node.last.equals(message)));
+  }
+}

@@ -1,5 +1,0 @@
-/** What a search keeps on disk: sorted runs of fingerprints, queues of states, and checkpoints. */
-@NullMarked
-package dev.testlab.internal.disk;
-
-import org.jspecify.annotations.NullMarked;

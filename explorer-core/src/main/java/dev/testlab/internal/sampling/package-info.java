@@ -1,5 +1,0 @@
-/** Seeded search: random runs of a model that is too large to exhaust. */
-@NullMarked
-package dev.testlab.internal.sampling;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package dev.testlab.internal.trace;
-
-/**
- * The passing run nearest to a failing one.
- *
- * @param sentence the difference, as in "passes if b gets Replicate before Pay"
- * @param step the index of the first step in which the two differ
- */
-public record Why(String sentence, Trace passing, int step) {}

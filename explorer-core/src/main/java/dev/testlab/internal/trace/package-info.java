@@ -1,5 +1,0 @@
-/** Internal: traces, their file format, and replay. */
-@NullMarked
-package dev.testlab.internal.trace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,273 @@
+package dev.testlab.internal.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.jvm.Refinement;
+import dev.testlab.internal.live.LiveCheck;
+import dev.testlab.internal.load.Program;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.replay.TraceBuilder;
+import dev.testlab.internal.result.Exploration;
+import dev.testlab.internal.result.Usage;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.semantics.LateRecheck;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.Violation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explores one model: defines it, searches, confirms what was found, and says what that amounts to.
+ */
+public final class Explorer {
+  private static final String UNCONFIRMED =
+      "the time ran out before the trace was confirmed on live objects; its rerun command runs it"
+          + " again";
+
+  private final Strategy strategy;
+  private final Settings settings;
+  private final Control control;
+  private final long startNanos;
+  private volatile Map<String, String> parameters = Map.of();
+  private volatile @Nullable StartUps startUps;
+  private volatile boolean hasBegun;
+
+  /** Kept here, so that running out of memory afterwards does not lose them. */
+  private volatile List<Violation> found = List.of();
+
+  /** These stand even if the live check of other runs then ends in an error. */
+  private volatile List<Violation> confirmed = List.of();
+
+  public Explorer(Strategy strategy, Settings settings, Control control, long startNanos) {
+    this.startNanos = startNanos;
+    this.strategy = strategy;
+    this.settings = settings;
+    this.control = control;
+  }
+
+  /**
+   * Runs on the calling thread.
+   *
+   * @throws ModelError to be turned into a result with {@link #failed}
+   */
+  public Exploration explore(Program program, Map<String, String> given, Trace.Origin origin) {
+    StepTable table =
+        StepTable.prepare(
+            () -> Definition.of(program, given, Map.of(), strategy.usesVirtualTime()),
+            control.watch);
+    parameters = table.definition.parameters();
+    return ModelError.hidingSecrets(table.definition.jvm(), () -> explore(table, origin));
+  }
+
+  private Exploration explore(StepTable table, Trace.Origin origin) {
+    Coverage coverage;
+    try {
+      control.storage.open(table, control);
+      hasBegun = true;
+      coverage = strategy.search(table, settings, control);
+    } catch (Cancelled e) {
+      coverage = soFar(requireNonNull(control.reason()));
+    }
+    Semantics semantics = new Semantics(table, control::isOverdue);
+    List<String> notes = new ArrayList<>(coverage.means().notes());
+    List<Violation> violations = tell(coverage.counterexamples(), semantics, origin);
+    try {
+      confirm(coverage, semantics);
+    } catch (Cancelled e) {
+      coverage =
+          violations.isEmpty() ? coverage.endedBy(requireNonNull(control.reason())) : coverage;
+      notes.addAll(violations.isEmpty() ? List.of() : List.of(UNCONFIRMED));
+    }
+    ModelError.requireNoMistake(table.definition.jvm());
+    confirmed = List.copyOf(violations);
+    boolean isFinished = coverage.stop().isFinished();
+    List<PropertySpec> unreached =
+        isFinished && (violations.isEmpty() || settings.keepGoing())
+            ? unreached(table.definition, coverage, violations)
+            : List.of();
+    for (PropertySpec property : unreached) {
+      boolean isSometimes = property.kind() == PropertySpec.Kind.SOMETIMES;
+      if (coverage.stop() == Stop.SAMPLED) {
+        notes.add(
+            property.name()
+                + (isSometimes ? " held in no run" : " was never checked, because no run ended")
+                + ", so the model may be vacuous");
+      } else {
+        violations.add(vacuous(property));
+      }
+    }
+    boolean isClean = violations.isEmpty();
+    if (isClean && isFinished && !table.tally.undecided().isEmpty()) {
+      coverage = coverage.endedBy(Stop.UNDECIDED);
+    }
+    LiveCheck.Share share = null;
+    // A search that keeps going must not let one violation hide what the live check would find.
+    if (coverage.stop() == Stop.COMPLETE
+        && (settings.keepGoing() || coverage.counterexamples().isEmpty())) {
+      try {
+        semantics.handlers.cancelWhen(control::isOutOfTime);
+        share = LiveCheck.cover(semantics, coverage.states());
+        startUps = new StartUps(table, List.of(table.definition.jvm(), semantics.liveRun().jvm()));
+      } catch (Cancelled e) {
+        coverage = coverage.endedBy(requireNonNull(control.reason()));
+      }
+    }
+    notes.addAll(Caveats.of(table, isClean, isClean && isFinished));
+    // Only a local search leaves its states' parts in this table.
+    notes.addAll(control.engine == Engine.LOCAL ? hints(table, coverage, isClean) : List.of());
+    notes.addAll(control.notes);
+    notes.addAll(control.storage.notes(coverage.stop()));
+    return new Exploration(
+        parameters,
+        settings,
+        coverage,
+        violations,
+        unreached.stream().map(PropertySpec::name).toList(),
+        Usage.of(table, coverage, control.frequencies(), share),
+        null,
+        notes,
+        elapsed());
+  }
+
+  private List<Violation> tell(
+      List<Counterexample> runs, Semantics semantics, Trace.Origin origin) {
+    List<Violation> violations = new ArrayList<>();
+    for (Counterexample run : runs) {
+      violations.add(
+          new Violation(
+              run.invariant(),
+              run.invariant() + " is violated, but memory ran out before its trace was made",
+              null,
+              run.seed()));
+    }
+    found = violations;
+    TraceBuilder builder = new TraceBuilder(semantics);
+    for (int i = 0; i < runs.size(); i++) {
+      violations.set(i, builder.violation(runs.get(i), origin));
+    }
+    return new ArrayList<>(violations);
+  }
+
+  private static void confirm(Coverage coverage, Semantics semantics) {
+    coverage.counterexamples().forEach(new TraceBuilder(semantics)::confirm);
+    if (coverage.stop().isFinished() || !coverage.counterexamples().isEmpty()) {
+      LateRecheck.run(semantics);
+    }
+  }
+
+  /**
+   * After a complete search, returns the searches that the model's other start-ups need. Runs
+   * users' code.
+   */
+  public List<Refinement> otherStartUps() {
+    StartUps found = startUps;
+    return found == null ? List.of() : found.later();
+  }
+
+  /** Tells whether any checkpoint has been read, so that those in the folder are this search's. */
+  public boolean hasBegun() {
+    return hasBegun;
+  }
+
+  private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
+    List<String> notes = new ArrayList<>();
+    try {
+      notes.addAll(LinkedOrderHint.find(table));
+      if (isClean
+          && List.of(Stop.TIME, Stop.STATES, Stop.MEMORY, Stop.DISK, Stop.INTERRUPT)
+              .contains(coverage.stop())) {
+        notes.addAll(SizeHint.find(table));
+      }
+    } catch (OutOfMemoryError e) {
+      // The result matters more than the advice.
+    }
+    return notes;
+  }
+
+  /** Returns the result of an exploration that {@code error} ended. */
+  public Exploration failed(ModelError error) {
+    return new Exploration(
+        parameters,
+        settings,
+        soFar(Stop.ABANDONED),
+        confirmed,
+        List.of(),
+        Usage.UNKNOWN,
+        error,
+        List.of(),
+        elapsed());
+  }
+
+  /** Returns the result of an exploration that ran out of memory outside the search itself. */
+  public Exploration outOfMemory() {
+    return new Exploration(
+        parameters,
+        settings,
+        soFar(Stop.MEMORY),
+        List.copyOf(found),
+        List.of(),
+        Usage.UNKNOWN,
+        null,
+        control.storage.notes(Stop.MEMORY),
+        elapsed());
+  }
+
+  private Coverage soFar(Stop stop) {
+    return new Coverage(
+        stop,
+        control.states(),
+        control.transitions(),
+        control.depth(),
+        List.of(),
+        new BitSet(),
+        new Coverage.Means(List.of(), 1, false, control.executions(), List.of()));
+  }
+
+  private static List<PropertySpec> unreached(
+      Definition definition, Coverage coverage, List<Violation> violations) {
+    List<PropertySpec> unreached = new ArrayList<>();
+    for (int index = 0; index < definition.properties().size(); index++) {
+      PropertySpec property = definition.properties().get(index);
+      if ((property.kind() == PropertySpec.Kind.SOMETIMES
+              || property.kind() == PropertySpec.Kind.AT_END)
+          && !coverage.reached().get(index)
+          && violations.stream().noneMatch(other -> other.invariant().equals(property.name()))) {
+        unreached.add(property);
+      }
+    }
+    return unreached;
+  }
+
+  private static Violation vacuous(PropertySpec property) {
+    return new Violation(
+        property.name(),
+        property.name()
+            + (property.kind() == PropertySpec.Kind.SOMETIMES
+                ? " holds in no reachable state, so the model is vacuous: the other properties may"
+                    + " hold only because nothing happens"
+                : " was never checked, because no run ends: a message or timer is always pending."
+                    + " Bound the timers with setup.limitTimers(n), or use eventually"),
+        null,
+        OptionalLong.empty());
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
+  }
+}

@@ -1,0 +1,199 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.Watch;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The line between a running search and its supervisor: progress one way, the order to stop the
+ * other.
+ */
+public final class Control {
+  private static final Duration EXTRA_TIME = Duration.ofSeconds(1);
+
+  public final Watch watch;
+  public final MemoryBudget memory;
+
+  /** The nodes where a handler hung on a step that may never occur, in an earlier attempt. */
+  public final Set<Integer> nodesThatHang;
+
+  public final Storage storage;
+  public final Engine engine;
+
+  /** For the result. */
+  public final List<String> notes = new CopyOnWriteArrayList<>();
+
+  /** What happens when the heap is over its budget. */
+  private enum Pressure {
+    STOPS,
+    SQUEEZES,
+    IS_SQUEEZING
+  }
+
+  private final AtomicReference<Pressure> pressure = new AtomicReference<>(Pressure.STOPS);
+  private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
+  final AtomicLong states = new AtomicLong();
+  final AtomicLong transitions = new AtomicLong();
+  volatile int depth;
+  private final AtomicLong executions = new AtomicLong();
+  private volatile boolean isOutOfTime;
+  private volatile long outOfTimeNanos;
+  private volatile @Nullable ViewLog viewLog;
+  private volatile Frequencies frequencies = new Frequencies();
+
+  public Control(long maxMemoryBytes) {
+    this(maxMemoryBytes, Set.of(), new Watch());
+  }
+
+  public Control(long maxMemoryBytes, Set<Integer> nodesThatHang, Watch watch) {
+    this(maxMemoryBytes, nodesThatHang, watch, Storage.NONE, Engine.LOCAL);
+  }
+
+  public Control(
+      long maxMemoryBytes,
+      Set<Integer> nodesThatHang,
+      Watch watch,
+      Storage storage,
+      Engine engine) {
+    this.storage = storage;
+    this.engine = engine;
+    this.watch = watch;
+    this.nodesThatHang = Set.copyOf(nodesThatHang);
+    this.memory = new MemoryBudget(maxMemoryBytes);
+  }
+
+  /** Asks the search to stop soon. The first reason stands. */
+  public void stop(Stop reason) {
+    stop.compareAndSet(null, reason);
+    if ((reason == Stop.TIME || reason == Stop.INTERRUPT) && !isOutOfTime) {
+      outOfTimeNanos = System.nanoTime();
+      isOutOfTime = true;
+    }
+  }
+
+  /**
+   * Tells whether the time has run out or an interrupt has come, whatever else ended the search.
+   */
+  public boolean isOutOfTime() {
+    return isOutOfTime;
+  }
+
+  /** Tells whether the extra time for shortening and confirming what was found is over too. */
+  public boolean isOverdue() {
+    return isOutOfTime && System.nanoTime() - outOfTimeNanos > EXTRA_TIME.toNanos();
+  }
+
+  /** Asks a walk that can spill to give up memory, and stops any other search. */
+  void squeeze() {
+    if (pressure.compareAndExchange(Pressure.SQUEEZES, Pressure.IS_SQUEEZING) == Pressure.STOPS) {
+      stop(Stop.MEMORY);
+    }
+  }
+
+  void allowSqueezing(boolean isAllowed) {
+    pressure.set(isAllowed ? Pressure.SQUEEZES : Pressure.STOPS);
+  }
+
+  boolean isSqueezed() {
+    return pressure.get() == Pressure.IS_SQUEEZING;
+  }
+
+  boolean isCheckpointDue() {
+    return storage.checkpointer != null && storage.checkpointer.isDue();
+  }
+
+  boolean wantsPause() {
+    return isSqueezed() || isCheckpointDue();
+  }
+
+  /** Notes that the search has found all {@code size} states of a level. */
+  public void beginLevel(int levelDepth, long size) {
+    depth = levelDepth;
+    frequencies.statesByDepth.add(size);
+  }
+
+  public void count(long moreStates, long moreTransitions) {
+    states.addAndGet(moreStates);
+    transitions.addAndGet(moreTransitions);
+  }
+
+  /**
+   * Lets a new search run after a thread of the last one has thrown. Any other reason to stop
+   * stands.
+   */
+  public void resume() {
+    stop.compareAndSet(Stop.ABANDONED, null);
+  }
+
+  /** Sets the counts, and any log of views, back to nothing. */
+  public void beginSearch() {
+    frequencies = new Frequencies();
+    states.set(0);
+    transitions.set(0);
+    executions.set(0);
+    ViewLog views = viewLog;
+    if (views != null) {
+      views.clear();
+    }
+  }
+
+  /** Makes each search from now on record the views that it checks. */
+  public ViewLog takeViewLog() {
+    ViewLog views = new ViewLog();
+    viewLog = views;
+    return views;
+  }
+
+  /** Returns those of the last search that was begun. */
+  public Frequencies frequencies() {
+    return frequencies;
+  }
+
+  public boolean hasViewLog() {
+    return viewLog != null;
+  }
+
+  public void recordView(Semantics semantics, int property, int[] vectors, int at) {
+    ViewLog views = viewLog;
+    if (views != null) {
+      views.record(semantics, property, vectors, at);
+    }
+  }
+
+  public void countExecutions(long count, int lastDepth) {
+    executions.lazySet(count);
+    if (depth != lastDepth) {
+      depth = lastDepth;
+    }
+  }
+
+  public long executions() {
+    return executions.get();
+  }
+
+  public boolean isStopped() {
+    return stop.get() != null;
+  }
+
+  public @Nullable Stop reason() {
+    return stop.get();
+  }
+
+  public long states() {
+    return states.get();
+  }
+
+  public long transitions() {
+    return transitions.get();
+  }
+
+  public int depth() {
+    return depth;
+  }
+}

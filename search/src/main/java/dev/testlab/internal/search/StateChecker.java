@@ -1,0 +1,146 @@
+package dev.testlab.internal.search;
+
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.semantics.Truth;
+import java.util.Arrays;
+import java.util.List;
+
+/** Checks states against the properties for one worker, and reports to the findings. Hot. */
+public final class StateChecker {
+  private static final int MAX_QUIET_OUTLOOKS = 1 << 16;
+
+  private final StateSpace space;
+  private final Semantics semantics;
+  private final Findings findings;
+  private final Control control;
+  private final PropertySpec.Kind[] kinds;
+  private final boolean hasAtEnd;
+  private final boolean[] reached;
+  private final long[] counts;
+
+  /** Outlooks that gave nothing to report, each in the place that its hash picks. */
+  private long[] quietOutlooks = new long[16];
+
+  private int quietMisses;
+
+  /** The depth at which each property was first violated; deeper violations are of no interest. */
+  private final int[] violatedAt;
+
+  public StateChecker(StateSpace space, Findings findings, Control control) {
+    this.control = control;
+    this.space = space;
+    this.semantics = space.semantics();
+    this.findings = findings;
+    List<PropertySpec> properties = semantics.table.definition.properties();
+    this.kinds = new PropertySpec.Kind[properties.size()];
+    Arrays.setAll(kinds, property -> properties.get(property).kind());
+    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+    this.reached = new boolean[kinds.length];
+    this.counts = new long[kinds.length];
+    this.violatedAt = new int[kinds.length + 1];
+    Arrays.fill(violatedAt, Integer.MAX_VALUE);
+  }
+
+  /** Checks a new state, reached from {@code parent} by its move number {@code ordinal}. */
+  public void checkNew(int[] states, int at, int depth, long parent, int ordinal) {
+    long outlook = semantics.properties.outlook(states, at);
+    if (outlook == 0 || quietOutlooks[placeOf(outlook)] != outlook) {
+      checkUnfamiliar(outlook, states, at, depth, parent, ordinal);
+    }
+  }
+
+  private void checkUnfamiliar(
+      long outlook, int[] states, int at, int depth, long parent, int ordinal) {
+    boolean quiet = true;
+    for (int property = 0; property < kinds.length; property++) {
+      if (kinds[property] != PropertySpec.Kind.AT_END) {
+        quiet &= check(property, states, at, depth, parent, ordinal);
+      }
+    }
+    if (quiet) {
+      if (quietOutlooks.length < MAX_QUIET_OUTLOOKS && ++quietMisses > quietOutlooks.length / 4) {
+        quietOutlooks = new long[8 * quietOutlooks.length];
+      }
+      quietOutlooks[placeOf(outlook)] = outlook;
+    }
+  }
+
+  private int placeOf(long outlook) {
+    long hash = (outlook * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
+    return (int) ((hash * quietOutlooks.length) >>> Integer.SIZE);
+  }
+
+  /** Checks {@code state}, which is about to be expanded, if it is an end. */
+  public void checkEnd(int[] states, int at, int depth, long state) {
+    if (hasAtEnd && space.isEnd(states, at)) {
+      for (int property = 0; property < kinds.length; property++) {
+        if (kinds[property] == PropertySpec.Kind.AT_END) {
+          check(property, states, at, depth, state, Findings.NO_MOVE);
+        }
+      }
+    }
+  }
+
+  /** Adds {@code weight} to the frequency of each {@code sometimes} that holds in a state. */
+  public void count(int[] states, int at, long weight) {
+    for (int property = 0; property < kinds.length; property++) {
+      if (kinds[property] == PropertySpec.Kind.SOMETIMES
+          && semantics.properties.truth(property, states, at) == Truth.TRUE) {
+        counts[property] += weight;
+      }
+    }
+  }
+
+  public void publishCounts() {
+    for (int property = 0; property < kinds.length; property++) {
+      if (counts[property] > 0) {
+        control.frequencies().add(property, counts[property]);
+        counts[property] = 0;
+      }
+    }
+  }
+
+  /** Reports that {@code move} throws in a state. */
+  public void reportThrow(int[] states, int at, Move move, int depth, long parent, int ordinal) {
+    if (depth <= violatedAt[kinds.length]) {
+      violatedAt[kinds.length] = depth;
+      int faults = semantics.table.layout.faultsUsed(states, at) + move.faults();
+      findings.add(
+          new Findings.Finding(
+              kinds.length,
+              depth,
+              faults,
+              semantics.fingerprint(states, at) + move.event.hash,
+              parent,
+              ordinal));
+    }
+  }
+
+  /** Returns false if the property is violated. */
+  private boolean check(int property, int[] states, int at, int depth, long state, int ordinal) {
+    control.recordView(semantics, property, states, at);
+    Truth truth = semantics.ends.truth(property, states, at);
+    if (truth.violates(kinds[property])) {
+      if (depth <= violatedAt[property]) {
+        violatedAt[property] = depth;
+        findings.add(
+            new Findings.Finding(
+                property,
+                depth,
+                semantics.table.layout.faultsUsed(states, at),
+                semantics.fingerprint(states, at),
+                state,
+                ordinal));
+      }
+      return false;
+    }
+    if (truth == Truth.TRUE && !reached[property]) {
+      reached[property] = true;
+      findings.markReached(property);
+    }
+    return true;
+  }
+}

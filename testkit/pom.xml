@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.testlab</groupId>
+    <artifactId>testlab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>testlab-testkit</artifactId>
+  <description>For tests: generators of random programs, and oracles that share no code with the engine.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.testlab</groupId>
+      <artifactId>testlab-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

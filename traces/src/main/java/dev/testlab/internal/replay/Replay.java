@@ -1,0 +1,23 @@
+package dev.testlab.internal.replay;
+
+import dev.testlab.internal.trace.Trace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of replaying a trace.
+ *
+ * @param divergence the first step that went another way than recorded, and how
+ * @param taken the steps that could be taken, as they went this time
+ */
+public record Replay(Status status, String message, @Nullable String divergence, Trace taken) {
+  /** Whether the violation is still there. */
+  public enum Status {
+    REPRODUCED,
+    FIXED,
+    STALE
+  }
+
+  Replay with(Status other, String reason) {
+    return new Replay(other, reason, divergence, taken);
+  }
+}

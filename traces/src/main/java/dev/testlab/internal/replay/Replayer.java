@@ -1,0 +1,270 @@
+package dev.testlab.internal.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.Suggestions;
+import dev.testlab.internal.replay.StepRecorder.Recorded;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.search.Lasso;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Run;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.trace.Divergence;
+import dev.testlab.internal.trace.Redaction;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a trace through the model's real handlers, each run once, and compares every step with
+ * the record. It speaks of that one schedule: {@link Regression} looks further.
+ */
+public final class Replayer {
+  /** Lookalike values are followed side by side, up to this many runs. */
+  private static final int MAX_RUNS = 64;
+
+  private final Semantics semantics;
+  private final Trace trace;
+  private final ViolationCheck judge;
+  private final StepMatcher matcher;
+  private final Goal goal;
+
+  /** Put into words only at the end, when every secret of the run is known. */
+  private @Nullable Supplier<String> divergence;
+
+  /** The runs as moves, for each that is being followed. */
+  private Map<Run<Recorded>, Run<Move>> moves = new HashMap<>();
+
+  private boolean lostTrack;
+
+  /** Whether some step has sent or armed something else than recorded. */
+  private boolean hasOtherEvents;
+
+  private boolean isBlockedWithoutCause;
+  private List<Recorded> taken = List.of();
+  private Run<Recorded> latest = new Run<>(new int[0]);
+
+  public Replayer(Semantics semantics, Trace trace) {
+    this.semantics = semantics;
+    this.trace = trace;
+    this.judge = new ViolationCheck(semantics, trace.invariant());
+    this.matcher = new StepMatcher(semantics);
+    this.goal = new Goal(semantics, trace.invariant());
+  }
+
+  public Replay replay() {
+    List<Run<Recorded>> runs = List.of(new Run<>(semantics.initial(List.of())));
+    if (!judge.knowsInvariant()) {
+      List<String> names =
+          semantics.table.definition.properties().stream()
+              .filter(property -> property.kind() != PropertySpec.Kind.SOMETIMES)
+              .map(PropertySpec::name)
+              .toList();
+      return result(
+          Replay.Status.STALE,
+          "the model has no property "
+              + trace.invariant()
+              + "."
+              + Suggestions.didYouMean(trace.invariant(), names)
+              + " It has "
+              + names,
+          runs.get(0));
+    }
+    List<TraceStep> script = new ArrayList<>(trace.startOfEach(semantics.table.definition));
+    int starts = script.size();
+    script.addAll(trace.steps());
+    for (int i = 0; i < script.size(); i++) {
+      TraceStep step = script.get(i);
+      String label =
+          i < starts
+              ? "the start of " + step.cause().node()
+              : "step "
+                  + (i - starts + 1)
+                  + " ("
+                  + step.cause().node()
+                  + ": "
+                  + step.cause().show()
+                  + ")";
+      List<Run<Recorded>> next = take(runs, step, label);
+      if (next.isEmpty()) {
+        isBlockedWithoutCause =
+            !hasOtherEvents
+                && !matcher.isArmed(runs.get(0).state, step.cause())
+                && !matcher.hasMatchedEvent();
+        return result(
+            Replay.Status.STALE, label + " cannot happen: " + matcher.obstacle(), runs.get(0));
+      }
+      runs = next;
+      Replay ending = ending(runs, label, i >= starts - 1);
+      if (ending != null) {
+        return ending;
+      }
+    }
+    if (!semantics.table.tally.undecided().isEmpty()) {
+      return result(Replay.Status.STALE, undecided(trace), runs.get(0));
+    }
+    return result(
+        Replay.Status.FIXED,
+        trace.invariant() + " holds through every step of the trace",
+        runs.get(0));
+  }
+
+  static String undecided(Trace trace) {
+    return trace.invariant()
+        + " is unmet where limitTimers ends the run, and the search from there could not tell"
+        + " whether it comes to hold";
+  }
+
+  /**
+   * For a run that is meant to pass. Stopping before an end, or before a response that it owes, is
+   * no pass.
+   */
+  public Replay replayPassing() {
+    Replay replay = replay();
+    if (replay.status() != Replay.Status.FIXED) {
+      return replay;
+    }
+    Optional<String> parameter = LostParts.parameter(semantics.table, trace);
+    if (parameter.isPresent()) {
+      return replay.with(Replay.Status.STALE, parameter.get());
+    } else if (goal.needsAnEnd() && !semantics.isEnd(latest.state, 0)) {
+      return replay.with(
+          Replay.Status.STALE,
+          "the run no longer ends, so " + trace.invariant() + " was never checked");
+    } else if (goal.isLiveness() && Lasso.isOwed(semantics, goal.property, movesOf(latest))) {
+      return replay.with(
+          Replay.Status.STALE,
+          "the run no longer satisfies " + trace.invariant() + " by its last step");
+    }
+    return replay;
+  }
+
+  /** After a replay that reproduced the violation, returns it as moves of the step table. */
+  public Counterexample counterexample() {
+    List<Move> all = taken.stream().map(step -> semantics.steps.recall(step.move())).toList();
+    int starts = Math.min(all.size(), semantics.table.layout.nodes);
+    return new Counterexample(
+        trace.invariant(),
+        all.subList(0, starts),
+        all.subList(starts, all.size()),
+        OptionalLong.empty(),
+        taken.isEmpty() ? null : taken.get(taken.size() - 1).throwSite());
+  }
+
+  /** Tells whether the model has the invariant, and no {@code onStart} threw. */
+  boolean hasStarted() {
+    return judge.knowsInvariant() && !(hasThrown() && taken.size() <= semantics.table.layout.nodes);
+  }
+
+  /** Tells whether more values read alike than could be followed. */
+  boolean hasLostTrack() {
+    return lostTrack;
+  }
+
+  /**
+   * Tells whether an event could not happen, though every step before it had sent and armed what it
+   * did in the trace. Then it is not the handlers that have changed, but the world around them.
+   */
+  boolean isBlockedWithoutCause() {
+    return isBlockedWithoutCause;
+  }
+
+  boolean hasThrown() {
+    return !taken.isEmpty() && taken.get(taken.size() - 1).move().thrown != null;
+  }
+
+  private List<Run<Recorded>> take(List<Run<Recorded>> runs, TraceStep step, String label) {
+    semantics.handlers.requireTime();
+    Map<Run<Recorded>, Run<Move>> nextMoves = new HashMap<>();
+    Map<List<Integer>, Run<Recorded>> faithful = new LinkedHashMap<>();
+    List<Run<Recorded>> others = new ArrayList<>();
+    for (Run<Recorded> run : runs) {
+      for (Recorded way : matcher.ways(run.state, step.cause())) {
+        Run<Recorded> next = run.then(way, semantics.successor(run.state, way.move()));
+        nextMoves.put(
+            next,
+            way.move().event.kind == Event.Kind.START
+                ? new Run<>(next.state)
+                : movesOf(run).then(way.move(), next.state));
+        if (way.step().effect().hash().equals(step.effect().hash())) {
+          faithful.putIfAbsent(IntStream.of(next.state).boxed().toList(), next);
+        } else if (others.isEmpty()) {
+          others.add(next);
+        }
+      }
+    }
+    if (faithful.isEmpty() && !others.isEmpty() && divergence == null) {
+      Recorded way = requireNonNull(others.get(0).last);
+      divergence = () -> label + " differs from the record: " + describe(step, way);
+    }
+    moves = nextMoves.isEmpty() ? moves : nextMoves;
+    hasOtherEvents |=
+        faithful.isEmpty()
+            && !others.isEmpty()
+            && !Divergence.haveSameEvents(step, requireNonNull(others.get(0).last).step());
+    lostTrack |= faithful.size() > MAX_RUNS;
+    return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
+  }
+
+  private String describe(TraceStep step, Recorded way) {
+    Map<String, Value> before = new HashMap<>(matcher.describer.state(way.move().from));
+    before.replaceAll((field, value) -> secrets().scrub(value));
+    return Divergence.describe(step, Redaction.scrub(way.step(), secrets()), before);
+  }
+
+  private @Nullable Replay ending(List<Run<Recorded>> runs, String label, boolean hasStarted) {
+    for (Run<Recorded> run : runs) {
+      TraceStep last = requireNonNull(run.last).step();
+      Optional<String> violation =
+          hasStarted || last.effect().thrown() != null
+              ? judge.violation(movesOf(run), last)
+              : Optional.empty();
+      if (violation.isPresent()) {
+        return result(Replay.Status.REPRODUCED, violation.get(), run);
+      }
+    }
+    String thrown = requireNonNull(runs.get(0).last).step().effect().thrown();
+    return thrown == null
+        ? null
+        : result(Replay.Status.STALE, label + " now throws " + thrown, runs.get(0));
+  }
+
+  private Replay result(Replay.Status status, String message, Run<Recorded> run) {
+    latest = run;
+    taken = run.steps();
+    return new Replay(
+        status,
+        secrets().scrub(message),
+        divergence == null ? null : secrets().scrub(divergence.get()),
+        Trace.of(
+            trace.origin(),
+            semantics.table.definition,
+            trace.invariant(),
+            taken.stream().map(Recorded::step).toList(),
+            status == Replay.Status.REPRODUCED ? judge.loop(movesOf(run)) : Trace.NO_LOOP,
+            secrets()));
+  }
+
+  public Secrets secrets() {
+    return matcher.describer.secrets;
+  }
+
+  /** Returns the run after its starts. */
+  private Run<Move> movesOf(Run<Recorded> run) {
+    return moves.getOrDefault(run, new Run<>(run.state));
+  }
+}

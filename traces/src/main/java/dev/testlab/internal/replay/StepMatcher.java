@@ -1,0 +1,191 @@
+package dev.testlab.internal.replay;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.codec.Combinations;
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.World;
+import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Local;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.trace.Likeness;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a recorded step in a state: it finds the event by content, and runs its handler with the
+ * recorded choices.
+ */
+final class StepMatcher {
+  final StepDescriber describer;
+  private final Semantics semantics;
+  private final StepTable table;
+  private final StepRecorder recorder;
+  private String obstacle = "";
+  private boolean hasMatchedEvent;
+
+  StepMatcher(Semantics semantics) {
+    this.semantics = semantics;
+    this.table = semantics.table;
+    this.recorder = new StepRecorder(semantics);
+    this.describer = recorder.describer;
+  }
+
+  /** Says why the last call found no way. */
+  String obstacle() {
+    return obstacle;
+  }
+
+  /** Tells whether the last call found the step's event, whatever its handler then did. */
+  boolean hasMatchedEvent() {
+    return hasMatchedEvent;
+  }
+
+  /** Returns each way to take the step. There are several only if different values read alike. */
+  List<StepRecorder.Recorded> ways(int[] state, TraceStep.Cause cause) {
+    hasMatchedEvent = false;
+    int node = table.indexOf(cause.node());
+    if (node < 0) {
+      obstacle = "the model has no node " + cause.node();
+      return List.of();
+    }
+    Move.Fault fault = cause.action().fault();
+    if ((fault == Move.Fault.DROP && !table.layout.canDrop())
+        || (fault == Move.Fault.KEEP && !table.layout.canKeep())
+        || (fault == Move.Fault.CUT && table.definition.world().networkNode == World.ABSENT)) {
+      obstacle = "the network no longer has that fault";
+      return List.of();
+    }
+    boolean isStart = cause.action() == Action.START;
+    Local from = isStart ? table.unborn(node) : semantics.local(state, 0, node);
+    List<Event> offered =
+        isStart
+            ? List.of(table.start(node))
+            : offered(state, cause).stream().filter(event -> event.receiver == node).toList();
+    obstacle = "";
+    List<StepRecorder.Recorded> ways = new ArrayList<>();
+    for (Event event : matching(offered, cause)) {
+      hasMatchedEvent = true;
+      addWays(state, from, event, cause, ways);
+    }
+    if (obstacle.isEmpty()) {
+      obstacle =
+          offered.isEmpty()
+              ? "nothing can happen at " + cause.node()
+              : "what can happen at "
+                  + cause.node()
+                  + " is: "
+                  + offered.stream().map(this::show).collect(joining("; "));
+    }
+    return ways;
+  }
+
+  /** Tells whether the timer of a step is set, though it may not be its turn. */
+  boolean isArmed(int[] state, TraceStep.Cause cause) {
+    int node = table.indexOf(cause.node());
+    return node >= 0
+        && semantics.local(state, 0, node).armedTimers().stream()
+            .anyMatch(timer -> matches(timer, cause));
+  }
+
+  /**
+   * Returns the enabled events. Those list only some of the waits that are possible, so the
+   * recorded one is added.
+   */
+  private List<Event> offered(int[] state, TraceStep.Cause cause) {
+    List<Event> events = semantics.enabled(state);
+    if (semantics.table.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
+      events.removeIf(event -> event.kind == Event.Kind.WAIT);
+      events.add(semantics.table.waitUntil(cause.millis()));
+    }
+    return events;
+  }
+
+  /** Of values that read alike, one with the recorded full name is the one that was meant. */
+  private List<Event> matching(List<Event> offered, TraceStep.Cause cause) {
+    List<Event> alike = offered.stream().filter(event -> matches(event, cause)).toList();
+    List<Event> named =
+        alike.size() < 2
+            ? alike
+            : alike.stream()
+                .filter(event -> describer.value(event).equals(cause.message()))
+                .toList();
+    return named.isEmpty() ? alike : named;
+  }
+
+  private boolean matches(Event event, TraceStep.Cause cause) {
+    return cause.isOnRouteOf(event, table)
+        && (!cause.action().hasMessage()
+            || Likeness.isSame(cause.message(), describer.value(event)));
+  }
+
+  private void addWays(
+      int[] state,
+      Local from,
+      Event event,
+      TraceStep.Cause cause,
+      List<StepRecorder.Recorded> ways) {
+    Combinations lookalikes = new Combinations();
+    do {
+      Script script = new Script(cause, lookalikes);
+      StepRecorder.Recorded way = recorder.record(from, event, cause.action().fault(), script);
+      if (script.missing != null) {
+        obstacle = script.missing;
+      } else if (way.isLeftOut()) {
+        obstacle = "the handler no longer offers the value that was drawn";
+      } else if (!semantics.canAfford(state, 0, way.move())) {
+        obstacle =
+            way.move().faults() > 0
+                ? "the budget for that fault is used up"
+                : "the network is not partitioned as it was";
+      } else {
+        ways.add(way);
+      }
+    } while (lookalikes.advance());
+  }
+
+  private String show(Event event) {
+    Action action = Action.of(event.kind, Move.Fault.NONE);
+    return new TraceStep.Cause(
+            "",
+            action,
+            table.nameOf(event.sender),
+            action.hasMessage() ? describer.value(event) : null,
+            List.of(),
+            List.of(),
+            null)
+        .show();
+  }
+
+  /** Makes the recorded choices. */
+  private final class Script extends RecordedChoices {
+    private final Combinations lookalikes;
+    private @Nullable String missing;
+
+    Script(TraceStep.Cause cause, Combinations lookalikes) {
+      super(cause, describer, Likeness::isSame);
+      this.lookalikes = lookalikes;
+    }
+
+    @Override
+    int among(int count) {
+      return lookalikes.choose(count);
+    }
+
+    @Override
+    void miss(@Nullable Value wanted) {
+      if (missing == null) {
+        missing =
+            wanted == null
+                ? "the handler makes a choice that the trace does not have"
+                : "the handler no longer offers the choice " + wanted.show();
+      }
+    }
+  }
+}

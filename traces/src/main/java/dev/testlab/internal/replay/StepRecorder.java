@@ -1,0 +1,131 @@
+package dev.testlab.internal.replay;
+
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Throwables;
+import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.semantics.Chooser;
+import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.semantics.Execution;
+import dev.testlab.internal.semantics.Local;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.OpenChoice;
+import dev.testlab.internal.semantics.Outcome;
+import dev.testlab.internal.semantics.RestartPoint;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.trace.ContentHash;
+import dev.testlab.internal.trace.LongValues;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a real handler once, and writes down the step that it took. */
+final class StepRecorder {
+  /** A step as the engine and as a trace see it. */
+  record Recorded(
+      Move move, Outcome outcome, TraceStep step, boolean isLeftOut, @Nullable String throwSite) {}
+
+  final StepDescriber describer;
+  private final Semantics semantics;
+
+  StepRecorder(Semantics semantics) {
+    this.semantics = semantics;
+    this.describer =
+        new StepDescriber(semantics.table, semantics.table.definition.jvm().secrets.forNewRun());
+  }
+
+  Recorded record(Local from, Event event, Move.Fault fault, Chooser chooser) {
+    List<Value> choices = new ArrayList<>();
+    List<Integer> places = new ArrayList<>();
+    Execution execution =
+        fault.loses()
+            ? Execution.quiet(from)
+            : semantics.handlers.run(from, event, noting(choices, places, chooser));
+    for (int i = choices.size() - 1; i >= 0 && !execution.showsOpenChoices(); i--) {
+      if (OpenChoice.isOne(choices.get(i))) {
+        choices.remove(i);
+        places.remove(i);
+      }
+    }
+    TraceStep.Effect effect = effect(from, execution);
+    choices.replaceAll(this::shortened);
+    Action action = Action.of(event.kind, fault);
+    StepTable table = semantics.table;
+    TraceStep.Cause cause =
+        new TraceStep.Cause(
+            table.nameOf(event.receiver),
+            action,
+            action.hasSender() ? table.nameOf(event.sender) : null,
+            action.hasMessage() ? shortened(describer.value(event)) : null,
+            choices,
+            places,
+            execution.restart());
+    Move move = semantics.steps.move(from, event, execution.outcome(), fault, null);
+    return new Recorded(
+        move,
+        execution.outcome(),
+        new TraceStep(cause, effect),
+        execution.isLeftOut(),
+        execution.thrown() == null ? null : Throwables.site(execution.thrown()));
+  }
+
+  private Chooser noting(List<Value> choices, List<Integer> places, Chooser chooser) {
+    return new Chooser() {
+      @Override
+      public int choose(List<?> options) {
+        int index = chooser.choose(options);
+        choices.add(describer.valueOf(options.get(index)));
+        places.add(index);
+        return index;
+      }
+
+      @Override
+      public void note(OpenChoice only) {
+        choices.add(describer.valueOf(only.get(0)));
+        places.add(0);
+        chooser.note(only);
+      }
+
+      @Override
+      public void noteSecret(Object value) {
+        describer.secrets.remember(value);
+      }
+
+      @Override
+      public boolean restartsAt(RestartPoint point) {
+        return chooser.restartsAt(point);
+      }
+    };
+  }
+
+  private TraceStep.Effect effect(Local from, Execution execution) {
+    Map<String, Value> before = describer.state(from);
+    Map<String, Value> after = describer.state(execution.outcome().next());
+    Map<String, Value> changes = new LinkedHashMap<>(after);
+    changes.entrySet().removeIf(field -> field.getValue().equals(before.get(field.getKey())));
+    List<TraceStep.Send> sends = new ArrayList<>();
+    for (Event sent : execution.sendsInOrder()) {
+      sends.add(new TraceStep.Send(semantics.table.nameOf(sent.receiver), describer.value(sent)));
+    }
+    Throwable thrown = execution.thrown();
+    String hash =
+        ContentHash.of(after, sends, thrown == null ? null : thrown.getClass().getSimpleName());
+    changes.replaceAll((field, value) -> shortened(value));
+    sends.replaceAll(send -> new TraceStep.Send(send.to(), shortened(send.message())));
+    return new TraceStep.Effect(
+        changes, sends, thrown == null ? null : Throwables.summary(thrown), hash);
+  }
+
+  /**
+   * A secret that was cut in two would no longer be known, so a long value loses its secrets first.
+   */
+  private Value shortened(Value value) {
+    return LongValues.hasGap(LongValues.shorten(value))
+        ? LongValues.shorten(describer.secrets.scrub(value))
+        : value;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.testlab.internal.replay;
+
+import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.live.LiveCheck;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.semantics.Route;
+import dev.testlab.internal.semantics.Run;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
+import dev.testlab.internal.trace.Violation;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a counterexample into a trace by running its handlers again. That is also its confirmation:
+ * each step must be enabled in the unreduced system and go the same way every time, and the run
+ * must end in the violation.
+ */
+public final class TraceBuilder {
+  /** A handler that flips a coin gets through this many runs once in 65,536 times. */
+  private static final int CONFIRMATIONS = 16;
+
+  /** Slow handlers must not stretch a budget. */
+  private static final Duration MAX_CONFIRMING = Duration.ofSeconds(1);
+
+  private long confirmingNanos;
+  private final Semantics semantics;
+  private final StepRecorder recorder;
+  private final Set<Move> confirmed = new HashSet<>();
+
+  public TraceBuilder(Semantics semantics) {
+    this.semantics = semantics;
+    this.recorder = new StepRecorder(semantics);
+  }
+
+  /**
+   * Also hides what was redacted in a longer run, of which a shrunk one may have kept only copies.
+   */
+  public TraceBuilder hiding(Replayer longer) {
+    recorder.describer.secrets.addAll(longer.secrets());
+    return this;
+  }
+
+  /** Tells a run that need not violate anything. */
+  public Trace tell(Counterexample run, Trace.Origin origin) {
+    return Trace.of(
+        origin,
+        semantics.table.definition,
+        run.invariant(),
+        retell(run),
+        Trace.NO_LOOP,
+        recorder.describer.secrets);
+  }
+
+  private List<TraceStep> retell(Counterexample run) {
+    return Stream.concat(run.starts().stream(), run.steps().stream())
+        .map(move -> retell(move, run.throwSite()))
+        .toList();
+  }
+
+  /** Tells a counterexample and confirms it. */
+  public Violation build(Counterexample found, Trace.Origin origin) {
+    Violation violation = violation(found, origin);
+    confirm(found);
+    return violation;
+  }
+
+  /** Runs each step several times more, and the whole run on live objects. It can be cancelled. */
+  public void confirm(Counterexample found) {
+    for (Move move : Stream.concat(found.starts().stream(), found.steps().stream()).toList()) {
+      Move first = semantics.step(move.from, move.event);
+      boolean isNew = confirmed.add(first);
+      for (int i = 0;
+          isNew && i < CONFIRMATIONS && confirmingNanos < MAX_CONFIRMING.toNanos();
+          i++) {
+        long start = System.nanoTime();
+        semantics.steps.recheck(first);
+        confirmingNanos += System.nanoTime() - start;
+      }
+    }
+    LiveCheck.confirm(semantics, found.starts(), found.steps());
+  }
+
+  /**
+   * Runs each handler of a counterexample once. Nothing cancels it, or the violation would be lost.
+   */
+  public Violation violation(Counterexample found, Trace.Origin origin) {
+    return semantics.handlers.uncancelled(() -> judge(found, origin));
+  }
+
+  private Violation judge(Counterexample found, Trace.Origin origin) {
+    List<TraceStep> told = retell(found);
+    Run<Move> run = new Run<>(semantics.initial(found.starts()));
+    for (Move move : found.steps()) {
+      if (!semantics.canTake(run.state, move)) {
+        throw new IllegalStateException(
+            "step " + (run.length + 1) + " of a counterexample is not enabled");
+      }
+
+      run = run.then(move, semantics.successor(run.state, move));
+    }
+    ViolationCheck judge = new ViolationCheck(semantics, found.invariant());
+    String message =
+        judge
+            .violation(run, told.get(told.size() - 1))
+            .orElseThrow(
+                () ->
+                    ModelError.nondeterminism(
+                        "property "
+                            + found.invariant()
+                            + " is not deterministic: it failed in a state, and held there when it"
+                            + " was checked again"));
+    Secrets secrets = recorder.describer.secrets;
+    Trace trace =
+        Trace.of(
+            origin, semantics.table.definition, found.invariant(), told, judge.loop(run), secrets);
+    return new Violation(found.invariant(), secrets.scrub(message), trace, found.seed());
+  }
+
+  private TraceStep retell(Move move, @Nullable String throwSite) {
+    semantics.handlers.requireTime();
+    Route route =
+        throwSite == null || move.thrown == null
+            ? move.route()
+            : semantics.steps.throwSites(move).getOrDefault(throwSite, move.route());
+    StepRecorder.Recorded recorded =
+        recorder.record(move.from, move.event, move.fault, route.chooser());
+    if (!move.has(recorded.outcome())) {
+      throw ModelError.nondeterminism(
+          recorder.describer.nondeterminism(
+              move.event, List.of(semantics.steps.outcome(move)), List.of(recorded.outcome())));
+    }
+    return recorded.step();
+  }
+}

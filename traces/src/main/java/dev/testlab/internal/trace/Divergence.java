@@ -1,0 +1,90 @@
+package dev.testlab.internal.trace;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.semantics.StepDescriber;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a replayed step differs from the recorded one. */
+public final class Divergence {
+  private Divergence() {}
+
+  /** {@code before} is the node's state before the step, which both runs still agree on. */
+  public static String describe(TraceStep recorded, TraceStep actual, Map<String, Value> before) {
+    List<String> differences = new ArrayList<>();
+    TraceStep.Effect then = recorded.effect();
+    TraceStep.Effect now = actual.effect();
+    Set<String> fields = new LinkedHashSet<>(then.changes().keySet());
+    fields.addAll(now.changes().keySet());
+    for (String field : fields) {
+      Value was = then.changes().getOrDefault(field, before.get(field));
+      Value is = now.changes().getOrDefault(field, before.get(field));
+      if (!areAlike(was, is)) {
+        differences.add(Excerpts.joined(field + " was ", show(was), " and is now ", show(is)));
+      }
+    }
+    if (!sendAlike(recorded, actual)) {
+      differences.add(
+          Excerpts.joined("it sent ", show(then.sends()), " and now sends ", show(now.sends())));
+    }
+    if (!Objects.equals(then.thrown(), now.thrown())) {
+      differences.add(
+          "it threw "
+              + Objects.toString(then.thrown(), "nothing")
+              + " and now throws "
+              + Objects.toString(now.thrown(), "nothing"));
+    }
+    if (!recorded.cause().show().equals(actual.cause().show())) {
+      differences.add("it now goes " + actual.cause().show());
+    }
+    return differences.isEmpty()
+        ? "its hash was "
+            + then.hash()
+            + " and is now "
+            + now.hash()
+            + ", though all that the trace shows is the same"
+        : String.join("; ", differences);
+  }
+
+  /** Tells whether two steps send the same messages and leave the same timers. */
+  public static boolean haveSameEvents(TraceStep recorded, TraceStep actual) {
+    return sendAlike(recorded, actual)
+        && areAlike(
+            recorded.effect().changes().get(StepDescriber.TIMERS),
+            actual.effect().changes().get(StepDescriber.TIMERS));
+  }
+
+  private static boolean areAlike(@Nullable Value was, @Nullable Value is) {
+    return is == null ? was == null : Likeness.isSame(was, is);
+  }
+
+  private static boolean sendAlike(TraceStep recorded, TraceStep actual) {
+    List<TraceStep.Send> then = recorded.effect().sends();
+    List<TraceStep.Send> now = actual.effect().sends();
+    return then.size() == now.size()
+        && IntStream.range(0, then.size())
+            .allMatch(
+                i ->
+                    then.get(i).to().equals(now.get(i).to())
+                        && Likeness.isSame(then.get(i).message(), now.get(i).message()));
+  }
+
+  private static String show(@Nullable Value value) {
+    return value == null ? "absent" : value.show();
+  }
+
+  private static String show(List<TraceStep.Send> sends) {
+    return sends.isEmpty()
+        ? "nothing"
+        : sends.stream().map(TraceStep.Send::show).collect(joining(", ", "(", ")"));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.codec.Value;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a value in a trace with one of the model as it is now. What a trace hides is like
+ * anything.
+ */
+public final class Likeness {
+  private Likeness() {}
+
+  public static boolean isSame(@Nullable Value recorded, Value actual) {
+    return recorded != null && matches(recorded, actual, false);
+  }
+
+  /** Also lets an object have gained or lost fields. */
+  public static boolean fits(Value recorded, Value actual) {
+    return matches(recorded, actual, true);
+  }
+
+  /** Tells whether two objects are of one class, whatever their fields hold. */
+  public static boolean isSameType(Value recorded, Value actual) {
+    return recorded instanceof Value.Struct one
+        && actual instanceof Value.Struct other
+        && one.type().equals(other.type());
+  }
+
+  private static boolean matches(Value recorded, Value actual, boolean lenient) {
+    if (recorded.equals(actual)
+        || recorded.equals(Secrets.HIDDEN)
+        || (lenient && actual.equals(Secrets.HIDDEN))) {
+      return true;
+    }
+    if (recorded instanceof Value.Symbol one && actual instanceof Value.Symbol other) {
+      return one.text().equals(other.text());
+    } else if (recorded instanceof Value.Text) {
+      return LongValues.shortenOutermost(recorded).equals(LongValues.shortenOutermost(actual));
+    }
+    if (recorded instanceof Value.Struct one && actual instanceof Value.Struct other) {
+      return isSameType(one, other)
+          && (lenient || one.fields().keySet().equals(other.fields().keySet()))
+          && one.fields().entrySet().stream()
+              .allMatch(
+                  field ->
+                      matches(
+                          field.getValue(),
+                          other.fields().getOrDefault(field.getKey(), field.getValue()),
+                          lenient));
+    }
+    List<Value> parts = LongValues.shortenOutermost(recorded).parts();
+    List<Value> others = LongValues.shortenOutermost(actual).parts();
+    return recorded.getClass() == actual.getClass()
+        && !parts.isEmpty()
+        && parts.size() == others.size()
+        && IntStream.range(0, parts.size())
+            .allMatch(i -> matches(parts.get(i), others.get(i), lenient));
+  }
+}

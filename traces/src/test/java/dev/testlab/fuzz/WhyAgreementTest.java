@@ -1,0 +1,70 @@
+package dev.testlab.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.explain.WhySearch;
+import dev.testlab.internal.replay.Replayer;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceStep;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/** On random programs, a why's passing run parts from the failing one where and how it says. */
+class WhyAgreementTest {
+  @Test
+  void thePassingRunDiffersAsTheSentenceSays() {
+    Map<String, Integer> sorts = new TreeMap<>();
+    for (long seed = 0; seed < Effort.of(400, 20_000); seed++) {
+      EngineRun engine = new EngineRun(ProgramGenerator.extended(seed, 10, 100).program());
+      for (Counterexample run :
+          engine
+              .search(LevelSearch.UNREDUCED, EngineRun.everything(1, false))
+              .coverage()
+              .counterexamples()) {
+        Trace failing = Traces.traceOf(engine, run);
+        Semantics semantics = new Semantics(engine.table, () -> false);
+        Replayer replayer = new Replayer(semantics, failing);
+        Why why = WhySearch.find(semantics, replayer, replayer.replay());
+        if (why != null) {
+          sorts.merge(
+              checked(failing, why, "seed " + seed + ": " + why.sentence()), 1, Integer::sum);
+        }
+      }
+    }
+    assertThat(sorts).containsKeys("choice", "fault", "order");
+  }
+
+  /** Returns the sort of change. */
+  private static String checked(Trace failing, Why why, String label) {
+    assertThat(why.passing().steps().subList(0, why.step()))
+        .as(label)
+        .isEqualTo(failing.steps().subList(0, why.step()));
+    if (why.sentence().startsWith("passes without")) {
+      return "step";
+    }
+    TraceStep.Cause was = failing.steps().get(why.step()).cause();
+    TraceStep.Cause now = why.passing().steps().get(why.step()).cause();
+    if (why.sentence().contains(" instead")) {
+      assertThat(now.choices()).as(label).isNotEqualTo(was.choices());
+      assertThat(now)
+          .as(label)
+          .returns(was.action(), TraceStep.Cause::action)
+          .returns(was.restart(), TraceStep.Cause::restart);
+      return "choice";
+    } else if (why.sentence().contains(" has no fault")) {
+      assertThat(now.restart()).as(label).isNull();
+      int shared = Math.min(was.choices().size(), now.choices().size());
+      assertThat(now.choices().subList(0, shared))
+          .as(label)
+          .isEqualTo(was.choices().subList(0, shared));
+      return "fault";
+    }
+    assertThat(now).as(label).isNotEqualTo(was);
+    return why.sentence().contains(" loses") ? "loss" : "order";
+  }
+}
