@@ -8,6 +8,7 @@ import dev.testlab.Node;
 import dev.testlab.Setup;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
@@ -20,6 +21,7 @@ public final class Bugs implements Model {
     TWO,
     LIVELOCKS,
     EXCEPTIONS,
+    UNKNOWN_ID,
     SEVENTY,
     NEVER_STARTS,
     EXITS,
@@ -31,9 +33,11 @@ public final class Bugs implements Model {
 
   static final class Till implements Node<String> {
     @Constant final Kind kind;
+    @Constant final String id;
     boolean isBroken;
 
-    Till(Kind kind) {
+    Till(Kind kind, String id) {
+      this.id = id;
       this.kind = kind;
     }
 
@@ -53,7 +57,9 @@ public final class Bugs implements Model {
       if (timer.equals("begin")) {
         context.setTimer(context.choose(ways()));
       } else if (kind == Kind.EXCEPTIONS) {
-        fail(context.choose(List.of(1, 2, 3, 4)));
+        fail(context.choose(List.of(1, 2, 3, 4, 5, 6)));
+      } else if (kind == Kind.UNKNOWN_ID) {
+        throw new IllegalStateException("unknown payment " + id);
       } else if (kind == Kind.EXITS) {
         System.exit(0);
       } else if (timer.equals("refund") || kind == Kind.LIVELOCKS) {
@@ -76,6 +82,10 @@ public final class Bugs implements Model {
         throw new IllegalStateException("closed");
       } else if (way == 2) {
         throw new IllegalStateException("empty");
+      } else if (way == 5) {
+        var unused = Optional.empty().orElseThrow();
+      } else if (way == 6) {
+        var unused = Optional.empty().orElseThrow();
       } else if (way == 3) {
         throw new IllegalArgumentException("failed", new ArithmeticException("overflow"));
       }
@@ -86,7 +96,8 @@ public final class Bugs implements Model {
   @Override
   public void define(Setup setup) {
     Kind kind = setup.param("bugs", Kind.ONE);
-    var till = setup.node(TILL, () -> new Till(kind));
+    String id = setup.param("id", "");
+    var till = setup.node(TILL, () -> new Till(kind, id));
     if (kind == Kind.LIVELOCKS) {
       setup.eventually("settles", till, node -> node.isBroken);
     } else {

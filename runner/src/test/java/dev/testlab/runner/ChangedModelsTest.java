@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -249,5 +250,26 @@ class ChangedModelsTest extends ExplorerTestBase {
     assertBecomes(preferring("x"), preferring("y"), Status.REPRODUCED, "fine");
     assertBecomes(preferring("y"), preferring("x"), Status.REPRODUCED, "fine");
     assertBecomes(preferring("x"), preferring("z"), Status.FIXED, "fine");
+  }
+
+  private static Model notifying(int tries) {
+    return setup -> {
+      setup.network(Network.unordered().lossy(8));
+      Script.node(
+          setup, A, Script.sends(R, Collections.nCopies(tries, "paid").toArray()), Script.IGNORE);
+      Script.node(
+          setup,
+          B,
+          Script.sends(B, 1, 2, 3, 4, 5, 6),
+          (self, message, context) -> self.seen.add(message));
+      setup.atEnd(
+          "told", Script.node(setup, R, Script.QUIET, Script.COUNT), self -> self.count > 0);
+    };
+  }
+
+  @Test
+  void moreTriesAreNoFixWhileAllCanBeLost() {
+    assertBecomes(notifying(1), notifying(8), Status.REPRODUCED, "another run");
+    assertBecomes(notifying(1), notifying(9), Status.FIXED, "in every run");
   }
 }

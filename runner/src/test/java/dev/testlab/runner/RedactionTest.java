@@ -9,6 +9,12 @@ import dev.testlab.Context;
 import dev.testlab.Model;
 import dev.testlab.Node;
 import dev.testlab.Redacted;
+import dev.testlab.internal.load.Program;
+import dev.testlab.internal.runner.Replays;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.trace.Trace;
+import dev.testlab.internal.trace.TraceReader;
+import dev.testlab.internal.trace.TraceWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,5 +131,50 @@ class RedactionTest extends ExplorerTestBase {
     Result result = assertViolated(model, "no_exception_in_handler", 1);
     assertThat(result.toString()).contains("rejected (redacted)").doesNotContain("s3cret");
     assertThat(result.failures().get(0).trace().orElseThrow()).content().doesNotContain("s3cret");
+  }
+
+  static final class Keeper implements Node<Object> {
+    @Redacted final List<String> cards = new ArrayList<>();
+
+    @Override
+    public void onMessage(Object message, Context<Object> context) {
+      for (int i = 0; i < 3_000; i++) {
+        cards.add(i == 2_999 ? ((Audit) message).line() : "card-" + i);
+      }
+    }
+  }
+
+  private static Model sending(boolean keeps) {
+    return setup -> {
+      if (keeps) {
+        setup.node(Script.B, Keeper::new);
+      } else {
+        Script.node(setup, Script.B, Script.QUIET, Script.IGNORE);
+      }
+      Script.alone(
+              Script.arms("go"),
+              (self, go, context) -> {
+                self.count++;
+                context.send(Script.B, new Audit(GOOD));
+              },
+              self -> self.count == 0)
+          .define(setup);
+    };
+  }
+
+  @Test
+  void aSecretStillInFlightIsHiddenAndNoReplayRevealsWhatATraceHides() {
+    Path trace = assertViolated(sending(true), "fine", 1).failures().get(0).trace().orElseThrow();
+    assertThat(trace).content().contains("Audit", "(redacted)").doesNotContain(GOOD);
+    Request request = new Request();
+    Trace shrunk =
+        new Replays(request)
+            .shrink(
+                TraceReader.read(trace),
+                Program.ofInstance(sending(false)),
+                Replays.SHRINK_TIME,
+                10)
+            .trace();
+    assertThat(TraceWriter.write(shrunk)).contains("Audit").doesNotContain(GOOD);
   }
 }

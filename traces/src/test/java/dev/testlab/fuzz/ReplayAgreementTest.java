@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.replay.Regression;
 import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
@@ -89,12 +90,12 @@ class ReplayAgreementTest {
         Replay replay =
             Regression.check(
                 new Semantics(new EngineRun(mutant).table, () -> false),
-                Traces.traceOf(engine, run));
+                Traces.traceOf(engine, run),
+                new Control(Long.MAX_VALUE));
         counts.merge(replay.status(), 1, Integer::sum);
         if (replay.status() == Replay.Status.REPRODUCED) {
           assertThat(truth.shortest()).as("seed %d", seed).containsKey(run.invariant());
-        } else if (replay.message().contains("in every run that starts like")
-            && truth.statesByDepth().get(0) == 1) {
+        } else if (replay.status() == Replay.Status.FIXED) {
           assertThat(truth.shortest()).as("seed %d", seed).doesNotContainKey(run.invariant());
         }
       }

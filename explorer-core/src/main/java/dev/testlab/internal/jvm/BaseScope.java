@@ -9,10 +9,12 @@ import dev.testlab.internal.hooks.Scope;
 import dev.testlab.internal.hooks.Scopes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +27,17 @@ public abstract class BaseScope implements Scope {
   private static final int HASH_SAMPLES = 16;
   private static final int PAST_SAMPLES = 5;
 
+  /** A loop over a large redacted list would read all of it each time round. */
+  private static final int MAX_SECRET_OBJECTS_READ = 5_000;
+
   protected final Jvm jvm;
 
   /** Null where the objects are no copies, so that their own answers are the true ones. */
   private final @Nullable Doubts doubts;
 
   private @Nullable Map<Object, Long> tableKeys;
+  private @Nullable Set<Object> secretHolders;
+  private int secretObjectsRead;
   private int comparisons;
   private boolean hasReadDate;
 
@@ -182,8 +189,30 @@ public abstract class BaseScope implements Scope {
   }
 
   @Override
-  public void noteSecret(Object value) {
-    jvm.secrets.note(value);
+  public final void noteSecret(Object value) {
+    if (value instanceof String || value instanceof Number) {
+      remember(value);
+      return;
+    }
+    secretHolders =
+        secretHolders != null ? secretHolders : Collections.newSetFromMap(new IdentityHashMap<>());
+    if (secretHolders.add(value) || secretObjectsRead < MAX_SECRET_OBJECTS_READ) {
+      secretObjectsRead += remember(value);
+    }
+  }
+
+  /**
+   * An array or list can be filled and wiped through a local variable, with its field never read.
+   */
+  public final void rereadSecrets() {
+    if (secretHolders != null) {
+      secretHolders.forEach(this::remember);
+    }
+  }
+
+  /** Returns how many objects the secret has. */
+  protected int remember(Object secret) {
+    return jvm.secrets.note(secret);
   }
 
   @Override

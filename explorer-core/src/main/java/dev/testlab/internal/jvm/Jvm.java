@@ -158,8 +158,8 @@ public final class Jvm implements RewritingLoader.Listener {
   }
 
   @Override
-  public void noteSecret(Object constant) {
-    secrets.noteAtStartUp(constant);
+  public void noteRedacted(List<Object> constants) {
+    secrets.declare(constants);
   }
 
   Error refuse(String owner, Refusal refusal) {

@@ -2,6 +2,7 @@ package dev.testlab.internal.jvm;
 
 import dev.testlab.Redacted;
 import dev.testlab.internal.codec.Secrets;
+import java.util.List;
 
 /** What the redacted fields of one model have held. Threads share it. */
 public final class KnownSecrets {
@@ -12,6 +13,7 @@ public final class KnownSecrets {
   public final Secrets all = none();
 
   private final Secrets atStartUp = none();
+  private volatile boolean areDeclared;
 
   private static Secrets none() {
     return new Secrets(field -> field.isAnnotationPresent(Redacted.class));
@@ -26,15 +28,25 @@ public final class KnownSecrets {
     return secrets;
   }
 
-  void note(Object secret) {
+  /** Tells whether some class of the model has a redacted field. */
+  public boolean areDeclared() {
+    return areDeclared;
+  }
+
+  int note(Object secret) {
     if (all.clearBeyond(MAX_SPELLINGS)) {
       all.addAll(atStartUp);
     }
-    all.remember(secret);
+    return all.remember(secret);
   }
 
-  void noteAtStartUp(Object secret) {
+  int noteAtStartUp(Object secret) {
     atStartUp.remember(secret);
-    all.remember(secret);
+    return all.remember(secret);
+  }
+
+  void declare(List<Object> constants) {
+    areDeclared = true;
+    constants.forEach(this::noteAtStartUp);
   }
 }

@@ -83,8 +83,8 @@ final class StartUpScope extends BaseScope {
   }
 
   @Override
-  public void noteSecret(Object value) {
-    jvm.secrets.noteAtStartUp(value);
+  protected int remember(Object secret) {
+    return jvm.secrets.noteAtStartUp(secret);
   }
 
   @Override

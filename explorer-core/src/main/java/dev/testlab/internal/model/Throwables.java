@@ -83,8 +83,10 @@ public final class Throwables {
         : lines;
   }
 
-  /** Of a very long chain it keeps the beginning and the root. */
-  private static List<Throwable> chainOf(Throwable thrown) {
+  /**
+   * Returns an exception and its causes. Of a very long chain it keeps the beginning and the root.
+   */
+  public static List<Throwable> chainOf(Throwable thrown) {
     Set<Throwable> met = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Throwable> chain = new ArrayList<>();
     for (Throwable link = thrown; link != null && met.add(link); link = link.getCause()) {

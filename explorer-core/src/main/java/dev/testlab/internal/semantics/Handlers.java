@@ -68,6 +68,10 @@ public final class Handlers {
     cancelled = condition;
   }
 
+  public BooleanSupplier cancellation() {
+    return cancelled;
+  }
+
   /** For work that may go on for long without running a handler. */
   public void requireTime() {
     if (cancelled.getAsBoolean()) {

@@ -17,10 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
@@ -46,7 +42,6 @@ final class StepScope extends BaseScope {
   private @Nullable Openings openings;
   private @Nullable OrderMemory memory;
   private @Nullable Object holder;
-  private @Nullable Set<Object> secretHolders;
 
   StepScope(StepTable table, HandlerContext context, int node, @Nullable Doubts doubts) {
     super(table.definition.jvm(), doubts);
@@ -289,25 +284,9 @@ final class StepScope extends BaseScope {
   }
 
   @Override
-  public void noteSecret(Object value) {
-    super.noteSecret(value);
-    context.chooser.noteSecret(value);
-    if (!(value instanceof String || value instanceof Number)) {
-      secretHolders =
-          secretHolders != null
-              ? secretHolders
-              : Collections.newSetFromMap(new IdentityHashMap<>());
-      secretHolders.add(value);
-    }
-  }
-
-  /**
-   * An array or list can be filled and wiped through a local variable, with its field never read.
-   */
-  void rereadSecrets() {
-    if (secretHolders != null) {
-      List.copyOf(secretHolders).forEach(this::noteSecret);
-    }
+  protected int remember(Object secret) {
+    context.chooser.noteSecret(secret);
+    return super.remember(secret);
   }
 
   @Override

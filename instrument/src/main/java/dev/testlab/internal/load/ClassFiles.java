@@ -44,7 +44,8 @@ final class ClassFiles {
 
   /** {@code bytes} are rewritten. */
   @SuppressWarnings("ArrayRecordComponent")
-  record ClassFile(byte[] bytes, URL url, String home, boolean isOwn, List<Object> secrets) {}
+  record ClassFile(
+      byte[] bytes, URL url, String home, boolean isOwn, Optional<List<Object>> redacted) {}
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Rewritten(byte[] original, byte[] bytes) {}
@@ -118,7 +119,7 @@ final class ClassFiles {
               url,
               place,
               isOwn,
-              isOwn ? supertypes.redactedConstantsNear(bytes) : List.of()));
+              isOwn ? supertypes.redactedConstantsNear(bytes) : Optional.empty()));
     } catch (RuntimeException e) {
       throw new LinkageError("cannot rewrite " + name + " of " + place + ": " + e, e);
     }

@@ -41,8 +41,10 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
     /** Gets the static fields of a class of the user's own, once they have their first values. */
     void initialised(List<Field> statics);
 
-    /** Gets a redacted constant that a class may use. */
-    void noteSecret(Object constant);
+    /**
+     * Hears that a class may use redacted fields, and gets the values of those that are constants.
+     */
+    void noteRedacted(List<Object> constants);
   }
 
   private record Running(@Nullable Scope outerScope, int outerVariations, Runnable end) {}
@@ -100,7 +102,7 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
     if (file.isOwn()) {
       own.add(name);
     }
-    file.secrets().forEach(listener::noteSecret);
+    file.redacted().ifPresent(listener::noteRedacted);
     URL home = null;
     try {
       home = file.home().startsWith("file:") ? URI.create(file.home()).toURL() : null;
@@ -134,6 +136,11 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
   public boolean isOwn(Class<?> type) {
     return type.getClassLoader() == this
         && own.contains(type.isHidden() ? Lambdas.hostOf(type) : type.getName());
+  }
+
+  /** Tells whether it has defined a class of that name, as one of the user's own. */
+  public boolean isOwn(String name) {
+    return own.contains(name);
   }
 
   @Override

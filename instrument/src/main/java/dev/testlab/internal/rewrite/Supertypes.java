@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,20 +67,24 @@ public final class Supertypes {
   }
 
   /**
-   * Returns the redacted constants of each class that a class file names. The compiler copies a
-   * constant into the code that uses it, so no hook ever sees it read.
+   * Returns the redacted constants of the classes that a class file names, or nothing if those
+   * redact no field. The compiler copies a constant into the code that uses it, so no hook ever
+   * sees it read.
    */
-  public List<Object> redactedConstantsNear(byte[] classFile) {
+  public Optional<List<Object>> redactedConstantsNear(byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
     char[] buffer = new char[reader.getMaxStringLength()];
     List<Object> constants = new ArrayList<>();
+    boolean hasAny = false;
     for (int item = 1; item < reader.getItemCount(); item++) {
       int offset = reader.getItem(item);
       if (offset > 0 && reader.readByte(offset - 1) == CLASS_TAG) {
-        constants.addAll(redactedIn(reader.readUTF8(offset, buffer)).constants);
+        RedactedFields fields = redactedIn(reader.readUTF8(offset, buffer));
+        hasAny |= !fields.names.isEmpty();
+        constants.addAll(fields.constants);
       }
     }
-    return constants;
+    return hasAny ? Optional.of(constants) : Optional.empty();
   }
 
   private RedactedFields redactedIn(String name) {

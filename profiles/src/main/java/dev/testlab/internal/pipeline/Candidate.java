@@ -15,7 +15,6 @@ import dev.testlab.internal.trace.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One violation on its way through the pipeline. */
@@ -94,12 +93,12 @@ final class Candidate {
   }
 
   /** Returns the signature, or what groups the violations of one invariant that have none. */
-  String key(String model, Predicate<String> isKnown) {
+  String key(String model, FailureLog log) {
     if (!hasSignature()) {
       return Signatures.ofCategory(model, violation.invariant(), category, "unsigned");
     }
     return category == Category.PRODUCT && minimal != null
-        ? Signatures.ofTrace(model, minimal.trace(), minimal.kinds(), isKnown)
+        ? log.asListed(Signatures.of(model, minimal), Signatures.byWords(model, minimal))
         : Signatures.ofCategory(model, violation.invariant(), category, "");
   }
 

@@ -3,6 +3,7 @@ package dev.testlab.internal.pipeline;
 import dev.testlab.internal.config.Config;
 import dev.testlab.internal.config.Profile;
 import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.reports.Category;
 import dev.testlab.internal.reports.Check;
 import dev.testlab.internal.reports.Diagnosis;
@@ -15,9 +16,11 @@ import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,7 @@ final class FailureLog {
   private final Artifacts artifacts;
   private final Map<String, KnownFailure> known = new LinkedHashMap<>();
   private final Map<String, FiledFailure> cases = new LinkedHashMap<>();
+  private final Map<String, String> listedAs = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
 
   FailureLog(Config config, Profile profile, LocalDate today, Artifacts artifacts) {
@@ -45,8 +49,20 @@ final class FailureLog {
     return cases.containsKey(signature);
   }
 
-  boolean isKnown(String signature) {
-    return known.containsKey(signature);
+  /**
+   * Returns the signature under which a failure is listed as known, or else its own. An entry that
+   * goes by an exception's words stands for the first failure that has them, and so hides no second
+   * one.
+   */
+  String asListed(String signature, Optional<String> byWords) {
+    byWords
+        .filter(
+            entry ->
+                known.containsKey(entry)
+                    && !known.containsKey(signature)
+                    && !listedAs.containsValue(entry))
+        .ifPresent(entry -> listedAs.putIfAbsent(signature, entry));
+    return listedAs.getOrDefault(signature, signature);
   }
 
   boolean blocksOn(String model, String invariant) {
@@ -137,6 +153,19 @@ final class FailureLog {
    */
   List<String> notes(List<Check> checks) {
     List<String> all = new ArrayList<>(notes);
+    for (FiledFailure failure : cases.values()) {
+      Diagnosis diagnosis = failure.diagnosis();
+      if (failure.category() == Category.KNOWN
+          && diagnosis.full() != null
+          && !PropertySpec.NO_EXCEPTION.equals(diagnosis.invariant())) {
+        all.add(
+            "the known failure "
+                + diagnosis.key()
+                + " also stands for any bug of "
+                + diagnosis.invariant()
+                + " that needs all of its kinds of step");
+      }
+    }
     for (String signature : known.keySet()) {
       boolean wasSought =
           checks.stream()

@@ -137,7 +137,7 @@ final class Pipeline {
   private void confirmAgain(List<Candidate> candidates) {
     Map<String, Candidate> fresh = new LinkedHashMap<>();
     for (Candidate candidate : candidates) {
-      String key = candidate.key(scenario.model(), failureLog::isKnown);
+      String key = candidate.key(scenario.model(), failureLog);
       if (candidate.minimal != null && !failureLog.has(key)) {
         fresh.putIfAbsent(key, candidate);
       }
@@ -153,7 +153,7 @@ final class Pipeline {
   }
 
   private void file(Candidate candidate) {
-    String key = candidate.key(scenario.model(), failureLog::isKnown);
+    String key = candidate.key(scenario.model(), failureLog);
     if (candidate.category == Category.PRODUCT
         && candidate.minimal != null
         && !failureLog.has(key)

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.reports.Category;
+import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.shrink.StepKinds;
 import dev.testlab.internal.trace.Trace;
@@ -12,9 +13,8 @@ import dev.testlab.internal.trace.TraceStep;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,27 +28,40 @@ final class Signatures {
   private Signatures() {}
 
   /**
-   * For a confirmed failure: by the kinds of step that its minimal trace has, or by what it throws,
-   * however it came to that.
+   * For a confirmed failure: by the kinds of step that its minimal trace has, or by where it
+   * throws, however it came to that.
    */
-  static String ofTrace(String model, Trace trace, Set<String> kinds, Predicate<String> isKnown) {
+  static String of(String model, Replays.Minimal minimal) {
+    return of(
+        model,
+        minimal.trace().invariant(),
+        minimal.throwPlace().isEmpty()
+            ? String.join("\n", new TreeSet<>(minimal.kinds()))
+            : throwingStep(minimal) + "\n" + minimal.throwPlace());
+  }
+
+  /** Stored entries may name an exception by its words, with no cause, number or node. */
+  static Optional<String> byWords(String model, Replays.Minimal minimal) {
+    Trace trace = minimal.trace();
     List<TraceStep> told = trace.steps().isEmpty() ? trace.start() : trace.steps();
-    String thrown = told.get(told.size() - 1).effect().thrown();
-    if (thrown == null) {
-      return of(model, trace.invariant(), String.join("\n", new TreeSet<>(kinds)));
-    }
     String nodes =
         trace.start().stream()
             .map(start -> "\\b" + Pattern.quote(start.cause().node()) + "\\b")
             .collect(joining("|"));
-    String step = kinds.stream().filter(kind -> kind.contains(StepKinds.THROWS)).collect(joining());
-    String[] chain =
-        thrown.replaceAll(nodes, "").replaceAll("-?\\d+", "").split(Throwables.CAUSED_BY, -1);
-    String outermost = of(model, trace.invariant(), step + "\n" + chain[0]);
-    // An entry that was stored before traces had causes stands for every cause.
-    return chain.length == 1 || isKnown.test(outermost)
-        ? outermost
-        : of(model, trace.invariant(), step + "\n" + String.join("\n", chain));
+    return Optional.ofNullable(told.get(told.size() - 1).effect().thrown())
+        .map(
+            thrown ->
+                thrown
+                    .split(Throwables.CAUSED_BY, -1)[0]
+                    .replaceAll(nodes, "")
+                    .replaceAll("-?\\d+", ""))
+        .map(words -> of(model, trace.invariant(), throwingStep(minimal) + "\n" + words));
+  }
+
+  private static String throwingStep(Replays.Minimal minimal) {
+    return minimal.kinds().stream()
+        .filter(kind -> kind.contains(StepKinds.THROWS))
+        .collect(joining());
   }
 
   /**

@@ -60,16 +60,22 @@ class HiddenBugsTest extends ProfileTestBase {
   void eachExceptionIsAFailureEvenInOneStep(String settings) throws IOException {
     assertThat(run(settings, bugs("exceptions")).cases())
         .extracting(failure -> failure.diagnosis().message().replaceAll(".*Exception: | at .*", ""))
-        .hasSize(4)
+        .hasSize(6)
         .contains("closed", "empty", "overflow", "no rate");
   }
 
   @Test
-  void anEntryFromBeforeTracesHadCausesStillMatches() throws IOException {
+  void anEntryThatGoesByWordsStillMatchesOneFailure() throws IOException {
     know("Bugs-no_exception_in_handler-2e45af891c1d");
     assertThat(run("", bugs("exceptions")).cases())
         .extracting(FiledFailure::category)
         .containsOnlyOnce(Category.KNOWN);
+  }
+
+  @Test
+  void oneThrowIsOneFailureWhateverItsMessageSays() throws IOException {
+    assertThat(signatures(run("", bugs("unknown_id, id: [ab-cd, pay_ef]"))))
+        .containsExactly("NEWSIG");
   }
 
   @Test

@@ -6,11 +6,9 @@ import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.explain.WhySearch;
 import dev.testlab.internal.explore.OtherViolations;
 import dev.testlab.internal.explore.StartUps;
-import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.load.Program;
-import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
 import dev.testlab.internal.replay.Regression;
@@ -19,13 +17,10 @@ import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.ReplayReport;
-import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.semantics.Cancelled;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
 import dev.testlab.internal.trace.Trace;
@@ -55,28 +50,26 @@ public final class Replays {
    * A shrunk trace.
    *
    * @param kinds the kinds of step that it has, of which its signature is made
+   * @param throwPlace see {@link ThrowPlaces}; empty if nothing throws
    * @param lengths the steps left after each phase of shrinking
    */
   public record Minimal(
       Trace trace,
       String message,
       Set<String> kinds,
+      String throwPlace,
       Map<String, Integer> lengths,
       long attempts,
       Shrinker.End end) {}
 
-  private static final int MAX_TABLES = 16;
-  private static final int MAX_KEPT_LOCALS = 20_000;
-
-  /** By model and parameters. The traces of one model meet mostly the same steps. */
-  private final Map<List<Object>, Semantics> tables = new ConcurrentHashMap<>();
-
+  private final ReplayJobs jobs;
   private final Request request;
   private final Map<String, LoadedModel> models = new ConcurrentHashMap<>();
 
   public Replays(Request request) {
     request.checkValues();
     this.request = request;
+    this.jobs = new ReplayJobs(request);
   }
 
   /** Replays a trace against the model that it names. */
@@ -129,12 +122,12 @@ public final class Replays {
     Deadline deadline = Deadline.in(request.maxTime);
     List<String> others = new ArrayList<>();
     Replay recorded =
-        supervise(
+        jobs.run(
             trace,
             model,
             request.maxTime,
             (semantics, control) -> {
-              Replay replay = Regression.check(semantics, trace);
+              Replay replay = Regression.check(semantics, trace, control);
               if (replay.status() == Replay.Status.FIXED) {
                 others.addAll(
                     new StartUps(semantics.table, List.of(semantics.table.definition.jvm()))
@@ -147,11 +140,11 @@ public final class Replays {
       parameters.put(Variant.START_UP, startUp);
       Trace moved = trace.with(trace.origin(), parameters);
       Replay replay =
-          supervise(
+          jobs.run(
               moved,
               model,
               deadline.left(),
-              (semantics, control) -> Regression.check(semantics, moved));
+              (semantics, control) -> Regression.check(semantics, moved, control));
       if (replay.status() == Replay.Status.REPRODUCED) {
         return replay;
       }
@@ -161,7 +154,7 @@ public final class Replays {
 
   /** Searches for violations unlike {@code found}, whose traces must have the same parameters. */
   public OtherViolations.Result searchPast(List<Trace> found, Program model, int most) {
-    return supervise(
+    return jobs.run(
         found.get(0),
         model,
         request.maxTime,
@@ -177,7 +170,7 @@ public final class Replays {
   public ReplayReport replayPassing(Trace trace, Program model) {
     try {
       return new ReplayReport(
-          supervise(
+          jobs.run(
               trace,
               model,
               Request.FOR_EVER,
@@ -194,7 +187,7 @@ public final class Replays {
    * @throws ModelError if the model cannot be run
    */
   public Replay replayExactly(Trace trace, Program model) {
-    return supervise(
+    return jobs.run(
         trace,
         model,
         Request.FOR_EVER,
@@ -208,7 +201,7 @@ public final class Replays {
    * @throws Cancelled if the time runs out, and no shorter trace could be confirmed
    */
   public Minimal shrink(Trace trace, Program model, Duration maxTime, long maxAttempts) {
-    return supervise(
+    return jobs.run(
         trace,
         model,
         maxTime,
@@ -229,6 +222,7 @@ public final class Replays {
               requireNonNull(violation.trace()),
               violation.message(),
               new StepKinds(semantics.table).of(shrunk.run()),
+              ThrowPlaces.of(shrunk.run(), semantics),
               shrunk.lengths(),
               shrunk.attempts(),
               shrunk.end());
@@ -241,7 +235,7 @@ public final class Replays {
    */
   public Explanation explain(Trace trace, Program model, Duration maxTime) {
     try {
-      return supervise(trace, model, maxTime, (semantics, control) -> explain(semantics, trace));
+      return jobs.run(trace, model, maxTime, (semantics, control) -> explain(semantics, trace));
     } catch (ModelError | Cancelled | OutOfMemoryError e) {
       return Explanation.NONE;
     }
@@ -267,58 +261,6 @@ public final class Replays {
                 .mapToObj(table::nameOf)
                 .collect(Collectors.toSet());
     return new Explanation(replay, why, handlers, watched, table.definition.network().keepsAll());
-  }
-
-  private <T> T supervise(
-      Trace trace, Program model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
-
-    Map<String, String> given = new HashMap<>(request.parameters);
-    while (true) {
-      try {
-        return supervise(model, given, trace.parameters(), trace.virtualTime(), maxTime, job);
-      } catch (Refinement e) {
-        given = e.applyTo(given);
-      }
-    }
-  }
-
-  private <T> T supervise(
-      Program model,
-      Map<String, String> given,
-      Map<String, String> recorded,
-      boolean virtualTime,
-      Duration maxTime,
-      BiFunction<Semantics, Control, T> job) {
-    List<Object> key = List.of(model, given, recorded, virtualTime);
-    // Taken out while in use, so that two threads never share it and one that hung is not seen
-    // again.
-    Semantics known = tables.remove(key);
-    Control control =
-        new Control(
-            request.maxMemoryBytes, Set.of(), known != null ? known.table.watch : new Watch());
-    return new Supervisor(control, maxTime, request.maxHandlerTime, progress -> {})
-        .run(
-            () -> {
-              Semantics semantics =
-                  known != null
-                      ? known
-                      : new Semantics(
-                          StepTable.prepare(
-                              () -> Definition.of(model, given, recorded, virtualTime),
-                              control.watch),
-                          () -> false);
-              semantics.handlers.cancelWhen(control::isOutOfTime);
-              T result =
-                  ModelError.hidingSecrets(
-                      semantics.table.definition.jvm(), () -> job.apply(semantics, control));
-              if (tables.size() == MAX_TABLES) {
-                tables.clear();
-              }
-              if (semantics.table.localCount() < MAX_KEPT_LOCALS) {
-                tables.put(key, semantics);
-              }
-              return result;
-            });
   }
 
   private static ReplayReport stale(Trace trace, String message) {

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,21 +24,31 @@ public final class Secrets {
 
   final Predicate<Field> isSecret;
   private final Set<String> spellings = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> lengths = ConcurrentHashMap.newKeySet();
 
   public Secrets(Predicate<Field> isSecret) {
     this.isSecret = isSecret;
   }
 
-  /** Hides, from now on, all that {@code secret} holds at this moment. */
-  public void remember(@Nullable Object secret) {
-    if (secret != null && !spellings.contains(secret instanceof String text ? text : "")) {
-      Spellings.of(secret, spellings::add);
+  /**
+   * Hides, from now on, all that {@code secret} holds at this moment. Returns how many objects that
+   * is.
+   */
+  public int remember(@Nullable Object secret) {
+    return secret == null ? 0 : Spellings.of(secret, this::add);
+  }
+
+  private boolean add(String spelling) {
+    boolean isNew = spellings.add(spelling);
+    if (isNew) {
+      lengths.add(spelling.length());
     }
+    return isNew;
   }
 
   /** Also hides what {@code other} has met. */
   public void addAll(Secrets other) {
-    spellings.addAll(other.spellings);
+    other.spellings.forEach(this::add);
   }
 
   /**
@@ -52,8 +64,7 @@ public final class Secrets {
 
   public String scrub(String text) {
     String clean = text;
-    for (String spelling :
-        spellings.stream().filter(text::contains).sorted(LONGEST_FIRST).toList()) {
+    for (String spelling : within(text).distinct().sorted(LONGEST_FIRST).toList()) {
       clean = clean.replace(spelling, HIDDEN.show());
     }
     return clean;
@@ -81,6 +92,21 @@ public final class Secrets {
   }
 
   private boolean isIn(String text) {
-    return spellings.stream().anyMatch(text::contains);
+    return within(text).findAny().isPresent();
+  }
+
+  /**
+   * Returns the spellings that a text has. Of many, it is faster to look up each piece of the text.
+   */
+  private Stream<String> within(String text) {
+    if (spellings.size() < (long) text.length() * lengths.size()) {
+      return spellings.stream().filter(text::contains);
+    }
+    return lengths.stream()
+        .flatMap(
+            length ->
+                IntStream.rangeClosed(0, text.length() - length)
+                    .mapToObj(at -> text.substring(at, at + length)))
+        .filter(spellings::contains);
   }
 }

@@ -21,7 +21,7 @@ import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,19 +42,21 @@ final class Spellings {
         }
       };
 
-  private final Consumer<String> found;
+  private final Predicate<String> found;
   private final Deque<Object> pending = new ArrayDeque<>();
   private final Set<Object> met = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private Spellings(Consumer<String> found) {
+  private Spellings(Predicate<String> found) {
     this.found = found;
   }
 
-  static void of(Object secret, Consumer<String> found) {
+  /** {@code found} tells whether a text is new to it. Returns how many objects the secret has. */
+  static int of(Object secret, Predicate<String> found) {
     Spellings walk = new Spellings(found);
     for (walk.add(secret); !walk.pending.isEmpty(); ) {
       walk.visit(walk.pending.remove());
     }
+    return walk.met.size();
   }
 
   /**
@@ -117,10 +119,16 @@ final class Spellings {
   }
 
   private void addText(String text) {
-    if (text.length() >= MIN_CHARS) {
-      found.accept(text);
-      found.accept(text.chars().mapToObj(Character::toString).collect(joining(", ")));
-      found.accept(elementsOf(text.getBytes(UTF_8)));
+    if (text.length() >= MIN_CHARS && found.test(text)) {
+      addAll(
+          text.chars().mapToObj(Character::toString).collect(joining(", ")),
+          elementsOf(text.getBytes(UTF_8)));
+    }
+  }
+
+  private void addAll(String... texts) {
+    for (String text : texts) {
+      var unused = found.test(text);
     }
   }
 
@@ -130,14 +138,15 @@ final class Spellings {
     while (length > 0 && buffer[length - 1] == 0) {
       length--;
     }
-    if (length >= MIN_CHARS) {
-      byte[] bytes = Arrays.copyOf(buffer, length);
+    byte[] bytes = Arrays.copyOf(buffer, length);
+    String hex = HexFormat.of().formatHex(bytes);
+    if (length >= MIN_CHARS && found.test(hex)) {
       addText(new String(bytes, UTF_8));
-      found.accept(elementsOf(bytes));
-      found.accept(HexFormat.of().formatHex(bytes));
-      found.accept(HexFormat.of().formatHex(bytes).toUpperCase(Locale.ROOT));
-      found.accept(Base64.getEncoder().withoutPadding().encodeToString(bytes));
-      found.accept(Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
+      addAll(
+          elementsOf(bytes),
+          hex.toUpperCase(Locale.ROOT),
+          Base64.getEncoder().withoutPadding().encodeToString(bytes),
+          Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
     }
   }
 

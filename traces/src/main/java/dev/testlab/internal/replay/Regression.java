@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.SharedRecheck;
 import dev.testlab.internal.semantics.StepDescriber;
@@ -26,6 +29,8 @@ public final class Regression {
   private final Neighbourhood around;
   private final Stalling stalling;
 
+  private boolean hasSearchedAll;
+
   private Regression(Semantics semantics, Trace trace) {
     this.semantics = semantics;
     this.trace = trace;
@@ -35,11 +40,11 @@ public final class Regression {
     this.stalling = new Stalling(semantics, trace, around.looseMatcher);
   }
 
-  public static Replay check(Semantics semantics, Trace trace) {
-    return new Regression(semantics, trace).check();
+  public static Replay check(Semantics semantics, Trace trace, Control control) {
+    return new Regression(semantics, trace).check(control);
   }
 
-  private Replay check() {
+  private Replay check(Control control) {
     if (exact.status() == Replay.Status.REPRODUCED || !replayer.hasStarted()) {
       return exact;
     }
@@ -48,28 +53,47 @@ public final class Regression {
       found = stalling.search(around.recordedStarts);
     }
     if (found != null) {
-      return reproduced(found);
+      return reproduced(found, "in a run near the recorded one");
     } else if (replayer.hasThrown()) {
       return exact;
     }
-    return LostParts.parameter(semantics.table, trace)
-        .or(this::obstacle)
-        .or(() -> LostParts.node(semantics.table, trace))
-        .or(() -> LostParts.fault(semantics.table, trace))
-        .or(this::lostChoice)
-        .or(this::unchecked)
+    Optional<String> misfit =
+        LostParts.parameter(semantics.table, trace)
+            .or(this::obstacle)
+            .or(() -> LostParts.node(semantics.table, trace))
+            .or(() -> LostParts.fault(semantics.table, trace))
+            .or(this::lostChoice)
+            .or(this::unchecked);
+    if (misfit.isEmpty() && !coversAllRuns()) {
+      Coverage wider = WiderSearch.run(semantics, control);
+      for (Counterexample run : wider.counterexamples()) {
+        if (run.invariant().equals(trace.invariant())) {
+          return reproduced(run, "in another run than the recorded one");
+        }
+      }
+      hasSearchedAll = wider.stop() == Stop.COMPLETE;
+      misfit = unchecked();
+    }
+    return misfit
         .map(reason -> exact.with(Replay.Status.STALE, replayer.secrets().scrub(reason)))
         .orElseGet(this::fixed);
   }
 
-  private Replay reproduced(Counterexample found) {
+  /** On virtual time only some of the possible waits are tried. */
+  private boolean coversAllRuns() {
+    return around.isExhausted()
+        && !semantics.table.definition.hasVirtualTime()
+        && !around.leftAThrowOut;
+  }
+
+  private Replay reproduced(Counterexample found, String where) {
     Violation violation =
         new TraceBuilder(semantics)
             .hiding(replayer)
             .build(Shrinker.minimize(found, semantics), trace.origin());
     return new Replay(
         Replay.Status.REPRODUCED,
-        violation.message() + ", in a run near the recorded one",
+        violation.message() + ", " + where,
         exact.divergence() == null && exact.status() == Replay.Status.STALE
             ? exact.message()
             : exact.divergence(),
@@ -143,14 +167,12 @@ public final class Regression {
   }
 
   private String extent() {
-    // On virtual time only some of the possible waits are tried.
-    return around.isExhausted()
-            && !semantics.table.definition.hasVirtualTime()
-            && !around.leftAThrowOut
-        ? "in every run that starts like the trace"
-        : "along the trace, and in "
-            + around.steps
-            + (around.steps == 1 ? " step" : " steps")
-            + " near it";
+    if (hasSearchedAll || coversAllRuns()) {
+      return hasSearchedAll ? "in every run" : "in every run that starts like the trace";
+    }
+    return "along the trace, and in "
+        + around.steps
+        + (around.steps == 1 ? " step" : " steps")
+        + " near it";
   }
 }

@@ -192,6 +192,8 @@ public final class Replayer {
     Map<Run<Recorded>, Run<Move>> nextMoves = new HashMap<>();
     Map<List<Integer>, Run<Recorded>> faithful = new LinkedHashMap<>();
     List<Run<Recorded>> others = new ArrayList<>();
+    boolean isUnknown = step.effect().equals(TraceStep.Effect.UNKNOWN);
+    hasOtherEvents |= isUnknown;
     for (Run<Recorded> run : runs) {
       for (Recorded way : matcher.ways(run.state, step.cause())) {
         Run<Recorded> next = run.then(way, semantics.successor(run.state, way.move()));
@@ -200,7 +202,8 @@ public final class Replayer {
             way.move().event.kind == Event.Kind.START
                 ? new Run<>(next.state)
                 : movesOf(run).then(way.move(), next.state));
-        if (way.step().effect().hash().equals(step.effect().hash())) {
+        Redaction.learn(step, way.step(), secrets());
+        if (isUnknown || way.step().effect().hash().equals(step.effect().hash())) {
           faithful.putIfAbsent(IntStream.of(next.state).boxed().toList(), next);
         } else if (others.isEmpty()) {
           others.add(next);

@@ -18,6 +18,7 @@ import dev.testlab.internal.trace.ContentHash;
 import dev.testlab.internal.trace.LongValues;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,13 @@ final class StepRecorder {
 
   final StepDescriber describer;
   private final Semantics semantics;
+  private final LongValues longValues = new LongValues();
+
+  /**
+   * By node. Its next step mostly starts where its last ended, and a large state takes long to
+   * tell.
+   */
+  private final Map<Integer, Map.Entry<Local, Map<String, Value>>> lastStates = new HashMap<>();
 
   StepRecorder(Semantics semantics) {
     this.semantics = semantics;
@@ -53,17 +61,7 @@ final class StepRecorder {
     }
     TraceStep.Effect effect = effect(from, execution);
     choices.replaceAll(this::shortened);
-    Action action = Action.of(event.kind, fault);
-    StepTable table = semantics.table;
-    TraceStep.Cause cause =
-        new TraceStep.Cause(
-            table.nameOf(event.receiver),
-            action,
-            action.hasSender() ? table.nameOf(event.sender) : null,
-            action.hasMessage() ? shortened(describer.value(event)) : null,
-            choices,
-            places,
-            execution.restart());
+    TraceStep.Cause cause = cause(event, fault, choices, places, execution.restart());
     Move move = semantics.steps.move(from, event, execution.outcome(), fault, null);
     return new Recorded(
         move,
@@ -71,6 +69,31 @@ final class StepRecorder {
         new TraceStep(cause, effect),
         execution.isLeftOut(),
         execution.thrown() == null ? null : Throwables.site(execution.thrown()));
+  }
+
+  /** Writes down only what a replay needs of a step that has no choice, and runs no handler. */
+  TraceStep recordCause(Move move) {
+    return new TraceStep(
+        cause(move.event, move.fault, List.of(), List.of(), move.route().restarts()),
+        TraceStep.Effect.UNKNOWN);
+  }
+
+  private TraceStep.Cause cause(
+      Event event,
+      Move.Fault fault,
+      List<Value> choices,
+      List<Integer> places,
+      @Nullable RestartPoint restart) {
+    Action action = Action.of(event.kind, fault);
+    StepTable table = semantics.table;
+    return new TraceStep.Cause(
+        table.nameOf(event.receiver),
+        action,
+        action.hasSender() ? table.nameOf(event.sender) : null,
+        action.hasMessage() ? shortened(describer.value(event)) : null,
+        choices,
+        places,
+        restart);
   }
 
   private Chooser noting(List<Value> choices, List<Integer> places, Chooser chooser) {
@@ -102,9 +125,18 @@ final class StepRecorder {
     };
   }
 
+  private Map<String, Value> stateOf(Local local) {
+    Map.Entry<Local, Map<String, Value>> last = lastStates.get(local.node);
+    if (last == null || last.getKey() != local) {
+      last = Map.entry(local, describer.state(local));
+      lastStates.put(local.node, last);
+    }
+    return last.getValue();
+  }
+
   private TraceStep.Effect effect(Local from, Execution execution) {
-    Map<String, Value> before = describer.state(from);
-    Map<String, Value> after = describer.state(execution.outcome().next());
+    Map<String, Value> before = stateOf(from);
+    Map<String, Value> after = stateOf(execution.outcome().next());
     Map<String, Value> changes = new LinkedHashMap<>(after);
     changes.entrySet().removeIf(field -> field.getValue().equals(before.get(field.getKey())));
     List<TraceStep.Send> sends = new ArrayList<>();
@@ -120,12 +152,7 @@ final class StepRecorder {
         changes, sends, thrown == null ? null : Throwables.summary(thrown), hash);
   }
 
-  /**
-   * A secret that was cut in two would no longer be known, so a long value loses its secrets first.
-   */
   private Value shortened(Value value) {
-    return LongValues.hasGap(LongValues.shorten(value))
-        ? LongValues.shorten(describer.secrets.scrub(value))
-        : value;
+    return longValues.shorten(value, describer.secrets::scrub);
   }
 }

@@ -4,6 +4,7 @@ import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.semantics.Event;
 import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Route;
 import dev.testlab.internal.semantics.Run;
@@ -12,9 +13,13 @@ import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +34,9 @@ public final class TraceBuilder {
 
   /** Slow handlers must not stretch a budget. */
   private static final Duration MAX_CONFIRMING = Duration.ofSeconds(1);
+
+  private static final int MAX_STEPS_AHEAD = 64;
+  private static final int MAX_WAYS_AHEAD = 4;
 
   private long confirmingNanos;
   private final Semantics semantics;
@@ -54,15 +62,53 @@ public final class TraceBuilder {
         origin,
         semantics.table.definition,
         run.invariant(),
-        retell(run),
+        retell(run, () -> false),
         Trace.NO_LOOP,
         recorder.describer.secrets);
   }
 
-  private List<TraceStep> retell(Counterexample run) {
-    return Stream.concat(run.starts().stream(), run.steps().stream())
-        .map(move -> retell(move, run.throwSite()))
-        .toList();
+  private List<TraceStep> retell(Counterexample run, BooleanSupplier isLate) {
+    List<TraceStep> told = new ArrayList<>();
+    run.starts().forEach(start -> told.add(retell(start, run.throwSite())));
+    for (Move move : run.steps()) {
+      boolean isLast = told.size() == run.starts().size() + run.steps().size() - 1;
+      told.add(
+          isLate.getAsBoolean() && move.route().picks().length == 0 && !isLast
+              ? recorder.recordCause(move)
+              : retell(move, run.throwSite()));
+    }
+    if (told.stream().anyMatch(step -> step.effect().equals(TraceStep.Effect.UNKNOWN))) {
+      recorder.describer.secrets.addAll(semantics.table.definition.jvm().secrets.all);
+    }
+    return told;
+  }
+
+  /**
+   * Takes the run a little further, only to learn secrets: a message that is still in flight may
+   * hold one that its receiver has yet to store.
+   */
+  private void lookAhead(int[] end, BooleanSupplier isLate) {
+    int[] state = end;
+    Deque<Event> waiting = new ArrayDeque<>();
+    try {
+      for (int steps = 0; steps < MAX_STEPS_AHEAD && !isLate.getAsBoolean(); steps++) {
+        if (waiting.isEmpty()) {
+          semantics.enabled(state).stream()
+              .filter(event -> !event.kind.isFault())
+              .sorted(Event.BY_CONTENT)
+              .forEach(waiting::add);
+        }
+        Event event = waiting.poll();
+        List<Move> moves = event == null ? List.of() : semantics.moves(state, event::equals);
+        moves.stream()
+            .filter(move -> move.faults() == 0)
+            .limit(MAX_WAYS_AHEAD)
+            .forEach(move -> retell(move, null));
+        state = moves.isEmpty() ? state : semantics.successor(state, moves.get(0));
+      }
+    } catch (ModelError ofAStepThatTheViolationDoesNotNeed) {
+      // A search that goes on past the violation reports it.
+    }
   }
 
   /** Tells a counterexample and confirms it. */
@@ -89,14 +135,16 @@ public final class TraceBuilder {
   }
 
   /**
-   * Runs each handler of a counterexample once. Nothing cancels it, or the violation would be lost.
+   * Runs each handler of a counterexample once. To cancel it would lose the violation, so from then
+   * on it only leaves out what the steps did.
    */
   public Violation violation(Counterexample found, Trace.Origin origin) {
-    return semantics.handlers.uncancelled(() -> judge(found, origin));
+    BooleanSupplier isLate = semantics.handlers.cancellation();
+    return semantics.handlers.uncancelled(() -> violation(found, origin, isLate));
   }
 
-  private Violation judge(Counterexample found, Trace.Origin origin) {
-    List<TraceStep> told = retell(found);
+  private Violation violation(Counterexample found, Trace.Origin origin, BooleanSupplier isLate) {
+    List<TraceStep> told = retell(found, isLate);
     Run<Move> run = new Run<>(semantics.initial(found.starts()));
     for (Move move : found.steps()) {
       if (!semantics.canTake(run.state, move)) {
@@ -117,6 +165,10 @@ public final class TraceBuilder {
                             + found.invariant()
                             + " is not deterministic: it failed in a state, and held there when it"
                             + " was checked again"));
+    if (semantics.table.definition.jvm().secrets.areDeclared()
+        && found.starts().stream().allMatch(start -> start.thrown == null)) {
+      lookAhead(run.state, isLate);
+    }
     Secrets secrets = recorder.describer.secrets;
     Trace trace =
         Trace.of(

@@ -37,8 +37,8 @@ public final class Likeness {
     }
     if (recorded instanceof Value.Symbol one && actual instanceof Value.Symbol other) {
       return one.text().equals(other.text());
-    } else if (recorded instanceof Value.Text) {
-      return LongValues.shortenOutermost(recorded).equals(LongValues.shortenOutermost(actual));
+    } else if (LongValues.standsFor(recorded, actual)) {
+      return true;
     }
     if (recorded instanceof Value.Struct one && actual instanceof Value.Struct other) {
       return isSameType(one, other)
@@ -51,8 +51,8 @@ public final class Likeness {
                           other.fields().getOrDefault(field.getKey(), field.getValue()),
                           lenient));
     }
-    List<Value> parts = LongValues.shortenOutermost(recorded).parts();
-    List<Value> others = LongValues.shortenOutermost(actual).parts();
+    List<Value> parts = recorded.parts();
+    List<Value> others = LongValues.partsLike(recorded, actual);
     return recorded.getClass() == actual.getClass()
         && !parts.isEmpty()
         && parts.size() == others.size()

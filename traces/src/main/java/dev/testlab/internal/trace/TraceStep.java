@@ -111,7 +111,10 @@ public record TraceStep(Cause cause, Effect effect) {
    * @param hash of the node's whole state afterwards, the sends and the class of what was thrown
    */
   public record Effect(
-      Map<String, Value> changes, List<Send> sends, @Nullable String thrown, String hash) {}
+      Map<String, Value> changes, List<Send> sends, @Nullable String thrown, String hash) {
+    /** For a step that there was no time to run again. A replay takes whatever comes of it. */
+    public static final Effect UNKNOWN = new Effect(Map.of(), List.of(), null, "unknown");
+  }
 
   /** A message that a step sent. */
   public record Send(String to, Value message) {
