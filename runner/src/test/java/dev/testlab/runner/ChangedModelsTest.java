@@ -270,6 +270,6 @@ class ChangedModelsTest extends ExplorerTestBase {
   @Test
   void moreTriesAreNoFixWhileAllCanBeLost() {
     assertBecomes(notifying(1), notifying(8), Status.REPRODUCED, "another run");
-    assertBecomes(notifying(1), notifying(9), Status.FIXED, "in every run");
+    assertBecomes(notifying(1), notifying(9), Status.FIXED, "along the trace");
   }
 }

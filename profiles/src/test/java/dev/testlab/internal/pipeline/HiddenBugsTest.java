@@ -75,7 +75,7 @@ class HiddenBugsTest extends ProfileTestBase {
   @Test
   void oneThrowIsOneFailureWhateverItsMessageSays() throws IOException {
     assertThat(signatures(run("", bugs("unknown_id, id: [ab-cd, pay_ef]"))))
-        .containsExactly("NEWSIG");
+        .containsExactly("Bugs-no_exception_in_handler-9b57246f76ac");
   }
 
   @Test

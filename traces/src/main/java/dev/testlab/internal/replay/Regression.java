@@ -8,13 +8,17 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.semantics.SharedRecheck;
 import dev.testlab.internal.semantics.StepDescriber;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.shrink.StepKinds;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Tells whether a trace's failure is still in a model. A fix mostly changes which messages exist,
@@ -65,7 +69,7 @@ public final class Regression {
             .or(this::lostChoice)
             .or(this::unchecked);
     if (misfit.isEmpty() && !coversAllRuns()) {
-      Coverage wider = WiderSearch.run(semantics, control);
+      Coverage wider = WiderSearch.run(semantics, control, trace.invariant(), unlikeTheTrace());
       for (Counterexample run : wider.counterexamples()) {
         if (run.invariant().equals(trace.invariant())) {
           return reproduced(run, "in another run than the recorded one");
@@ -77,6 +81,16 @@ public final class Regression {
     return misfit
         .map(reason -> exact.with(Replay.Status.STALE, replayer.secrets().scrub(reason)))
         .orElseGet(this::fixed);
+  }
+
+  /** Picks the steps that the trace left pending, and the kinds of fault that it did without. */
+  private Predicate<Move> unlikeTheTrace() {
+    StepKinds kinds = new StepKinds(semantics.table);
+    Set<String> followed = kinds.of(replayer.counterexample());
+    return move ->
+        move.faults() > 0 || move.event.kind.isFault()
+            ? !followed.containsAll(kinds.of(move))
+            : around.looseMatcher.wasLeftOut(move.event);
   }
 
   /** On virtual time only some of the possible waits are tried. */

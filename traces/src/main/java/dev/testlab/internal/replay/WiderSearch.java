@@ -8,7 +8,11 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
+import dev.testlab.internal.semantics.Move;
 import dev.testlab.internal.semantics.Semantics;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Searches a model from its start, for a fixed number of states. A wrong fix such as five tries in
@@ -24,8 +28,25 @@ final class WiderSearch {
 
   private WiderSearch() {}
 
+  /** Leaving the {@code unlikely} moves out at first takes the same budget much deeper. */
+  static Coverage run(
+      Semantics semantics, Control control, String invariant, Predicate<Move> unlikely) {
+    Map<Move, Boolean> answers = new HashMap<>();
+    semantics.table.avoided = move -> answers.computeIfAbsent(move, unlikely::test);
+    try {
+      Coverage narrow = search(semantics, control);
+      if (!answers.containsValue(true)
+          || narrow.counterexamples().stream().anyMatch(run -> run.invariant().equals(invariant))) {
+        return narrow;
+      }
+    } finally {
+      semantics.table.avoided = null;
+    }
+    return search(semantics, control);
+  }
+
   /** Only seeded runs know virtual time. For those, the budget counts steps. */
-  static Coverage run(Semantics semantics, Control control) {
+  private static Coverage search(Semantics semantics, Control control) {
     Definition definition = semantics.table.definition;
     boolean isOpaque = definition.nodes().stream().anyMatch(node -> node.opaque() != null);
     boolean isTimed = definition.hasVirtualTime();
