@@ -45,7 +45,7 @@ public final class LongValues {
   /** Estimates the characters of a value in a file, and stops counting past {@code limit}. */
   private static long sizeOf(Value value, long limit) {
     List<Value> parts = value.parts();
-    long size = CHARS_PER_PART + (parts.isEmpty() ? value.show().length() : 0);
+    long size = CHARS_PER_PART + (parts.isEmpty() ? value.show().length() : 0L);
     for (int i = 0; i < parts.size() && size <= limit; i++) {
       size += sizeOf(parts.get(i), limit - size);
     }
