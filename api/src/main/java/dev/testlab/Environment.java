@@ -28,4 +28,15 @@ public interface Environment<M> extends Context<M> {
    * without a seed are explored instead.
    */
   Random random();
+
+  /**
+   * Has {@code resource} closed once this copy of the node is no longer needed, and returns it. A
+   * search builds many copies, so whatever holds memory outside the heap or a handle belongs here.
+   * Closing is no step: it cannot send, and what it throws is ignored.
+   *
+   * <p>The default does nothing, which suits a process that has one copy for all its life.
+   */
+  default <C extends AutoCloseable> C closeLater(C resource) {
+    return resource;
+  }
 }

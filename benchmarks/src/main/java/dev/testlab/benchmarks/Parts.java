@@ -6,8 +6,8 @@ import dev.testlab.internal.hashing.FingerprintSet;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.LevelSearch;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,14 +34,13 @@ public class Parts {
           7,
           new ArrayList<>(List.of("a", "b", "c")),
           new HashMap<>(Map.of("x", new HashSet<>(Set.of(1, 2)), "y", new HashSet<>(Set.of(3)))));
-  private final Semantics semantics = Searches.semanticsOf("checkout");
+  private final Semantics semantics = Searches.semanticsOf("checkout", Map.of());
   private final List<Move> steps = new ArrayList<>();
 
   public Parts() {
-    LevelSearch.UNREDUCED.search(
-        semantics.table, Searches.settings(1), new Control(Long.MAX_VALUE));
-    for (int id = 0; id < semantics.table.localCount(); id++) {
-      steps.addAll(semantics.table.local(id).knownSteps());
+    LevelSearch.UNREDUCED.search(semantics, Searches.settings(1), new Control(Long.MAX_VALUE));
+    for (int id = 0; id < semantics.parts.localCount(); id++) {
+      steps.addAll(semantics.parts.local(id).knownSteps());
     }
   }
 

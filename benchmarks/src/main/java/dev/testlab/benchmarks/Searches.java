@@ -3,6 +3,7 @@ package dev.testlab.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
@@ -14,11 +15,10 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.stateless.StatelessSearch;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import org.openjdk.jmh.annotations.State;
 /** Whole searches on one thread, each with a new step table, and what follows a failure. */
 @State(Scope.Thread)
 public class Searches {
-  private final Semantics buggy = semanticsOf("kafka-truncation");
+  private final Semantics buggy = semanticsOf("kafka-truncation", Map.of());
   private final Counterexample found;
   private final Trace trace;
 
@@ -37,9 +37,9 @@ public class Searches {
   record Workload(String model, Map<String, String> parameters, Strategy strategy, long runs) {
     /** Returns its states, transitions and handler calls. */
     List<Long> run() {
-      StepTable table = tableOf(model, parameters);
-      Coverage coverage = strategy.search(table, settings(runs), new Control(Long.MAX_VALUE));
-      return List.of(coverage.states(), coverage.transitions(), table.handlerCalls.sum());
+      Semantics semantics = semanticsOf(model, parameters);
+      Coverage coverage = strategy.search(semantics, settings(runs), new Control(Long.MAX_VALUE));
+      return List.of(coverage.states(), coverage.transitions(), semantics.nodes.handlerCalls.sum());
     }
   }
 
@@ -56,7 +56,7 @@ public class Searches {
   public Searches() {
     found =
         new Sampling(false, false, 0, 1)
-            .search(buggy.table, settings(1_000_000), new Control(Long.MAX_VALUE))
+            .search(buggy, settings(1_000_000), new Control(Long.MAX_VALUE))
             .counterexamples()
             .get(0);
     trace =
@@ -64,14 +64,9 @@ public class Searches {
             new TraceBuilder(buggy).build(found, new Trace.Origin("", "", null, null)).trace());
   }
 
-  private static StepTable tableOf(String model, Map<String, String> parameters) {
-    return new StepTable(
-        Definition.of(ModelLoader.load(model, List.of()).program(), parameters, Map.of(), false),
-        new Watch());
-  }
-
-  public static Semantics semanticsOf(String model) {
-    return new Semantics(tableOf(model, Map.of()), () -> false);
+  public static Semantics semanticsOf(String model, Map<String, String> parameters) {
+    Program program = ModelLoader.load(model, List.of()).program();
+    return Semantics.of(() -> Definition.of(program, parameters, Map.of(), false), new Watch());
   }
 
   public static Settings settings(long runs) {

@@ -1,7 +1,5 @@
 package dev.testlab.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.model.InputException;
 import java.io.IOException;
@@ -11,13 +9,14 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
 
 /**
  * The program behind {@code benchmarks/track}. It exits with 1 on a regression, and with 2 if it
@@ -28,8 +27,7 @@ public final class Tracker {
       "usage: benchmarks/track [--history FILE] [--baseline COMMIT] [--forks N] [--only PATTERN]"
           + " [--accept]\n"
           + "       benchmarks/track --before COMMIT --after COMMIT [--forks N] [--only PATTERN]";
-  private static final List<String> OPTIONS =
-      List.of("--history", "--baseline", "--forks", "--only", "--before", "--after");
+
   private static final Path PAGE = Path.of("benchmarks/target/trend.html");
   private static final int DEFAULT_FORKS = 6;
 
@@ -39,42 +37,48 @@ public final class Tracker {
     Duel.Side of(String revision) throws IOException, InterruptedException;
   }
 
-  private final Map<String, String> options = new HashMap<>();
   private final Builds builds;
   private final Path page;
   private final PrintStream out;
-  private final Pattern only;
+
+  @Option(names = "--history")
+  private Path historyFile = Path.of("benchmarks/history.json");
+
+  @Option(names = "--baseline")
+  private String baselineCommit = "";
+
+  @Option(names = "--forks")
+  private @Nullable Integer forks;
+
+  @Option(names = "--only")
+  private Pattern only = Pattern.compile(".");
+
+  @Option(names = "--before")
+  private @Nullable String before;
+
+  @Option(names = "--after")
+  private @Nullable String after;
+
+  @Option(names = "--accept")
   private boolean accepts;
 
   Tracker(List<String> arguments, Builds builds, Path page, PrintStream out) {
     this.builds = builds;
     this.page = page;
     this.out = out;
-    for (int i = 0; i < arguments.size(); i++) {
-      String option = arguments.get(i);
-      if (option.equals("--accept")) {
-        accepts = true;
-      } else if (OPTIONS.contains(option) && i + 1 < arguments.size()) {
-        options.put(option, arguments.get(++i));
-      } else {
-        throw new InputException("cannot use " + option + "\n" + USAGE);
-      }
+    try {
+      new CommandLine(this).setExpandAtFiles(false).parseArgs(arguments.toArray(new String[0]));
+    } catch (CommandLine.ParameterException e) {
+      throw new InputException(e.getMessage() + "\n" + USAGE, e);
     }
-    boolean isDuel = options.containsKey("--before");
-    if (isDuel != options.containsKey("--after")
-        || (isDuel && accepts)
-        || !options.getOrDefault("--forks", "1").matches("[1-9]\\d?")) {
+    boolean isDuel = before != null;
+    if (isDuel != (after != null) || (isDuel && accepts) || (forks != null && forks < 1)) {
       throw new InputException(USAGE);
     }
     // A duel judges its suspects on further forks.
-    if (!isDuel && forks(DEFAULT_FORKS) < Verdicts.MIN_FORKS) {
+    if (!isDuel && forks != null && forks < Verdicts.MIN_FORKS) {
       throw new InputException(
           "--forks must be at least " + Verdicts.MIN_FORKS + ", to tell a slowdown from noise");
-    }
-    try {
-      only = Pattern.compile(options.getOrDefault("--only", "."));
-    } catch (PatternSyntaxException e) {
-      throw new InputException("--only must be a regular expression: " + e.getDescription(), e);
     }
   }
 
@@ -93,9 +97,9 @@ public final class Tracker {
 
   /** Returns the exit code. {@code commit} is that of the working tree. */
   int run(String commit) throws IOException, InterruptedException {
-    Judgement judgement = options.containsKey("--before") ? duel() : track(commit);
+    Judgement judgement = before != null && after != null ? duel(before, after) : track(commit);
     judgement.lines().forEach(out::println);
-    if (!judgement.regressions.isEmpty() && !options.containsKey("--before")) {
+    if (!judgement.regressions.isEmpty() && before == null) {
       out.println(
           accepts
               ? "accepted: this run is the baseline from now on"
@@ -105,11 +109,9 @@ public final class Tracker {
     return judgement.exitCode(accepts);
   }
 
-  private Judgement duel() throws IOException, InterruptedException {
-    String before = requireNonNull(options.get("--before"));
-    String after = requireNonNull(options.get("--after"));
+  private Judgement duel(String before, String after) throws IOException, InterruptedException {
     Duel duel = new Duel(builds.of(before), builds.of(after));
-    Judgement judgement = duel.run(only.pattern(), forks(1));
+    Judgement judgement = duel.run(only.pattern(), Objects.requireNonNullElse(forks, 1));
     print(duel.firstAfter, duel.firstBefore);
     List<RunHistory.Entry> sides =
         List.of(
@@ -120,14 +122,13 @@ public final class Tracker {
   }
 
   private Judgement track(String commit) throws IOException, InterruptedException {
-    Path file = Path.of(options.getOrDefault("--history", "benchmarks/history.json"));
-    List<RunHistory.Entry> history = new ArrayList<>(RunHistory.read(file));
-    List<RunHistory.Entry> earlier =
-        Baseline.runsOf(history, options.getOrDefault("--baseline", ""));
+
+    List<RunHistory.Entry> history = new ArrayList<>(RunHistory.read(historyFile));
+    List<RunHistory.Entry> earlier = Baseline.runsOf(history, baselineCommit);
     Duel.Side build = builds.of("");
     Samples now = new Samples();
     now.add(build.fork("--counts"));
-    for (int fork = forks(DEFAULT_FORKS); fork > 0; fork--) {
+    for (int fork = Objects.requireNonNullElse(forks, DEFAULT_FORKS); fork > 0; fork--) {
       now.add(build.fork(only.pattern()));
     }
     Samples baseline = Baseline.of(earlier, machine(), only, now);
@@ -139,14 +140,10 @@ public final class Tracker {
             now,
             !judgement.regressions.isEmpty() && !accepts,
             List.copyOf(judgement.gone)));
-    RunHistory.write(file, history);
+    RunHistory.write(historyFile, history);
     history.removeIf(entry -> !entry.machine().equals(machine()));
     AtomicFiles.write(page, TrendPage.render(history, judgement.regressions));
     return judgement;
-  }
-
-  private int forks(int fallback) {
-    return Integer.parseInt(options.getOrDefault("--forks", String.valueOf(fallback)));
   }
 
   private static RunHistory.Entry entry(

@@ -3,7 +3,7 @@ package dev.testlab.cli;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.runner.Version;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.table.Cancelled;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -87,13 +87,13 @@ public final class Main {
   private static Object command(String name, Console console) {
     return switch (name) {
       case "list" -> new ListCommand(console);
-      case "explore" -> new ExploreCommand(console);
-      case "replay" -> new ReplayCommand(console);
+      case "explore" -> new ExploreCommand(console).spec();
+      case "replay" -> new ReplayCommand(console).spec();
       case "show" -> new ShowCommand(console);
       case "diff" -> new DiffCommand(console);
       case "init" -> new InitCommand(console);
-      case "run" -> new RunCommand(console);
-      case "promote" -> new PromoteCommand(console);
+      case "run" -> new RunCommand(console).spec();
+      case "promote" -> new PromoteCommand(console).spec();
       default -> throw new IllegalArgumentException(name);
     };
   }

@@ -7,16 +7,14 @@ import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.reports.Text;
 import dev.testlab.internal.runner.RegressionFolder;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,8 +24,7 @@ import picocli.CommandLine.Parameters;
         "Files a failure's minimal trace in the regression folder. With -p, the filed trace has"
             + " that parameter in place of its own.",
     footer = {"  testlab promote trace.json --link https://example.com/issues/1"})
-final class PromoteCommand implements Callable<Integer> {
-  private final Console console;
+final class PromoteCommand extends Subcommand {
 
   @Parameters(paramLabel = "TRACE", description = "A trace, or the folder of an artifact.")
   private Path trace = Path.of("");
@@ -51,27 +48,24 @@ final class PromoteCommand implements Callable<Integer> {
       description = "Default: testlab.yaml, if there is one.")
   private @Nullable Path config;
 
-  @Mixin private CommonOptions common = new CommonOptions();
-
   PromoteCommand(Console console) {
-    this.console = console;
+    super(console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.MAX_HANDLER_TIME);
   }
 
   @Override
   public Integer call() {
-    Request request = common.request();
+    Request request = flags.request();
     Path target = Path.of(RegressionFolder.DEFAULT);
     if (config != null || Files.exists(Path.of(Config.FILE_NAME))) {
       Config project = Config.read(config != null ? config : Path.of(Config.FILE_NAME));
-      request.classpath =
-          Stream.concat(request.classpath.stream(), project.classpath().stream()).toList();
+      request = project.addClasspath(request);
       target = project.regressions;
     }
     Promotion.Promoted promoted =
         Promotion.promote(trace, folder != null ? folder : target, link, request);
     String status = promoted.status().name().toLowerCase(Locale.ROOT);
     console.out.print(
-        common.json
+        json
             ? Json.write(
                 new TreeMap<>(
                     Map.of(

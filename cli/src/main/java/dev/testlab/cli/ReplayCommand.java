@@ -7,13 +7,12 @@ import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,8 +33,7 @@ import picocli.CommandLine.Parameters;
       "  testlab replay trace.json -p sticky=true",
       "  testlab replay trace.json --model Fixed.java"
     })
-final class ReplayCommand implements Callable<Integer> {
-  private final Console console;
+final class ReplayCommand extends Subcommand {
 
   @Parameters(paramLabel = "TRACE", description = "A trace, or the folder of an artifact.")
   private Path trace = Path.of("");
@@ -46,15 +44,13 @@ final class ReplayCommand implements Callable<Integer> {
       description = "Use this model, not the one that the trace names.")
   private @Nullable String model;
 
-  @Mixin private CommonOptions common = new CommonOptions();
-
   ReplayCommand(Console console) {
-    this.console = console;
+    super(console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.MAX_HANDLER_TIME);
   }
 
   @Override
   public Integer call() {
-    Request request = common.request();
+    Request request = flags.request();
     Replays runner = new Replays(request);
     trace = ArtifactFolder.traceAt(trace);
     Trace read = TraceReader.read(trace);
@@ -63,10 +59,10 @@ final class ReplayCommand implements Callable<Integer> {
     if (model == null) {
       report = passes ? runner.replayPassing(read, trace) : runner.replay(read, trace);
     } else {
-      Program other = ModelLoader.load(model, request.classpath).program();
+      Program other = ModelLoader.load(model, request.get(Setting.CLASSPATH)).program();
       report = passes ? runner.replayPassing(read, other) : runner.replay(read, other);
     }
-    console.out.print(common.json ? report.json() : report.text());
+    console.out.print(json ? report.json() : report.text());
     return ExitCodes.of(report.replay().status());
   }
 }

@@ -5,16 +5,13 @@ import dev.testlab.internal.pipeline.GitHubActions;
 import dev.testlab.internal.pipeline.ProfileRun;
 import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.reports.Text;
-import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -34,8 +31,7 @@ import picocli.CommandLine.Option;
       "  testlab run --profile pull_request",
       "  testlab run --profile nightly --out artifacts"
     })
-final class RunCommand implements Callable<Integer> {
-  private final Console console;
+final class RunCommand extends Subcommand {
 
   @Option(
       names = "--profile",
@@ -48,52 +44,32 @@ final class RunCommand implements Callable<Integer> {
   private Path config = Path.of(Config.FILE_NAME);
 
   @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Where artifacts go, in a folder per profile. Default: testlab-out.")
-  private @Nullable Path out;
-
-  @Option(
       names = "--seed",
       paramLabel = "N",
       description = "The first seed, in place of the profile's.")
   private @Nullable Long seed;
 
-  @Option(names = "--threads", paramLabel = "N", description = "Default: one per core.")
-  private @Nullable Integer threads;
-
-  @Option(
-      names = "--classpath",
-      paramLabel = "PATH",
-      description = "Folders and jars, before those that the file lists.")
-  private String classpath = "";
-
-  @Option(
-      names = "--json",
-      description = "Print one JSON object, and nothing else, on standard output.")
-  private boolean json;
-
-  @Mixin private ScaleOptions scale = new ScaleOptions();
-
   RunCommand(Console console) {
-    this.console = console;
+    super(
+        console,
+        Setting.OUT,
+        Setting.THREADS,
+        Setting.CLASSPATH,
+        Setting.FINGERPRINT_BITS,
+        Setting.SPARK);
   }
 
   @Override
   public Integer call() {
-    Request request = new Request();
-    request.out = Objects.requireNonNullElse(out, request.out);
-    request.threads = Objects.requireNonNullElse(threads, request.threads);
-    request.classpath = ModelLoader.splitClasspath(classpath);
-    scale.applyTo(request);
+    Request request = flags.request();
     RunReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {
-      request.listener = progress;
+
       ProfileRun run =
           new ProfileRun(
               config,
               profile,
-              request,
+              request.with(Setting.LISTENER, progress),
               seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
               Clock.systemUTC(),
               check ->

@@ -12,6 +12,7 @@ import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import java.nio.file.Path;
@@ -63,15 +64,15 @@ final class ShowCommand implements Callable<Integer> {
     if (!words.contains(format)) {
       throw new InputException(Suggestions.mustBeOneOf("--format", format, words));
     }
-    Request request = new Request();
-    request.classpath = ModelLoader.splitClasspath(classpath);
+    Request request =
+        Request.DEFAULT.with(Setting.CLASSPATH, ModelLoader.splitClasspath(classpath));
     file = ArtifactFolder.traceAt(file);
     Trace trace = TraceReader.read(file);
     FailureView failureView =
         FailureView.of(
             trace,
             withoutModel ? Explanation.NONE : explain(trace, request),
-            Commands.replay(file, request.classpath),
+            Commands.replay(file, request.get(Setting.CLASSPATH)),
             PassingFile.isOne(file));
     console.out.print(TraceFormat.valueOf(format.toUpperCase(Locale.ROOT)).render(failureView));
     return ExitCodes.PASSED;

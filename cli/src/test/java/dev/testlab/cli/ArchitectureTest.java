@@ -27,7 +27,7 @@ class ArchitectureTest {
           new String[] {"dev.testlab", "dev.testlab.internal.api"},
           internal("codec", "hashing", "packing", "heap"),
           internal("load", "rewrite", "hooks"),
-          internal("model", "jvm", "semantics", "json", "files"),
+          internal("model", "jvm", "table", "faults", "node", "space", "json", "files"),
           internal("search", "store", "seeded", "liveness", "shrink", "live"),
           internal("learned", "symmetry", "stateless"),
           internal("trace", "replay", "explain", "result"),

@@ -77,7 +77,7 @@ final class ReductionFuzzer {
 
   /** Checks each reduction alone, and all together. */
   void assertReductionsAgree(Set<Condition> switchedOff) {
-    if (engine.table.definition.hasLiveness()) {
+    if (engine.semantics.definition.hasLiveness()) {
       search("auto", ReducedSearch.auto(), 1);
       return;
     }

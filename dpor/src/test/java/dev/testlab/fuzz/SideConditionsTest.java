@@ -1,7 +1,6 @@
 package dev.testlab.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.testlab.Address;
 import dev.testlab.Constant;
@@ -22,13 +21,14 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -37,9 +37,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Shows that the tests bite: with any one side condition switched off, a search goes wrong. */
 class SideConditionsTest {
+  private static final int MAX_SEED = 200_000;
+
   /**
-   * For each condition, the first seed of the fuzzer that needs it. A change to the generator moves
-   * these.
+   * For each condition, a seed that needs it. These only save time: if a change to the generator
+   * has moved one, the test looks for another.
    */
   private static final Map<Condition, Integer> SEEDS =
       new EnumMap<>(
@@ -102,24 +104,39 @@ class SideConditionsTest {
       assertThat(falselyVerified(FALSE_SYMMETRIES.get(condition), Set.of(condition))).isPositive();
       return;
     }
-    check(condition, Set.of());
-    var failure = assertThatThrownBy(() -> check(condition, Set.of(condition)));
-    // Without these the inbox lacks events, and the search fails before it can answer.
-    if (condition != Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS
-        && condition != Condition.SKIPPED_STEPS_ARE_LEARNED) {
-      failure.hasMessageFindingMatch("at seed \\d+ gave|the audit failed");
-    }
+    int known = SEEDS.getOrDefault(condition, EXTENDED_SEEDS.getOrDefault(condition, 0));
+    IntStream others = IntStream.range(0, TRAPS.containsKey(condition) ? 0 : MAX_SEED);
+    OptionalInt seed =
+        IntStream.concat(IntStream.of(known), others)
+            .filter(tried -> goesWrongWithout(condition, tried))
+            .findFirst();
+    assertThat(seed).isPresent();
+    check(condition, seed.getAsInt(), Set.of());
   }
 
-  private static void check(Condition condition, Set<Condition> switchedOff) {
+  /** Only the failure that the condition guards against counts, and any other fails the test. */
+  private static boolean goesWrongWithout(Condition condition, int seed) {
+    try {
+      check(condition, seed, Set.of(condition));
+      return false;
+    } catch (AssertionError | ModelError wrongAnswer) {
+      assertThat(wrongAnswer).hasMessageFindingMatch("at seed \\d+ gave|the audit failed");
+    } catch (IndexOutOfBoundsException ofAnEventThatTheInboxLacks) {
+      assertThat(condition)
+          .isIn(
+              Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS,
+              Condition.SKIPPED_STEPS_ARE_LEARNED);
+    }
+    return true;
+  }
+
+  private static void check(Condition condition, int seed, Set<Condition> switchedOff) {
     if (TRAPS.containsKey(condition)) {
       audit(TRAPS.get(condition), switchedOff);
       return;
     }
     ReductionFuzzer fuzzer =
-        SEEDS.containsKey(condition)
-            ? new ReductionFuzzer(SEEDS.get(condition))
-            : ReductionFuzzer.extended(EXTENDED_SEEDS.get(condition));
+        SEEDS.containsKey(condition) ? new ReductionFuzzer(seed) : ReductionFuzzer.extended(seed);
     if (condition == Condition.NOTHING_COMMUTES_PAST_THE_CAP) {
       for (Set<Reduction> reductions :
           List.of(
@@ -147,10 +164,11 @@ class SideConditionsTest {
     return IntStream.range(0, 4)
         .filter(
             variant -> {
-              StepTable table =
-                  new StepTable(
-                      Definition.of(
-                          models.apply(variant % 2), Map.of("bad", variant < 2 ? "a" : "b")),
+              Semantics semantics =
+                  Semantics.of(
+                      () ->
+                          Definition.of(
+                              models.apply(variant % 2), Map.of("bad", variant < 2 ? "a" : "b")),
                       new Watch());
               try {
                 Strategy reduced =
@@ -158,7 +176,7 @@ class SideConditionsTest {
                         EnumSet.allOf(Reduction.class),
                         new Tuning(0, 0, 0, 1_000, 20, switchedOff));
                 return reduced
-                    .search(table, EngineRun.everything(1, false), new Control(Long.MAX_VALUE))
+                    .search(semantics, EngineRun.everything(1, false), new Control(Long.MAX_VALUE))
                     .counterexamples()
                     .isEmpty();
               } catch (ModelError refused) {
@@ -224,9 +242,9 @@ class SideConditionsTest {
   private static void audit(Model model, Set<Condition> switchedOff) {
     Strategy reduced =
         ReducedSearch.of(Set.of(Reduction.DPOR), new Tuning(1_000, 4, 0, 1_000, 20, switchedOff));
-    new Audit(reduced)
+    Audit.of(reduced)
         .search(
-            new StepTable(Definition.of(model, Map.of()), new Watch()),
+            Semantics.of(() -> Definition.of(model, Map.of()), new Watch()),
             EngineRun.everything(1, false),
             new Control(Long.MAX_VALUE));
   }

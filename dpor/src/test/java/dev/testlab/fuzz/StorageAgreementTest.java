@@ -10,14 +10,15 @@ import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Watch;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -154,7 +155,7 @@ class StorageAgreementTest {
 
       long states = unreduced.coverage().states();
       long budget = random.nextBoolean() ? states - random.nextInt(2) : random.nextLong(states);
-      if (budget > 0 && !engine.table.definition.hasLiveness()) {
+      if (budget > 0 && !engine.semantics.definition.hasLiveness()) {
         assertThat(spilling(LevelSearch.UNREDUCED, all.withMaxStates(budget)).coverage())
             .as("seed %d", seed)
             .returns(budget, Coverage::states)
@@ -173,7 +174,7 @@ class StorageAgreementTest {
     }
 
     void assertResumingAgrees() {
-      if (engine.table.definition.hasLiveness()) {
+      if (engine.semantics.definition.hasLiveness()) {
         return;
       }
       Settings all = settings(random.nextBoolean(), true, Long.MAX_VALUE, Integer.MAX_VALUE);
@@ -221,7 +222,7 @@ class StorageAgreementTest {
                 Map.of(),
                 savesOften ? Duration.ofNanos(1) : Duration.ofDays(1))) {
           Control control = control(storage, new Breaker(kind, random.nextLong(2 * reach)));
-          storage.open(run.table, control);
+          storage.open(run.semantics, control);
           resumes += storage.resumed() == null ? 0 : 1;
           Settings budget = settings.withMaxStates(1 + random.nextLong(reach));
           try {
@@ -283,7 +284,7 @@ class StorageAgreementTest {
     }
 
     @Override
-    public Coverage walk(Graph graph, Settings settings, Control control) {
+    public Search walk(Graph graph, Settings settings, Control control) {
       Graph counted =
           new Graph() {
             @Override
@@ -292,8 +293,8 @@ class StorageAgreementTest {
             }
 
             @Override
-            public boolean isAbandoned() {
-              return graph.isAbandoned();
+            public boolean isAbandoned(long states) {
+              return graph.isAbandoned(states);
             }
 
             @Override

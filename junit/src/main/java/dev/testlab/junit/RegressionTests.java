@@ -40,7 +40,7 @@ final class RegressionTests implements TestTemplateInvocationContextProvider {
             AnnotationSupport.findAnnotation(context.getTestMethod(), Regressions.class)
                 .orElseThrow()
                 .value());
-    Replays replays = new Replays(new Request());
+    Replays replays = new Replays(Request.DEFAULT);
     return RegressionFolder.traces(folder).stream()
         .map(file -> new TraceTest(folder, file, replays));
   }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.replay.Replay;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.StrategyKind;
 import dev.testlab.internal.trace.Trace;
 import java.nio.file.Path;
@@ -38,11 +40,10 @@ class MutationTest {
   @TempDir static Path folder;
 
   private static Request request(Bug bug) {
-    Request request = new Request();
-    request.out = folder;
-    request.strategy = StrategyKind.parse(bug.strategy());
-    request.swarm = request.isSeeded();
-    request.threads = 1;
+    Request request = Request.DEFAULT.with(Setting.OUT, folder);
+    request = request.with(Setting.STRATEGY, StrategyKind.parse(bug.strategy()));
+    request = request.with(Setting.SWARM, request.isSeeded());
+    request = request.with(Setting.THREADS, 1);
     return request;
   }
 
@@ -57,12 +58,12 @@ class MutationTest {
   }
 
   private static Replay replay(Bug bug, LoadedModel model) {
-    return new Replays(new Request()).replay(traceOf(bug), model.program()).replay();
+    return new Replays(Request.DEFAULT).replay(traceOf(bug), model.program()).replay();
   }
 
   private static Exploration search(Bug bug, LoadedModel model) {
     Request request = request(bug);
-    request.maxStates = JUDGES_STATES;
+    request = request.with(Setting.MAX_STATES, JUDGES_STATES);
     return new Runner(request).search(model);
   }
 
@@ -92,7 +93,7 @@ class MutationTest {
             + " "
             + mutations.stream().map(Mutations.Mutation::label).toList()
             + ": "
-            + replay.message();
+            + Wording.of(replay.reason());
     return keepsBug ? Stream.of(new Verdict(label, replay.status())) : Stream.empty();
   }
 
@@ -164,7 +165,8 @@ class MutationTest {
             variant -> {
               Replay replay = replay(bug, variant.getValue().compile(folder));
               return new Verdict(
-                  bug + " " + variant.getKey() + ": " + replay.message(), replay.status());
+                  bug + " " + variant.getKey() + ": " + Wording.of(replay.reason()),
+                  replay.status());
             });
   }
 

@@ -1,6 +1,7 @@
 package dev.testlab.runner;
 
 import dev.testlab.internal.reports.Finding;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.nio.file.Path;
@@ -59,6 +60,6 @@ public final class Failure {
 
   @Override
   public String toString() {
-    return finding.violation().message();
+    return Wording.of(finding.violation().reason());
   }
 }

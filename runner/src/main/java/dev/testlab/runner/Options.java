@@ -2,12 +2,13 @@ package dev.testlab.runner;
 
 import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.StrategyKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
 
 /**
  * The options of the command line, for Java. They are immutable: each method returns a changed
@@ -23,19 +24,19 @@ public final class Options {
 
   /** Returns options for an exhaustive search on every core, with no budget. */
   public static Options defaults() {
-    return new Options(new Request());
+    return new Options(Request.DEFAULT);
   }
 
   /** Sets a parameter of the model: a number, a boolean, a string or an enum constant. */
   public Options param(String name, Object value) {
-    Map<String, String> parameters = new LinkedHashMap<>(request.parameters);
+    Map<String, String> parameters = new LinkedHashMap<>(request.get(Setting.PARAMETERS));
     parameters.put(name, value instanceof Enum<?> constant ? constant.name() : value.toString());
-    return with(changed -> changed.parameters = parameters);
+    return with(Setting.PARAMETERS, parameters);
   }
 
   /** Sets the reductions, as {@code --reduction} does. The default is {@code "auto"}. */
   public Options reduction(String reduction) {
-    return with(changed -> changed.reductions = Reductions.parse(reduction));
+    return with(Setting.REDUCTIONS, Reductions.parse(reduction));
   }
 
   /**
@@ -43,32 +44,32 @@ public final class Options {
    * {@code "pct"}.
    */
   public Options strategy(String strategy) {
-    return with(changed -> changed.strategy = StrategyKind.parse(strategy));
+    return with(Setting.STRATEGY, StrategyKind.parse(strategy));
   }
 
   /** Searches a second time, unreduced, and makes any difference in verdicts or views an error. */
   public Options audit(boolean audit) {
-    return with(changed -> changed.audit = audit);
+    return with(Setting.AUDIT, audit);
   }
 
   /** Sets the seed of a seeded search's first run. The default is 0. */
   public Options seed(long seed) {
-    return with(changed -> changed.seed = seed);
+    return with(Setting.SEED, seed);
   }
 
   /** Lets each run of a seeded search draw its own mix of faults and priorities. */
   public Options swarm(boolean swarm) {
-    return with(changed -> changed.swarm = swarm);
+    return with(Setting.SWARM, swarm);
   }
 
   /** Ends a stateless or seeded search after this many executions. */
   public Options maxRuns(long executions) {
-    return with(changed -> changed.maxRuns = executions);
+    return with(Setting.MAX_RUNS, executions);
   }
 
   /** Sets the number of threads, which changes neither the verdict nor the counts. */
   public Options threads(int threads) {
-    return with(changed -> changed.threads = threads);
+    return with(Setting.THREADS, threads);
   }
 
   /**
@@ -76,7 +77,7 @@ public final class Options {
    * collisions.
    */
   public Options exact(boolean exact) {
-    return with(changed -> changed.exact = exact);
+    return with(Setting.EXACT, exact);
   }
 
   /**
@@ -84,27 +85,27 @@ public final class Options {
    * might share one.
    */
   public Options fingerprintBits(int bits) {
-    return with(changed -> changed.fingerprintBits = bits);
+    return with(Setting.FINGERPRINT_BITS, bits);
   }
 
   /** Goes on past a violation, to find one of each property. */
   public Options keepGoing(boolean keepGoing) {
-    return with(changed -> changed.keepGoing = keepGoing);
+    return with(Setting.KEEP_GOING, keepGoing);
   }
 
   /** Ends the search after this long. */
   public Options maxTime(Duration time) {
-    return with(changed -> changed.maxTime = time);
+    return with(Setting.MAX_TIME, time);
   }
 
   /** Ends the search rather than keep more states than this. */
   public Options maxStates(long states) {
-    return with(changed -> changed.maxStates = states);
+    return with(Setting.MAX_STATES, states);
   }
 
   /** Checks only the states within this many steps of the start. */
   public Options maxDepth(int steps) {
-    return with(changed -> changed.maxDepth = steps);
+    return with(Setting.MAX_DEPTH, steps);
   }
 
   /**
@@ -112,7 +113,7 @@ public final class Options {
    * {@link #out}, or ends if it cannot. The default is most of the heap.
    */
   public Options maxMemoryBytes(long bytes) {
-    return with(changed -> changed.maxMemoryBytes = bytes);
+    return with(Setting.MAX_MEMORY, bytes);
   }
 
   /**
@@ -120,12 +121,12 @@ public final class Options {
    * seconds.
    */
   public Options maxHandlerTime(Duration time) {
-    return with(changed -> changed.maxHandlerTime = time);
+    return with(Setting.MAX_HANDLER_TIME, time);
   }
 
   /** Sets the folder for traces. The default is {@code testlab-out}, made when first needed. */
   public Options out(Path folder) {
-    return with(changed -> changed.out = folder);
+    return with(Setting.OUT, folder);
   }
 
   /**
@@ -133,12 +134,12 @@ public final class Options {
    * does.
    */
   public Options checkpoint(Path folder) {
-    return with(changed -> changed.checkpoint = folder);
+    return with(Setting.CHECKPOINT, Optional.of(folder));
   }
 
   /** Sets how often a search with a {@link #checkpoint} is saved. The default is five minutes. */
   public Options checkpointEvery(Duration period) {
-    return with(changed -> changed.checkpointEvery = period);
+    return with(Setting.CHECKPOINT_EVERY, period);
   }
 
   /**
@@ -146,17 +147,14 @@ public final class Options {
    * Spark.
    */
   public Options spark(String master) {
-    return with(changed -> changed.spark = master);
+    return with(Setting.SPARK, Optional.of(master));
   }
 
   Request request() {
     return request;
   }
 
-  private Options with(Consumer<Request> change) {
-    Request changed = request.copy();
-    change.accept(changed);
-    changed.checkValues();
-    return new Options(changed);
+  private <T> Options with(Setting<T> setting, T value) {
+    return new Options(request.with(setting, value));
   }
 }

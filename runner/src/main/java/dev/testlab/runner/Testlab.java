@@ -33,7 +33,7 @@ public final class Testlab {
 
   /** Replays a trace against the model that it names, with the parameters that it holds. */
   public static ReplayResult replay(Path trace) {
-    return new ReplayResult(new Replays(new Request()).replay(trace));
+    return new ReplayResult(new Replays(Request.DEFAULT).replay(trace));
   }
 
   /**

@@ -12,10 +12,10 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import dev.testlab.internal.trace.Trace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,8 +41,8 @@ class OtherViolationsAgreementTest {
   /** Returns the kinds of step of each run that violates a safety property. */
   private static Map<String, Set<Set<String>>> violatingRuns(Semantics semantics) {
     Map<String, Set<Set<String>>> found = new HashMap<>();
-    StepKinds kinds = new StepKinds(semantics.table);
-    List<PropertySpec> properties = semantics.table.definition.properties();
+    StepKinds kinds = new StepKinds(semantics);
+    List<PropertySpec> properties = semantics.definition.properties();
     Deque<Place> places = new ArrayDeque<>();
     InitialStates initial = new InitialStates(semantics);
     for (int way = 0; way < initial.count(); way++) {
@@ -82,7 +82,7 @@ class OtherViolationsAgreementTest {
                     : ProgramGenerator.extended(seed, 5, 80))
                 .program());
     Strategy reduced =
-        engine.table.definition.hasLiveness()
+        engine.semantics.definition.hasLiveness()
             ? ReducedSearch.auto()
             : ReducedSearch.of(
                 EnumSet.allOf(Reduction.class), ReductionFuzzer.tuning(seed, Set.of()));
@@ -95,7 +95,7 @@ class OtherViolationsAgreementTest {
     if (traces.isEmpty()) {
       return 0;
     }
-    Semantics semantics = new Semantics(engine.table, () -> false);
+    Semantics semantics = engine.semantics.fork(() -> false);
     OtherViolations.Result others =
         new OtherViolations(semantics, reduced, settings, new Control(Long.MAX_VALUE), 1_000)
             .search(traces);
@@ -112,7 +112,7 @@ class OtherViolationsAgreementTest {
               Stream.of(
                       replayer.counterexample(),
                       Shrinker.shrink(replayer.counterexample(), semantics, 100_000).run())
-                  .map(new StepKinds(engine.table)::of)
+                  .map(new StepKinds(engine.semantics)::of)
                   .toList());
     }
     if (others.gap() != null) {

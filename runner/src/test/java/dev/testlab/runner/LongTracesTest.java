@@ -12,9 +12,8 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.TraceStep;
@@ -55,20 +54,20 @@ class LongTracesTest extends ExplorerTestBase {
 
   @Test
   void oneThatThereWasNoTimeToTellStillReplays() {
-    StepTable table = new StepTable(Definition.of(growing(40), Map.of()), new Watch());
+    Semantics semantics = Semantics.of(() -> Definition.of(growing(40), Map.of()), new Watch());
     Settings settings = new Settings(1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, 1);
     Counterexample run =
         LevelSearch.UNREDUCED
-            .search(table, settings, new Control(Long.MAX_VALUE))
+            .search(semantics, settings, new Control(Long.MAX_VALUE))
             .counterexamples()
             .get(0);
     Trace late =
-        new TraceBuilder(new Semantics(table, () -> true))
+        new TraceBuilder(semantics.fork(() -> true))
             .violation(run, new Trace.Origin("", "", null, null))
             .trace();
     assertThat(late.steps().get(0).effect()).isEqualTo(TraceStep.Effect.UNKNOWN);
     Trace read = TraceReader.parse(TraceWriter.write(late).getBytes(StandardCharsets.UTF_8));
-    assertThat(new Replayer(new Semantics(table, () -> false), read).replay())
+    assertThat(new Replayer(semantics.fork(() -> false), read).replay())
         .returns(Replay.Status.REPRODUCED, Replay::status)
         .returns(null, Replay::divergence);
   }

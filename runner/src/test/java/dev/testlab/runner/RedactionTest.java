@@ -166,7 +166,7 @@ class RedactionTest extends ExplorerTestBase {
   void aSecretStillInFlightIsHiddenAndNoReplayRevealsWhatATraceHides() {
     Path trace = assertViolated(sending(true), "fine", 1).failures().get(0).trace().orElseThrow();
     assertThat(trace).content().contains("Audit", "(redacted)").doesNotContain(GOOD);
-    Request request = new Request();
+    Request request = Request.DEFAULT;
     Trace shrunk =
         new Replays(request)
             .shrink(

@@ -30,8 +30,8 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -325,7 +325,7 @@ class ReductionTest extends ExplorerTestBase {
       stops.add(
           strategy
               .search(
-                  new StepTable(Definition.of(late, Map.of()), new Watch()),
+                  Semantics.of(() -> Definition.of(late, Map.of()), new Watch()),
                   new Settings(
                       1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
                   control)
@@ -350,12 +350,12 @@ class ReductionTest extends ExplorerTestBase {
         ReducedSearch.of(
             Set.of(Reduction.DPOR),
             new Tuning(1_000, 4, 0, 100, 1, Set.of(Condition.KEY_IS_INVISIBLE)));
-    StepTable table = new StepTable(Definition.of(model, Map.of()), new Watch());
+    Semantics semantics = Semantics.of(() -> Definition.of(model, Map.of()), new Watch());
     assertThatThrownBy(
             () ->
-                new Audit(unsound)
+                Audit.of(unsound)
                     .search(
-                        table,
+                        semantics,
                         new Settings(
                             1,
                             false,

@@ -10,11 +10,10 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,10 +38,11 @@ class ShrinkingTest {
         Arguments.of("replication", (Model) LongRunModels::replication));
   }
 
-  private static Optional<Counterexample> first(Strategy strategy, StepTable table, int maxDepth) {
+  private static Optional<Counterexample> first(
+      Strategy strategy, Semantics semantics, int maxDepth) {
     return strategy
         .search(
-            table,
+            semantics,
             new Settings(1, false, false, false, Long.MAX_VALUE, maxDepth, 1),
             new Control(Long.MAX_VALUE))
         .counterexamples()
@@ -53,20 +53,21 @@ class ShrinkingTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("models")
   void longRandomFailuresShrinkToNearlyTheShortest(String name, Model model) {
-    StepTable table = new StepTable(Definition.of(model, Map.of()), new Watch());
+    Semantics semantics = Semantics.of(() -> Definition.of(model, Map.of()), new Watch());
     int shortest =
-        first(LevelSearch.UNREDUCED, table, Integer.MAX_VALUE).orElseThrow().steps().size();
-    Semantics semantics = new Semantics(table, () -> false);
+        first(LevelSearch.UNREDUCED, semantics, Integer.MAX_VALUE).orElseThrow().steps().size();
+
     List<Integer> found = new ArrayList<>();
     List<Integer> shrunk = new ArrayList<>();
     Map<Set<String>, Integer> signatures = new HashMap<>();
     for (long seed = 0; shrunk.size() < FAILURES; seed++) {
-      Counterexample run = first(new Sampling(false, false, seed, 1), table, 1_000).orElse(null);
+      Counterexample run =
+          first(new Sampling(false, false, seed, 1), semantics, 1_000).orElse(null);
       if (run != null && run.steps().size() >= 200) {
         Counterexample minimal = Shrinker.shrink(run, semantics, 100_000).run();
         found.add(run.steps().size());
         shrunk.add(minimal.steps().size());
-        signatures.merge(new StepKinds(table).of(minimal), 1, Integer::sum);
+        signatures.merge(new StepKinds(semantics).of(minimal), 1, Integer::sum);
       }
     }
     Collections.sort(found);

@@ -19,10 +19,9 @@ import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.stateless.StatelessSearch;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import java.util.List;
 import java.util.Map;
@@ -193,7 +192,7 @@ class StatelessTest extends ExplorerTestBase {
   }
 
   @Test
-  void emptyingTheStepTableChangesNothing() {
+  void emptyingTheSemanticsChangesNothing() {
     Model model =
         withInvariant(
             senders(6)
@@ -203,18 +202,18 @@ class StatelessTest extends ExplorerTestBase {
                             "early",
                             node(setup, A, sends(A, "x"), COUNT),
                             node -> node.count == 0)));
-    StepTable table = new StepTable(Definition.of(model, Map.of()), new Watch());
+    Semantics semantics = Semantics.of(() -> Definition.of(model, Map.of()), new Watch());
     Coverage coverage =
         StatelessSearch.withTableOf(50)
             .search(
-                table,
+                semantics,
                 new Settings(
                     1, false, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
                 new Control(Long.MAX_VALUE));
     assertThat(coverage.means().executions()).isEqualTo(720);
-    assertThat(table.localCount()).isLessThan(80);
+    assertThat(semantics.parts.localCount()).isLessThan(80);
     assertThat(
-            new TraceBuilder(new Semantics(table, () -> false))
+            new TraceBuilder(semantics.fork(() -> false))
                 .build(coverage.counterexamples().get(0), new Trace.Origin("", "", null, null))
                 .trace()
                 .steps())

@@ -9,16 +9,15 @@ import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.search.ViewLog;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
+import dev.testlab.internal.table.Watch;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -40,7 +39,7 @@ final class EngineRun {
       Map<String, Set<List<Integer>>> views,
       Set<List<Integer>> viewLog) {}
 
-  final StepTable table;
+  final Semantics semantics;
   final Program program;
   private final Map<String, Set<List<Integer>>> views = new ConcurrentHashMap<>();
 
@@ -56,7 +55,8 @@ final class EngineRun {
                 views
                     .computeIfAbsent(check.name(), name -> ConcurrentHashMap.newKeySet())
                     .add(view));
-    this.table = new StepTable(Definition.of(model, Map.of(), Map.of(), virtualTime), new Watch());
+    this.semantics =
+        Semantics.of(() -> Definition.of(model, Map.of(), Map.of(), virtualTime), new Watch());
   }
 
   static Settings everything(int threads, boolean exact) {
@@ -70,10 +70,10 @@ final class EngineRun {
 
   Report search(Strategy strategy, Settings settings, Control control) {
     views.clear();
-    ViewLog viewLog = control.takeViewLog();
+    control.logsViews = true;
     Coverage coverage =
-        (strategy instanceof Sampling ? strategy : new LivenessSearch(strategy))
-            .search(table, settings, control);
+        (strategy instanceof Sampling ? strategy : LivenessSearch.before(strategy))
+            .search(semantics, settings, control);
     coverage.counterexamples().forEach(this::requireReal);
     Map<String, Integer> shortest = new TreeMap<>();
     coverage
@@ -89,7 +89,12 @@ final class EngineRun {
         reached.add(program.checks().get(index).name());
       }
     }
-    return new Report(coverage, shortest, reached, ofSeveralNodes(views), viewLog.views());
+    return new Report(
+        coverage,
+        shortest,
+        reached,
+        ofSeveralNodes(views),
+        Objects.requireNonNullElse(control.statistics().views, Set.of()));
   }
 
   /** Returns the views of the last search, even if it threw. */
@@ -104,7 +109,7 @@ final class EngineRun {
 
   /** Follows a counterexample through the unreduced system. */
   void requireReal(Counterexample run) {
-    Semantics semantics = new Semantics(table, () -> false);
+
     Run<Move> taken = new Run<>(semantics.initial(run.starts()));
     Move last = run.starts().get(run.starts().size() - 1);
     for (Move move : run.steps()) {
@@ -115,7 +120,7 @@ final class EngineRun {
                 + " cannot happen, at seed "
                 + program.seed());
       }
-      taken = taken.then(move, semantics.successor(taken.state, move));
+      taken = semantics.then(taken, move);
       last = move;
     }
     Goal goal = new Goal(semantics, run.invariant());

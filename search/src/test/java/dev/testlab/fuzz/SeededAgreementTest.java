@@ -7,9 +7,9 @@ import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -87,7 +87,7 @@ class SeededAgreementTest {
     for (long seed = 0; seed < Effort.of(250, 1_000); seed++) {
       ProgramGenerator.Sample sample = ProgramGenerator.extended(seed, 20, 200);
       EngineRun engine = new EngineRun(sample.program(), true);
-      Semantics semantics = new Semantics(engine.table, () -> false);
+      Semantics semantics = engine.semantics.fork(() -> false);
       for (Counterexample found :
           engine.search(sampling(seed), runs(1, 30)).coverage().counterexamples()) {
         Shrinker.Shrunk result = Shrinker.shrink(found, semantics, 100_000);
@@ -102,7 +102,8 @@ class SeededAgreementTest {
                   () -> engine.requireReal(new Counterexample(run.invariant(), run.starts(), rest)))
               .isInstanceOf(AssertionError.class);
         }
-        if (!engine.table.definition.hasVirtualTime() && !engine.table.definition.hasLiveness()) {
+        if (!engine.semantics.definition.hasVirtualTime()
+            && !engine.semantics.definition.hasLiveness()) {
           shrunk++;
           shortest += run.steps().size() == sample.truth().shortest().get(run.invariant()) ? 1 : 0;
         }

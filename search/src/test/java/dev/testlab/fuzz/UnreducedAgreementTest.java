@@ -9,9 +9,9 @@ import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Move;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -170,8 +170,13 @@ class UnreducedAgreementTest {
                 : isLasso(engine, run) ? "lasso" : "violated");
       }
       features.add(sample.program().features().opaque() < 0 ? "copied" : "opaque");
-      for (int id = 0; id < engine.table.localCount(); id++) {
-        engine.table.local(id).knownSteps().forEach(first -> addFeatures(first, features));
+      for (int id = 0; id < engine.semantics.parts.localCount(); id++) {
+        engine
+            .semantics
+            .parts
+            .local(id)
+            .knownSteps()
+            .forEach(first -> addFeatures(first, features));
       }
       features.add(
           sample.program().net().fifo()
@@ -232,7 +237,7 @@ class UnreducedAgreementTest {
   }
 
   private static boolean isLasso(EngineRun engine, Counterexample run) {
-    Semantics semantics = new Semantics(engine.table, () -> false);
+    Semantics semantics = engine.semantics.fork(() -> false);
     int[] state = semantics.initial(run.starts());
     for (Move move : run.steps()) {
       state = semantics.successor(state, move);

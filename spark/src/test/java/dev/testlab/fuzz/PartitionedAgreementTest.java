@@ -83,14 +83,16 @@ class PartitionedAgreementTest {
 
   private static EngineRun.Report partitioned(Sample sample, Strategy strategy, Settings settings) {
     Engine cluster =
-        new SimulatedCluster(() -> new EngineRun(sample.program()).table, sample.program().seed());
+        new SimulatedCluster(
+            () -> new EngineRun(sample.program()).semantics, sample.program().seed());
     return new EngineRun(sample.program())
         .search(
             (table, given, control) ->
-                strategy.search(
+                strategy.begin(
                     table,
                     given,
-                    new Control(Long.MAX_VALUE, Set.of(), table.watch, Storage.NONE, cluster)),
+                    new Control(
+                        Long.MAX_VALUE, Set.of(), table.nodes.watch, Storage.NONE, cluster)),
             settings);
   }
 }

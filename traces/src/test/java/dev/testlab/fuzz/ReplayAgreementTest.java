@@ -11,7 +11,6 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +55,7 @@ class ReplayAgreementTest {
                     Traces.assertReplaysThroughJson(
                         engine,
                         isSeeded
-                            ? Shrinker.shrink(
-                                    run, new Semantics(engine.table, () -> false), 100_000)
+                            ? Shrinker.shrink(run, engine.semantics.fork(() -> false), 100_000)
                                 .run()
                             : run);
                   }
@@ -89,7 +87,7 @@ class ReplayAgreementTest {
                   .counterexamples()) {
         Replay replay =
             Regression.check(
-                new Semantics(new EngineRun(mutant).table, () -> false),
+                new EngineRun(mutant).semantics,
                 Traces.traceOf(engine, run),
                 new Control(Long.MAX_VALUE));
         counts.merge(replay.status(), 1, Integer::sum);

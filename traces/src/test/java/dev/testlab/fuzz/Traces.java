@@ -7,7 +7,6 @@ import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.TraceWriter;
@@ -18,7 +17,7 @@ final class Traces {
   private Traces() {}
 
   static Trace traceOf(EngineRun engine, Counterexample run) {
-    return new TraceBuilder(new Semantics(engine.table, () -> false))
+    return new TraceBuilder(engine.semantics.fork(() -> false))
         .build(run, new Trace.Origin("test", "program", null, null))
         .trace();
   }
@@ -29,10 +28,7 @@ final class Traces {
     Trace read = TraceReader.parse(TraceWriter.write(trace).getBytes(UTF_8));
     assertThat(read).isEqualTo(trace);
     Replay replay =
-        new Replayer(
-                new Semantics(new EngineRun(engine.program, read.virtualTime()).table, () -> false),
-                read)
-            .replay();
+        new Replayer(new EngineRun(engine.program, read.virtualTime()).semantics, read).replay();
     assertThat(Arrays.asList(replay.status(), replay.divergence(), replay.taken().steps().size()))
         .as("seed %d", engine.program.seed())
         .containsExactly(Replay.Status.REPRODUCED, null, run.steps().size());

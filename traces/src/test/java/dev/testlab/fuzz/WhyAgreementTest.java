@@ -7,7 +7,7 @@ import dev.testlab.internal.explain.WhySearch;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.Map;
@@ -27,7 +27,7 @@ class WhyAgreementTest {
               .coverage()
               .counterexamples()) {
         Trace failing = Traces.traceOf(engine, run);
-        Semantics semantics = new Semantics(engine.table, () -> false);
+        Semantics semantics = engine.semantics.fork(() -> false);
         Replayer replayer = new Replayer(semantics, failing);
         Why why = WhySearch.find(semantics, replayer, replayer.replay());
         if (why != null) {

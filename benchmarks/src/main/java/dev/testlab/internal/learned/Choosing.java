@@ -5,12 +5,13 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.LevelSearch;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
@@ -29,12 +30,12 @@ public class Choosing {
   private final List<Move[]> steps = new ArrayList<>();
 
   public Choosing() {
-    Semantics semantics = Searches.semanticsOf("checkout");
+    Semantics semantics = Searches.semanticsOf("checkout", Map.of());
     Plan plan =
         new Plan(
             EnumSet.of(Reduction.IDLE, Reduction.DPOR),
             false,
-            semantics.table,
+            semantics,
             Searches.settings(1),
             Tuning.DEFAULT);
     Automaton automaton = new Automaton(semantics);
@@ -44,7 +45,7 @@ public class Choosing {
             () -> new ReducedSpace(semantics, learning),
             Searches.settings(1),
             new Control(Long.MAX_VALUE))
-        .run();
+        .finish();
     Prober prober = new Prober(semantics, plan.tuning, failures, null);
     chooser = new SetChooser(automaton.freeze(plan, prober), plan, prober);
     for (int run = 0; run < RUNS; run++) {

@@ -1,59 +1,78 @@
 package dev.testlab.internal.learned;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.search.ViewLog;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches a model with and without reductions, and compares the verdicts and the views reached.
  */
-public final class Audit implements Strategy {
-  private final Strategy reduced;
+public final class Audit implements Search {
+  private final Semantics semantics;
+  private final Settings settings;
+  private final Control control;
+  private Search search;
+  private @Nullable Coverage small;
+  private Set<List<Integer>> smallViews = Set.of();
 
-  public Audit(Strategy reduced) {
-    this.reduced = reduced;
+  private Audit(Strategy reduced, Semantics semantics, Settings settings, Control control) {
+    this.semantics = semantics;
+    this.settings = settings.keepingOn();
+    this.control = control;
+    control.logsViews = true;
+    this.search = reduced.begin(semantics, this.settings, control);
+  }
+
+  public static Strategy of(Strategy reduced) {
+    return (semantics, settings, control) -> new Audit(reduced, semantics, settings, control);
   }
 
   @Override
-  public Coverage search(StepTable table, Settings settings, Control control) {
-    Settings everything =
-        new Settings(
-            settings.threads(),
-            settings.exact(),
-            settings.wide(),
-            true,
-            settings.maxStates(),
-            settings.maxDepth(),
-            settings.maxRuns());
-    ViewLog viewLog = control.takeViewLog();
-    Coverage small = reduced.search(table, everything, control);
-    Set<List<Integer>> smallViews = viewLog.views();
-    if (small.stop() != Stop.COMPLETE || control.isStopped()) {
-      return noted(
-          small.endedBy(Objects.requireNonNullElse(control.reason(), small.stop())),
-          "the audit compared nothing, because the reduced search did not finish; audit a smaller"
-              + " size, with no --max-depth");
+  public void close() {
+    search.close();
+  }
+
+  @Override
+  public Coverage advance(long budget) {
+    Coverage last = search.advance(budget);
+    if (last.stop() == Stop.PAUSED) {
+      return last;
+    } else if (small != null) {
+      return compare(small, last);
+    } else if (last.stop() != Stop.COMPLETE || control.isStopped()) {
+      return last.endedBy(Objects.requireNonNullElse(control.reason(), last.stop()))
+          .noting(Note.AUDIT_LACKS_REDUCED.of());
     }
-    Coverage whole = LevelSearch.UNREDUCED.search(table, everything, control);
+    small = last;
+    smallViews = requireNonNull(control.statistics().views);
+    search.close();
+    search = LevelSearch.UNREDUCED.begin(semantics, settings, control);
+    return advance(budget);
+  }
+
+  private Coverage compare(Coverage small, Coverage whole) {
     if (whole.stop() != Stop.COMPLETE) {
-      return noted(
-          whole.with(small.counterexamples(), whole.means()),
-          "the audit compared nothing, because the unreduced search did not finish; audit a smaller"
-              + " size");
+      return whole
+          .with(small.counterexamples(), whole.means())
+          .noting(Note.AUDIT_LACKS_UNREDUCED.of());
     }
-    Set<List<Integer>> wholeViews = viewLog.views();
+    Set<List<Integer>> wholeViews = requireNonNull(control.statistics().views);
     if (!violated(small).equals(violated(whole))) {
       throw disagreement(
           "with reductions it violates "
@@ -67,16 +86,10 @@ public final class Audit implements Strategy {
             "only the "
                 + (smallViews.contains(view) ? "reduced" : "unreduced")
                 + " search reached some view of "
-                + table.definition.properties().get(view.get(0)).name());
+                + semantics.definition.properties().get(view.get(0)).name());
       }
     }
-    return noted(
-        small,
-        "the audit passed: the unreduced search, of "
-            + whole.states()
-            + " states, gave the same verdicts and the same "
-            + wholeViews.size()
-            + " views");
+    return small.noting(Note.AUDIT_PASSED.of(whole.states(), wholeViews.size()));
   }
 
   private static Set<String> violated(Coverage coverage) {
@@ -90,14 +103,5 @@ public final class Audit implements Strategy {
             + what
             + ". This is a bug in Testlab; please report it with the model, and use --reduction"
             + " none meanwhile");
-  }
-
-  private static Coverage noted(Coverage coverage, String note) {
-    Coverage.Means means = coverage.means();
-    List<String> notes = Stream.concat(means.notes().stream(), Stream.of(note)).toList();
-    return coverage.with(
-        coverage.counterexamples(),
-        new Coverage.Means(
-            means.reductions(), means.rounds(), means.keepsDepth(), means.executions(), notes));
   }
 }

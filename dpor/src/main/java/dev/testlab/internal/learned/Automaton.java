@@ -1,11 +1,10 @@
 package dev.testlab.internal.learned;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,14 +13,14 @@ import java.util.stream.IntStream;
 
 /** All that a reduced search has learned, and the lessons that wait for the next round. */
 final class Automaton {
-  private final StepTable table;
+  private final Semantics semantics;
   private final List<NodeAutomaton> nodes = new ArrayList<>();
   private final List<Move> starts = new ArrayList<>();
   private final Set<Move> lessons = ConcurrentHashMap.newKeySet();
 
   Automaton(Semantics semantics) {
-    this.table = semantics.table;
-    for (int node = 0; node < table.layout.nodes; node++) {
+    this.semantics = semantics;
+    for (int node = 0; node < semantics.layout.nodes; node++) {
       nodes.add(new NodeAutomaton());
       for (Move start : semantics.starts(node)) {
         if (start.thrown == null) {
@@ -66,7 +65,7 @@ final class Automaton {
 
   /** Returns the facts of the automaton as it was last frozen. */
   Facts facts(Plan plan) {
-    return new Facts(table, starts, nodes, plan);
+    return new Facts(semantics, starts, nodes, plan);
   }
 
   void save(PartWriter parts) {
@@ -88,7 +87,7 @@ final class Automaton {
   List<String> cappedNodes() {
     return IntStream.range(0, nodes.size())
         .filter(node -> nodes.get(node).isCapped())
-        .mapToObj(table::nameOf)
+        .mapToObj(semantics.definition::nameOf)
         .toList();
   }
 }

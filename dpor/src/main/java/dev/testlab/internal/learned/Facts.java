@@ -1,10 +1,10 @@
 package dev.testlab.internal.learned;
 
 import dev.testlab.internal.learned.NodeAutomaton.Vertex;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +14,12 @@ final class Facts {
   final NodeFacts[] ofNode;
   private final @Nullable Vertex[] vertexByLocal;
 
-  Facts(StepTable table, List<Move> starts, List<NodeAutomaton> automata, Plan plan) {
-    inbox = new Inbox(table, starts, automata);
+  Facts(Semantics semantics, List<Move> starts, List<NodeAutomaton> automata, Plan plan) {
+    inbox = new Inbox(semantics, starts, automata);
     ofNode = new NodeFacts[automata.size()];
-    vertexByLocal = new Vertex[table.localCount()];
+    vertexByLocal = new Vertex[semantics.parts.localCount()];
     for (int node = 0; node < ofNode.length; node++) {
-      ofNode[node] = new NodeFacts(node, automata.get(node), inbox, plan, table);
+      ofNode[node] = new NodeFacts(node, automata.get(node), inbox, plan, semantics);
       for (Vertex vertex : automata.get(node).vertices) {
         vertexByLocal[vertex.local.id()] = vertex;
       }

@@ -2,9 +2,9 @@ package dev.testlab.internal.learned;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -25,7 +25,7 @@ final class Inbox {
   private final int[] bitByEvent;
   private final @Nullable Event[] eventByBit;
 
-  Inbox(StepTable table, List<Move> starts, List<NodeAutomaton> automata) {
+  Inbox(Semantics semantics, List<Move> starts, List<NodeAutomaton> automata) {
     BitSet ids = new BitSet();
     starts.forEach(start -> addSends(start, ids));
     for (NodeAutomaton automaton : automata) {
@@ -40,10 +40,12 @@ final class Inbox {
     for (int node = 0; node < automata.size(); node++) {
       byNode.add(
           new ArrayList<>(
-              table.layout.canRestart(node) ? List.of(table.restart(node)) : List.of()));
+              semantics.faults.canRestart(node)
+                  ? List.of(semantics.faults.restart(node))
+                  : List.of()));
     }
     for (int id = ids.nextSetBit(0); id >= 0; id = ids.nextSetBit(id + 1)) {
-      byNode.get(table.event(id).receiver).add(table.event(id));
+      byNode.get(semantics.parts.event(id).receiver).add(semantics.parts.event(id));
     }
     events = new Event[byNode.size()][];
     firstWord = new int[events.length + 1];
@@ -51,7 +53,7 @@ final class Inbox {
       events[node] = byNode.get(node).toArray(new Event[0]);
       firstWord[node + 1] = firstWord[node] + Bits.words(events[node].length);
     }
-    bitByEvent = new int[table.eventCount()];
+    bitByEvent = new int[semantics.parts.eventCount()];
     eventByBit = new Event[Long.SIZE * words()];
     Arrays.fill(bitByEvent, -1);
     for (int node = 0; node < events.length; node++) {

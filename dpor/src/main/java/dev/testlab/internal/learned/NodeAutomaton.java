@@ -2,11 +2,11 @@ package dev.testlab.internal.learned;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.learned.NodeAutomaton.Vertex;
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -50,7 +49,7 @@ final class NodeFacts {
   /** By vertex and event; 0 until known. Threads may race, but write the same. */
   private final byte[] keys;
 
-  NodeFacts(int node, NodeAutomaton automaton, Inbox inbox, Plan plan, StepTable table) {
+  NodeFacts(int node, NodeAutomaton automaton, Inbox inbox, Plan plan, Semantics semantics) {
     this.automaton = automaton;
     this.inbox = inbox;
     this.events = inbox.events[node];
@@ -63,7 +62,7 @@ final class NodeFacts {
           for (int sent : move.sends) {
             pairs +=
                 sendBits
-                            .computeIfAbsent(table.event(sent), unused -> new HashMap<>())
+                            .computeIfAbsent(semantics.parts.event(sent), unused -> new HashMap<>())
                             .putIfAbsent(first.event, pairs)
                         == null
                     ? 1
@@ -80,7 +79,7 @@ final class NodeFacts {
         new Reach(
             vertices,
             Bits.words(pairs),
-            (vertex, bits, prober) -> visitSending(vertex, bits, table));
+            (vertex, bits, prober) -> visitSending(vertex, bits, semantics));
     awake = new Reach(vertices, words, this::visitAwake);
     walks = new AtomicReferenceArray<>(events.length);
     long cells = (long) vertices * events.length;
@@ -193,7 +192,7 @@ final class NodeFacts {
    */
   private static long visibility(Move move, Prober prober) {
     Semantics semantics = prober.semantics();
-    List<PropertySpec> properties = semantics.table.definition.properties();
+    List<PropertySpec> properties = semantics.definition.properties();
     long seen = 0;
     for (List<Local> change : prober.changes(move)) {
       for (int property = 0; property < properties.size(); property++) {
@@ -209,14 +208,15 @@ final class NodeFacts {
     return seen;
   }
 
-  private int[] visitSending(int number, long[] bits, StepTable table) {
+  private int[] visitSending(int number, long[] bits, Semantics semantics) {
     Vertex vertex = automaton.vertices.get(number);
     for (Move first : vertex.out) {
       for (Move move = first; move != null; move = move.sibling) {
         for (int sent : move.sends) {
           Bits.add(
               bits,
-              requireNonNull(requireNonNull(sendBits.get(table.event(sent))).get(first.event)));
+              requireNonNull(
+                  requireNonNull(sendBits.get(semantics.parts.event(sent))).get(first.event)));
         }
       }
     }

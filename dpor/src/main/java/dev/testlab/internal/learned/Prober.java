@@ -3,12 +3,12 @@ package dev.testlab.internal.learned;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.StepSymmetry;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

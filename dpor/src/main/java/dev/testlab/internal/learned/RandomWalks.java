@@ -4,8 +4,8 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.Arrival;
-import dev.testlab.internal.semantics.MoveList;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.table.Arrival;
 import org.jspecify.annotations.Nullable;
 
 /**

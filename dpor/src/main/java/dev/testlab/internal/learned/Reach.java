@@ -2,19 +2,17 @@ package dev.testlab.internal.learned;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import dev.testlab.internal.search.StrongComponents;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each vertex of a graph the union of some bits over all that it reaches. It works on demand,
- * by Tarjan's algorithm, and the vertices of one component share one bitset. Threads share it; an
- * answer that is known takes no lock.
+ * and the vertices of one component share one bitset. Threads share it; an answer that is known
+ * takes no lock.
  */
 final class Reach {
   /** The graph, asked once about each vertex. */
@@ -26,28 +24,13 @@ final class Reach {
   private final AtomicReferenceArray<long @Nullable []> unions;
   private final int words;
   private final Graph graph;
-
-  private static final class Visit {
-    final int vertex;
-    final int order;
-    final long[] bits;
-    final int[] successors;
-    int next;
-    int lowest;
-
-    Visit(int vertex, int order, long[] bits, int[] successors) {
-      this.vertex = vertex;
-      this.order = order;
-      this.bits = bits;
-      this.successors = successors;
-      this.lowest = order;
-    }
-  }
+  private final StrongComponents components;
 
   Reach(int vertices, int words, Graph graph) {
     this.unions = new AtomicReferenceArray<>(vertices);
     this.words = words;
     this.graph = graph;
+    this.components = new StrongComponents(vertices);
   }
 
   /** Two vertices get the same array exactly if each reaches the other. Do not change it. */
@@ -57,54 +40,31 @@ final class Reach {
   }
 
   private synchronized long[] solve(int root, Prober prober) {
-    Map<Integer, Visit> unfinished = new HashMap<>();
-    Deque<Visit> path = new ArrayDeque<>();
-    Deque<Visit> waiting = new ArrayDeque<>();
-    int order = 0;
-    for (int vertex = root; unions.get(root) == null; ) {
-      if (vertex >= 0) {
-        long[] bits = new long[words];
-        path.push(new Visit(vertex, order++, bits, graph.visit(vertex, bits, prober)));
-        waiting.push(path.element());
-        unfinished.put(vertex, path.element());
-      }
-      vertex = advance(path.element(), unfinished);
-      if (vertex < 0) {
-        finish(path.pop(), waiting);
-      }
-    }
+    Map<Integer, Map.Entry<long[], int[]>> visited = new HashMap<>();
+    components.search(
+        root,
+        vertex -> {
+          long[] bits = new long[words];
+          int[] successors = graph.visit(vertex, bits, prober);
+          visited.put(vertex, Map.entry(bits, successors));
+          return successors;
+        },
+        members -> unite(members, visited));
     return requireNonNull(unions.get(root));
   }
 
-  /** Takes in the successors that have been visited, and returns the first that has not, or -1. */
-  private int advance(Visit visit, Map<Integer, Visit> unfinished) {
-    for (; visit.next < visit.successors.length; visit.next++) {
-      int successor = visit.successors[visit.next];
-      long[] union = unions.get(successor);
-      if (union != null) {
-        Bits.addAll(visit.bits, union);
-        continue;
+  /** {@code visited} has each member's own bits and its successors. */
+  private void unite(int[] members, Map<Integer, Map.Entry<long[], int[]>> visited) {
+    long[] union = new long[words];
+    for (int member : members) {
+      Map.Entry<long[], int[]> visit = requireNonNull(visited.remove(member));
+      Bits.addAll(union, visit.getKey());
+      for (int successor : visit.getValue()) {
+        Bits.addAll(union, Objects.requireNonNullElse(unions.get(successor), union));
       }
-      Visit open = unfinished.get(successor);
-      if (open == null) {
-        return successor;
-      }
-      visit.lowest = Math.min(visit.lowest, open.lowest);
     }
-    return -1;
-  }
-
-  private void finish(Visit visit, Deque<Visit> waiting) {
-    if (visit.lowest < visit.order) {
-      return;
-    }
-    List<Visit> component = new ArrayList<>();
-    while (!waiting.isEmpty() && waiting.element().order >= visit.order) {
-      Bits.addAll(visit.bits, waiting.element().bits);
-      component.add(waiting.pop());
-    }
-    for (Visit member : component) {
-      unions.set(member.vertex, visit.bits);
+    for (int member : members) {
+      unions.set(member, union);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.testlab.internal.learned;
 
-import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

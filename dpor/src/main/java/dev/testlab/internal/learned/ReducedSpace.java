@@ -1,12 +1,11 @@
 package dev.testlab.internal.learned;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import dev.testlab.internal.symmetry.Canonizer;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReducedSpace implements StateSpace {
   private final Semantics semantics;
-  private final StepTable table;
   private final Round round;
   private final Plan plan;
   private final @Nullable StaleCache stale;
@@ -47,7 +45,6 @@ final class ReducedSpace implements StateSpace {
 
   ReducedSpace(Semantics semantics, Round round) {
     this.semantics = semantics;
-    this.table = semantics.table;
     this.round = round;
     this.plan = round.plan();
     Prober prober = new Prober(semantics, plan.tuning, round.failures(), round.steps());
@@ -64,8 +61,8 @@ final class ReducedSpace implements StateSpace {
     this.recent = canonizer == null ? null : new RecentSuccessors();
     this.identity = round.permutations() == null ? new int[0] : round.permutations().identity();
     this.skipsIdle = plan.uses(Reduction.IDLE);
-    this.avoids = table.avoided != null;
-    this.isFifo = table.definition.network().fifo();
+    this.avoids = semantics.avoidsAny();
+    this.isFifo = semantics.definition.network().fifo();
   }
 
   @Override
@@ -105,7 +102,7 @@ final class ReducedSpace implements StateSpace {
         if ((move.thrown == null && !runs)
             || isNeedless(move, chosen != null)
             || !semantics.canAfford(states, at, move)
-            || (avoids && table.avoids(move))) {
+            || (avoids && semantics.avoids(move))) {
           continue;
         }
         out.hasThrow |= move.thrown != null;
@@ -133,7 +130,7 @@ final class ReducedSpace implements StateSpace {
   private boolean hasChosenAvoided(SetChooser chosen, int count) {
     for (int i = 0; avoids && i < count; i++) {
       for (Move move = steps[i]; move != null; move = move.sibling) {
-        if (move.thrown == null && chosen.hasChosen(move.event) && table.avoids(move)) {
+        if (move.thrown == null && chosen.hasChosen(move.event) && semantics.avoids(move)) {
           return true;
         }
       }
@@ -158,7 +155,7 @@ final class ReducedSpace implements StateSpace {
     steps = count <= steps.length ? steps : new Move[2 * count];
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      Move first = semantics.step(states, at, table.event(semantics.enabledIds()[i]));
+      Move first = semantics.step(states, at, semantics.parts.event(semantics.enabledIds()[i]));
       if (!first.isTallied) {
         semantics.tallyStep(states, at, first);
       }
@@ -216,10 +213,10 @@ final class ReducedSpace implements StateSpace {
     if (stale == null) {
       return;
     }
-    int end = at + table.layout.messages;
+    int end = at + semantics.layout.messages;
     Event kept = null;
     for (int i = end; i < at + states[at]; i++) {
-      Event message = table.event(states[i]);
+      Event message = semantics.parts.event(states[i]);
       boolean waits =
           isFifo
               && kept != null
@@ -231,7 +228,7 @@ final class ReducedSpace implements StateSpace {
       } else if (dropped != null) {
         dropped.add(message);
       } else if (!message.isDeliveryTallied) {
-        semantics.tallyDelivery(message);
+        semantics.tallier.noteDelivery(message);
       }
     }
     states[at] = end - at;

@@ -2,11 +2,10 @@ package dev.testlab.internal.learned;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Graph;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.function.ToLongFunction;
 
 /** The graph of one round, and what the walk over it has saved. */
 final class RoundGraph implements Graph {
-  private final StepTable table;
+  private final Semantics semantics;
   private final Control control;
   final Round round;
   private final Automaton automaton;
@@ -31,13 +30,13 @@ final class RoundGraph implements Graph {
 
   /** {@code rounds} saves what came before this one. */
   RoundGraph(
-      StepTable table,
+      Semantics semantics,
       Control control,
       Round round,
       Automaton automaton,
       long limit,
       Consumer<PartWriter> rounds) {
-    this.table = table;
+    this.semantics = semantics;
     this.control = control;
     this.round = round;
     this.automaton = automaton;
@@ -48,9 +47,9 @@ final class RoundGraph implements Graph {
   @Override
   public synchronized StateSpace newSpace() {
     if (round.plan().words().isEmpty()) {
-      return Graph.plain(table, control::isStopped).newSpace();
+      return Graph.plain(semantics, control::isStopped).newSpace();
     }
-    spaces.add(new ReducedSpace(new Semantics(table, control::isStopped), round));
+    spaces.add(new ReducedSpace(semantics.fork(control::isStopped), round));
     return spaces.get(spaces.size() - 1);
   }
 
@@ -58,12 +57,12 @@ final class RoundGraph implements Graph {
    * A round that has learned something will be run again, so it goes on only while that is cheap.
    */
   @Override
-  public boolean isAbandoned() {
+  public boolean isAbandoned(long states) {
     if (!round.plan().learns() || automaton.lessonCount() == 0) {
-      limit = Math.max(limit, round.plan().tuning.growth() * control.states());
+      limit = Math.max(limit, round.plan().tuning.growth() * states);
       return false;
     }
-    return control.states() > limit;
+    return states > limit;
   }
 
   /** Only while no thread expands. */

@@ -7,19 +7,20 @@ import dev.testlab.internal.packing.Unpacker;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.Permutations;
 import dev.testlab.internal.symmetry.PropertySymmetry;
 import dev.testlab.internal.symmetry.StepBack;
 import dev.testlab.internal.symmetry.StepSymmetry;
+import dev.testlab.internal.table.Cancelled;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * One reduced search. Each round decides by the automaton as it was when the round began, and notes
  * the steps that it did not have. Only a round that notes none may say that it is complete.
  */
-final class Rounds {
+final class Rounds implements Search {
   /**
    * An endless model learns in every round, so its budget of states must end the search some time.
    */
@@ -41,7 +42,6 @@ final class Rounds {
   /** With symmetry, learning more steps than this many per state costs more than it can save. */
   private static final int MAX_LESSONS_PER_STATE = 20;
 
-  private final StepTable table;
   private final Settings settings;
   private final Control control;
   private final Plan plan;
@@ -62,47 +62,66 @@ final class Rounds {
   private boolean comparesWholeLocals;
   private int count;
   private long statesBefore;
+  private int fullRounds;
 
-  Rounds(StepTable table, Settings settings, Control control, Plan plan, boolean isAuto) {
-    this.table = table;
+  // Of the round at hand, if one has begun.
+  private @Nullable RoundGraph graph;
+  private @Nullable Search walk;
+  private long walked;
+
+  Rounds(Semantics semantics, Settings settings, Control control, Plan plan, boolean isAuto) {
     this.settings = settings;
     this.control = control;
     this.plan = plan;
     this.isAuto = isAuto;
-    this.semantics = new Semantics(table, control::isStopped);
+    this.semantics = semantics.fork(control::isStopped);
     this.failures =
         new Prober.Failures(ConcurrentHashMap.newKeySet(), new TreeSet<>(control.nodesThatHang));
-    this.automaton = new Automaton(semantics);
+    this.automaton = new Automaton(this.semantics);
   }
 
-  Coverage run() {
+  @Override
+  public Coverage advance(long budget) {
+    Coverage coverage;
     try {
-      return searchUntilNothingIsNew();
+      coverage = searchUntilNothingIsNew(budget);
     } catch (Cancelled e) {
-      return cutShort(
-          new Coverage(
-              requireNonNull(control.reason()),
-              control.states(),
-              control.transitions(),
-              control.depth(),
-              List.of(),
-              new BitSet(),
-              Coverage.Means.PLAIN),
-          true);
+      coverage = cutShort(control.statistics().soFar(requireNonNull(control.reason())), true);
+    }
+    return ShortestRuns.of(coverage, isAuto, semantics, control);
+  }
+
+  @Override
+  public void close() {
+    if (walk != null) {
+      walk.close();
+      walk = null;
     }
   }
 
-  private Coverage searchUntilNothingIsNew() {
-    for (int fullRounds = 0; ; ) {
+  private Coverage searchUntilNothingIsNew(long budget) {
+    for (long left = budget; ; ) {
       try {
-        PartReader resumed = control.storage.resumed();
-        Coverage coverage = search(resumed != null ? restore(resumed) : nextGraph());
+        if (walk == null) {
+          PartReader resumed = control.storage.resumed();
+          graph = resumed != null ? restore(resumed) : nextGraph();
+          walk = control.engine.walk(graph, settings, control);
+          walked = 0;
+        }
+        Coverage coverage = walk.advance(left);
+        left -= coverage.states() - walked;
+        walked = coverage.states();
+        if (coverage.stop() == Stop.PAUSED) {
+          return result(coverage, true);
+        }
+        close();
+        absorb(coverage, requireNonNull(graph));
         boolean learned =
             plan.learns()
                 && automaton.lessonCount() > 0
                 && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES));
         if (!found.isEmpty() && !settings.keepGoing()) {
-          return finish(coverage.endedBy(Stop.VIOLATION), facts != null);
+          return result(coverage.endedBy(Stop.VIOLATION), facts != null);
         }
         if (facts == null && coverage.stop() == Stop.COMPLETE) {
           proof = coverage;
@@ -114,7 +133,7 @@ final class Rounds {
               facts != null);
         }
         if (!learned || (coverage.stop() == Stop.STATES && ++fullRounds == MAX_FULL_ROUNDS)) {
-          return finish(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
+          return result(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
         }
         statesBefore = coverage.states();
         if (facts == null && proof == null) {
@@ -132,19 +151,16 @@ final class Rounds {
 
   private Coverage cutShort(Coverage last, boolean hidesDepth) {
     if (proof == null) {
-      return finish(last, hidesDepth);
+      return result(last, hidesDepth);
     }
-    plan.leaveOut(
-        "a budget ran out, and the first round had already covered every state without them",
-        Reduction.STALE,
-        Reduction.DPOR);
-    return finish(proof, false);
+    plan.leaveOut(Note.FIRST_ROUND_SUFFICED.of(), Reduction.STALE, Reduction.DPOR);
+    return result(proof, false);
   }
 
   private RoundGraph nextGraph() {
     count++;
     long limit = Math.max(plan.tuning.roundStates(), plan.tuning.growth() * statesBefore);
-    return new RoundGraph(table, control, newRound(facts), automaton, limit, this::save);
+    return new RoundGraph(semantics, control, newRound(facts), automaton, limit, this::save);
   }
 
   /** A first round's proof is not saved: the rounds after it prove the same. */
@@ -184,38 +200,36 @@ final class Rounds {
     return graph;
   }
 
-  private Coverage search(RoundGraph graph) {
-    Coverage coverage = control.engine.walk(graph, settings, control);
+  private void absorb(Coverage coverage, RoundGraph graph) {
     if (plan.words().isEmpty()) {
       coverage.counterexamples().forEach(run -> found.put(run.invariant(), run));
-      return coverage;
+      return;
     }
     for (Reduction reduction : Reduction.values()) {
       if (plan.uses(reduction)) {
-        control.frequencies().saved.put(reduction.word(), graph.savedBy(reduction));
+        control.statistics().saved.put(reduction.word(), graph.savedBy(reduction));
       }
     }
     for (Counterexample path : coverage.counterexamples()) {
       Counterexample run =
           Unfolder.unfold(
-              path, new ReducedSpace(new Semantics(table, () -> false), graph.round), permutations);
+              path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
       if (run != null) {
         found.merge(
             run.invariant(),
             run,
             (known, other) -> other.steps().size() < known.steps().size() ? other : known);
-      } else if (automaton.lessonCount() == 0 && table.tally.undecided().isEmpty()) {
+      } else if (automaton.lessonCount() == 0 && semantics.tally.undecided().isEmpty()) {
         throw new IllegalStateException(
             "a counterexample to " + path.invariant() + " does not hold unreduced");
       }
     }
-    return coverage;
   }
 
   private Round newRound(@Nullable Facts facts) {
     Automaton learner = plan.learns() ? automaton : null;
     if (plan.uses(Reduction.SYMMETRY) && permutations == null) {
-      permutations = new Permutations(table);
+      permutations = new Permutations(semantics);
       stepSymmetry =
           new StepSymmetry(
               permutations,
@@ -244,16 +258,9 @@ final class Rounds {
         && !isSymmetric
         && first.states() > plan.tuning.roundStates()
         && automaton.lessonCount() > first.states() / 2) {
-      plan.leaveOut(
-          "nearly every state has a node state of its own, so learning cannot pay",
-          Reduction.IDLE,
-          Reduction.STALE,
-          Reduction.DPOR);
+      plan.leaveOut(Note.TOO_MANY_LOCALS.of(), Reduction.IDLE, Reduction.STALE, Reduction.DPOR);
     } else if (isAuto && automaton.lessonCount() > MAX_LESSONS_PER_STATE * first.states()) {
-      plan.leaveOut(
-          "the nodes have far more steps than symmetry leaves states, so learning cannot pay",
-          Reduction.STALE,
-          Reduction.DPOR);
+      plan.leaveOut(Note.TOO_MANY_STEPS.of(), Reduction.STALE, Reduction.DPOR);
     } else {
       RandomWalks.run(
           new ReducedSpace(semantics, newRound(null)), automaton, plan.tuning, settings, control);
@@ -261,6 +268,7 @@ final class Rounds {
   }
 
   private void stepBack(StepBack back) {
+    close();
     control.resume();
     comparesWholeLocals = true;
     if (back.reason != null) {
@@ -272,30 +280,20 @@ final class Rounds {
     }
   }
 
-  private Coverage finish(Coverage last, boolean hidesDepth) {
-    List<String> notes = new ArrayList<>(plan.notes);
+  private Coverage result(Coverage last, boolean hidesDepth) {
+    List<Statement> notes = new ArrayList<>(plan.notes);
     for (String node : automaton.cappedNodes()) {
-      notes.add(
-          "dpor lets nothing commute at node "
-              + node
-              + ": reordering its steps leads to ever new states");
+      notes.add(Note.NOTHING_COMMUTES.of(node));
     }
     for (int node : failures.nodes()) {
-      notes.add(
-          "stale and dpor assume nothing of node "
-              + table.nameOf(node)
-              + ": its handler hung on an event that may never reach it");
+      notes.add(Note.SPECULATION_HUNG.of(semantics.definition.nameOf(node)));
     }
     if (found.isEmpty() && last.stop() != Stop.COMPLETE && last.stop() != Stop.DEPTH) {
       if (hidesDepth) {
-        notes.add(
-            "an unfinished search with reductions cannot say how deep it has checked; --reduction"
-                + " none can");
+        notes.add(Note.DEPTH_UNKNOWN.of());
       }
       if (plan.uses(Reduction.SYMMETRY)) {
-        notes.add(
-            "checking the declared symmetry runs every permutation of each step, which is slow"
-                + " where a node keeps a set of many symmetric addresses");
+        notes.add(Note.SYMMETRY_IS_SLOW.of());
       }
     }
     return last.with(

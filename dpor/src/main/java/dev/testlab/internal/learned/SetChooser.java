@@ -2,9 +2,9 @@ package dev.testlab.internal.learned;
 
 import dev.testlab.internal.learned.NodeAutomaton.Vertex;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
@@ -18,7 +18,7 @@ final class SetChooser {
   private final Inbox inbox;
   private final Plan plan;
   private final Prober prober;
-  private final StepTable table;
+  private final Semantics semantics;
   private final int historyNode;
   private final IntConsumer adder = this::add;
 
@@ -46,13 +46,13 @@ final class SetChooser {
     this.inbox = facts.inbox;
     this.plan = plan;
     this.prober = prober;
-    this.table = prober.semantics().table;
-    vertices = new Vertex[table.layout.nodes];
+    this.semantics = prober.semantics();
+    vertices = new Vertex[semantics.layout.nodes];
     enabled = new long[inbox.words()];
     runnable = enabled.clone();
     closedKeys = enabled.clone();
     reporting = enabled.clone();
-    historyNode = table.definition.world().historyNode;
+    historyNode = semantics.definition.world().historyNode;
     queued = enabled.clone();
     set = enabled.clone();
     best = enabled.clone();
@@ -125,7 +125,7 @@ final class SetChooser {
         Bits.add(runnable, bit);
       }
     }
-    return !table.definition.network().fifo() || readQueues(states, at);
+    return !semantics.definition.network().fifo() || readQueues(states, at);
   }
 
   private static boolean reports(Move first) {
@@ -139,8 +139,8 @@ final class SetChooser {
   private boolean readQueues(int[] states, int at) {
     Arrays.fill(queued, 0);
     Event head = null;
-    for (int i = at + table.layout.messages; i < at + states[at]; i++) {
-      Event message = table.event(states[i]);
+    for (int i = at + semantics.layout.messages; i < at + states[at]; i++) {
+      Event message = semantics.parts.event(states[i]);
       int bit = inbox.bit(message.id());
       if (bit < 0) {
         return false;

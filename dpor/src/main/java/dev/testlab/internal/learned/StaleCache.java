@@ -1,7 +1,7 @@
 package dev.testlab.internal.learned;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
 
 /**
  * One thread's copy of what {@link Facts#isStale} has said, which within a round depends on the

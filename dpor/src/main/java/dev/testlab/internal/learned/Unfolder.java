@@ -1,13 +1,11 @@
 package dev.testlab.internal.learned;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.Permutations;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,7 +29,7 @@ final class Unfolder {
     this.space = space;
     this.semantics = space.semantics();
     this.permutations = permutations;
-    this.standsFor = IntStream.range(0, semantics.table.layout.nodes).toArray();
+    this.standsFor = IntStream.range(0, semantics.layout.nodes).toArray();
   }
 
   /**
@@ -51,7 +49,7 @@ final class Unfolder {
       take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
       reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
     }
-    int property = semantics.table.definition.indexOfProperty(path.invariant());
+    int property = semantics.definition.indexOfProperty(path.invariant());
 
     return property < 0 || semantics.violates(property, real)
         ? new Counterexample(path.invariant(), path.starts(), steps)
@@ -61,16 +59,15 @@ final class Unfolder {
   private int[] normalize(int[] reduced) {
     List<Event> dropped = new ArrayList<>();
     space.dropStale(reduced, 0, dropped);
-    Definition definition = semantics.table.definition;
+    Definition definition = semantics.definition;
     if (!definition.network().keepsAll() || definition.tracksOwedMessages()) {
       for (Event message : dropped) {
+        // Where a partition is in the way, the first move is the one that loses it.
         Move delivery =
-            semantics.step(
-                real, 0, permutations == null ? message : permutations.apply(message, standsFor));
-        while (!semantics.canAfford(real, 0, delivery)) {
-          // A partition is in the way, and loses it.
-          delivery = requireNonNull(delivery.sibling);
-        }
+            semantics
+                .moves(
+                    real, permutations == null ? message : permutations.apply(message, standsFor))
+                .get(0);
         if (!semantics.changesNothing(real, 0, delivery)) {
           take(delivery);
         }

@@ -2,10 +2,10 @@ package dev.testlab.internal.stateless;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -32,11 +32,11 @@ final class Dependence {
   /** A bound on depth needs {@code ordersAll}: within it, every step competes with every other. */
   Dependence(Semantics semantics, boolean ordersAll) {
     this.semantics = semantics;
-    this.layout = semantics.table.layout;
+    this.layout = semantics.layout;
     this.ordersAll = ordersAll;
-    List<PropertySpec> properties = semantics.table.definition.properties();
-    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
-    this.tracksOwed = semantics.table.definition.tracksOwedMessages();
+    List<PropertySpec> properties = semantics.definition.properties();
+    this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
+    this.tracksOwed = semantics.definition.tracksOwedMessages();
     this.sharedProperties =
         IntStream.range(0, properties.size())
             .filter(
@@ -51,7 +51,7 @@ final class Dependence {
     int count = semantics.listEnabled(state, 0);
     List<Turn> turns = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
-      Event event = semantics.table.event(semantics.enabledIds()[i]);
+      Event event = semantics.parts.event(semantics.enabledIds()[i]);
       int ordinal = 0;
       for (Move move = halted.get(event.receiver) ? null : semantics.step(state, 0, event);
           move != null;
@@ -77,7 +77,7 @@ final class Dependence {
 
   private long resources(int[] state, Move move) {
 
-    World world = semantics.table.definition.world();
+    World world = semantics.definition.world();
     // A run may end before a move that it could still have, and atEnd must see it there.
     if (ordersAll
         || (hasAtEnd && canFollowAnEnd(state, move))
@@ -110,7 +110,7 @@ final class Dependence {
   private long messagesOf(Move move) {
     long resources = move.event.kind == Event.Kind.MESSAGE ? resourceOf(move.event) : 0;
     for (int sent : move.sends) {
-      resources |= resourceOf(semantics.table.event(sent));
+      resources |= resourceOf(semantics.parts.event(sent));
     }
     return resources;
   }

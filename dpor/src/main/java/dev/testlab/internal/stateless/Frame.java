@@ -2,7 +2,7 @@ package dev.testlab.internal.stateless;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.table.Move;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

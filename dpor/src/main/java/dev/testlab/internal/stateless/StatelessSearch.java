@@ -4,13 +4,16 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.InitialStates;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It can only finish on a model whose runs are finite. One that comes back to a state, or goes
  * on for very long, is cut, and the search is then incomplete.
  */
-public final class StatelessSearch {
+public final class StatelessSearch implements Search {
   /** The step table is emptied when it has this many locals, which keeps memory flat. */
   private static final int MAX_LOCALS = 100_000;
 
@@ -34,7 +37,6 @@ public final class StatelessSearch {
 
   public static final Strategy STRATEGY = withTableOf(MAX_LOCALS);
 
-  private final StepTable table;
   private final Settings settings;
   private final Control control;
   private final int maxLocals;
@@ -42,39 +44,44 @@ public final class StatelessSearch {
   private final Dependence dependence;
   private final Races races;
   private final Verdicts verdicts;
+  private final Statistics statistics;
+  private final InitialStates initial;
   private final List<Frame> path = new ArrayList<>();
   private List<Move> starts = List.of();
+  private int nextStart;
+  private long pauseAt;
   private long executions;
   private long transitions;
   private long blocked;
   private int deepest;
   private @Nullable Stop cut;
 
-  private StatelessSearch(StepTable table, Settings settings, Control control, int maxLocals) {
-    this.table = table;
+  private StatelessSearch(Semantics semantics, Settings settings, Control control, int maxLocals) {
     this.settings = settings;
     this.control = control;
     this.maxLocals = maxLocals;
-    this.semantics = new Semantics(table, control::isStopped);
-    this.dependence = new Dependence(semantics, settings.maxDepth() != Integer.MAX_VALUE);
-    this.races = new Races(semantics, dependence);
-    this.verdicts = new Verdicts(new Semantics(table, () -> false), control);
+    this.semantics = semantics.fork(control::isStopped);
+    this.dependence = new Dependence(this.semantics, settings.maxDepth() != Integer.MAX_VALUE);
+    this.races = new Races(this.semantics, dependence);
+    this.statistics = new Statistics(control.logsViews);
+    this.verdicts = new Verdicts(semantics.fork(() -> false), control, statistics);
+    this.initial = new InitialStates(this.semantics);
+    initial.failure().ifPresent(run -> verdicts.found.put(run.invariant(), run));
   }
 
   /** Returns the search with another limit on the step table. */
   public static Strategy withTableOf(int maxLocals) {
-    return (table, settings, control) ->
-        new StatelessSearch(table, settings, control, maxLocals).run();
+    return (semantics, settings, control) ->
+        new StatelessSearch(semantics, settings, control, maxLocals);
   }
 
-  private Coverage run() {
-    control.beginSearch();
+  @Override
+  public Coverage advance(long budget) {
+    pauseAt = Search.pauseAt(transitions, budget);
+    control.show(statistics);
     Stop stop = null;
     try {
-      InitialStates initial = new InitialStates(semantics);
-      initial.failure().ifPresent(run -> verdicts.found.put(run.invariant(), run));
-      for (int number = 0; number < initial.count() && stop == null; number++) {
-        starts = refreshed(initial.starts(number));
+      while (stop == null && (!path.isEmpty() || nextStart < initial.count())) {
         stop = explore();
       }
     } catch (Cancelled e) {
@@ -90,10 +97,7 @@ public final class StatelessSearch {
             .sorted(Comparator.comparingInt(run -> run.steps().size()))
             .limit(settings.keepGoing() ? Long.MAX_VALUE : 1)
             .toList();
-    List<String> notes =
-        blocked == 0
-            ? List.of()
-            : List.of(blocked + " more runs were begun that turned out to repeat others");
+    List<Statement> notes = blocked == 0 ? List.of() : List.of(Note.REPEATED_RUNS.of(blocked));
     return new Coverage(
         stop,
         0,
@@ -109,8 +113,11 @@ public final class StatelessSearch {
    * any.
    */
   private @Nullable Stop explore() {
-    path.clear();
-    enter(new Frame(semantics.initial(starts), new BitSet(), new ArrayList<>(), new WakeupTree()));
+    if (path.isEmpty()) {
+      starts = refreshed(initial.starts(nextStart++));
+      enter(
+          new Frame(semantics.initial(starts), new BitSet(), new ArrayList<>(), new WakeupTree()));
+    }
     while (!path.isEmpty()) {
       Stop stop = reasonToStop();
       if (stop != null) {
@@ -141,7 +148,8 @@ public final class StatelessSearch {
     if (!verdicts.found.isEmpty() && !settings.keepGoing()) {
       return Stop.VIOLATION;
     }
-    return transitions > settings.maxStates() ? Stop.STATES : control.reason();
+    Stop reason = transitions > settings.maxStates() ? Stop.STATES : control.reason();
+    return reason == null && transitions >= pauseAt ? Stop.PAUSED : reason;
   }
 
   /**
@@ -160,7 +168,7 @@ public final class StatelessSearch {
     int bestWait = Integer.MAX_VALUE;
     boolean isAnyAwake = false;
     for (Turn turn : turns) {
-      int wait = Math.floorMod(turn.event.receiver - lastNode - 1, table.layout.nodes);
+      int wait = Math.floorMod(turn.event.receiver - lastNode - 1, semantics.layout.nodes);
       if (wait < bestWait && !isAsleep(frame, turn)) {
         isAnyAwake = true;
         if (settings.maxDepth() != Integer.MAX_VALUE || !closesACycle(frame, turn)) {
@@ -204,7 +212,7 @@ public final class StatelessSearch {
   private void take(Frame frame, Turn turn, WakeupTree rest) {
     frame.turn = turn;
     frame.move = turn.moveIn(frame.state, semantics);
-    semantics.tally(frame.move());
+    semantics.tallier.note(frame.move());
     frame.sentAt = Races.sendOf(path, starts);
     frame.rivalsOffered = false;
     List<Turn> asleep = new ArrayList<>();
@@ -231,9 +239,9 @@ public final class StatelessSearch {
   private void finishExecution() {
     races.reverse(path);
     verdicts.countExecution();
-    control.countExecutions(++executions, path.size() - 1);
-    if (table.localCount() > maxLocals && !control.hasViewLog()) {
-      table.forgetLocals();
+    statistics.countExecutions(++executions, path.size() - 1);
+    if (semantics.parts.localCount() > maxLocals && statistics.views == null) {
+      semantics.steps.forgetLocals();
       starts = refreshed(starts);
       path.get(0).state = semantics.initial(starts);
       for (int depth = 0; depth < path.size() - 1; depth++) {

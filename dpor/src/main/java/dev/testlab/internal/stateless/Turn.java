@@ -2,9 +2,9 @@ package dev.testlab.internal.stateless;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.List;
 
 /**

@@ -3,10 +3,11 @@ package dev.testlab.internal.stateless;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -23,21 +24,21 @@ final class Verdicts {
   final Semantics semantics;
 
   private final Semantics forShrinking;
-  private final Control control;
+  private final Statistics statistics;
   private final List<PropertySpec> properties;
   private final boolean hasAtEnd;
 
   /** For each {@code sometimes}: the length of the path at hand where it first held. */
   private final int[] heldAt;
 
-  Verdicts(Semantics semantics, Control control) {
+  Verdicts(Semantics semantics, Control control, Statistics statistics) {
     this.semantics = semantics;
-    this.forShrinking = new Semantics(semantics.table, control::isOverdue);
-    this.control = control;
-    this.properties = semantics.table.definition.properties();
+    this.forShrinking = semantics.fork(control::isOverdue);
+    this.statistics = statistics;
+    this.properties = semantics.definition.properties();
     this.heldAt = new int[properties.size()];
     Arrays.fill(heldAt, Integer.MAX_VALUE);
-    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+    this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
   }
 
   /** Checks the last state of {@code path}. */
@@ -55,7 +56,7 @@ final class Verdicts {
     for (int property = 0; property < properties.size(); property++) {
       PropertySpec.Kind kind = properties.get(property).kind();
       if (kind == PropertySpec.Kind.AT_END ? isEnd : last == null || last.visible) {
-        control.recordView(semantics, property, state, 0);
+        statistics.recordView(semantics, property, state, 0);
         Truth truth = semantics.ends.truth(property, state, 0);
         reached.set(property, reached.get(property) || truth == Truth.TRUE);
         if (truth == Truth.TRUE && kind == PropertySpec.Kind.SOMETIMES) {
@@ -72,7 +73,7 @@ final class Verdicts {
   void countExecution() {
     for (int property = 0; property < heldAt.length; property++) {
       if (heldAt[property] != Integer.MAX_VALUE) {
-        control.frequencies().add(property, 1);
+        statistics.add(property, 1);
       }
     }
   }

@@ -3,9 +3,9 @@ package dev.testlab.internal.symmetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.Permutations.Part;
+import dev.testlab.internal.table.Layout;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class Canonizer {
   public Canonizer(Permutations permutations, Semantics semantics) {
     this.permutations = permutations;
     this.semantics = semantics;
-    this.layout = semantics.table.layout;
+    this.layout = semantics.layout;
     this.twins = new int[layout.nodes];
   }
 

@@ -7,14 +7,13 @@ import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interned;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.Renamer;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.Renamer;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * an array: node n becomes {@code permutation[n]}. Threads share it.
  */
 public final class Permutations {
-  final StepTable table;
+  final Semantics semantics;
 
   /** The groups of two nodes or more, each in the order of declaration. */
   final int[][] groups;
@@ -73,16 +72,16 @@ public final class Permutations {
     }
   }
 
-  public Permutations(StepTable table) {
-    this.table = table;
-    this.renamer = new Renamer(table);
-    this.describer = new StepDescriber(table);
+  public Permutations(Semantics semantics) {
+    this.semantics = semantics;
+    this.renamer = new Renamer(semantics.nodes);
+    this.describer = semantics.describer();
     this.groups =
-        table.definition.symmetric().stream()
+        semantics.definition.symmetric().stream()
             .filter(group -> group.size() > 1)
             .map(group -> group.stream().mapToInt(node -> node).sorted().toArray())
             .toArray(int[][]::new);
-    this.groupOf = new int[table.layout.nodes];
+    this.groupOf = new int[semantics.layout.nodes];
     this.maxPackedNodes =
         (Long.SIZE - 1) / Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(groupOf.length));
     Arrays.fill(groupOf, -1);
@@ -92,9 +91,9 @@ public final class Permutations {
         if (!renamer.haveOneClass(group[0], group[i])) {
           throw new ModelError(
               "nodes "
-                  + table.nameOf(group[0])
+                  + semantics.definition.nameOf(group[0])
                   + " and "
-                  + table.nameOf(group[i])
+                  + semantics.definition.nameOf(group[i])
                   + " are declared symmetric, but are of different classes");
         }
         groupOf[group[i]] = group[0];
@@ -139,7 +138,7 @@ public final class Permutations {
     semantics.arrangeMessages(ids, 0, ids.length);
     return new Outcome(
         apply(outcome.next(), permutation),
-        table.events(ids),
+        semantics.parts.events(ids),
         outcome.reports(),
         outcome.interruptions(),
         outcome.thrown());
@@ -202,12 +201,12 @@ public final class Permutations {
   }
 
   private synchronized Part addLocal(int id) {
-    localParts = including(localParts, table.local(id));
+    localParts = including(localParts, semantics.parts.local(id));
     return requireNonNull(localParts[id]);
   }
 
   private synchronized Part addEvent(int id) {
-    eventParts = including(eventParts, table.event(id));
+    eventParts = including(eventParts, semantics.parts.event(id));
     return requireNonNull(eventParts[id]);
   }
 
@@ -246,7 +245,7 @@ public final class Permutations {
   }
 
   private Value symbol(int node) {
-    return new Value.Symbol(table.nameOf(node));
+    return new Value.Symbol(semantics.definition.nameOf(node));
   }
 
   /**
@@ -273,7 +272,8 @@ public final class Permutations {
               Hashes.of(struct.type()),
               role(new Value.Sequence(List.copyOf(struct.fields().values())), self));
     } else {
-      int node = value instanceof Value.Symbol symbol ? table.indexOf(symbol.text()) : -1;
+      int node =
+          value instanceof Value.Symbol symbol ? semantics.definition.indexOf(symbol.text()) : -1;
       hash =
           node < 0 || groupOf[node] < 0
               ? Hashes.of(value instanceof Value.Symbol symbol ? symbol.text() : value.show())
@@ -286,7 +286,11 @@ public final class Permutations {
   String show(int[] permutation) {
     return IntStream.range(0, permutation.length)
         .filter(node -> permutation[node] != node)
-        .mapToObj(node -> table.nameOf(node) + " as " + table.nameOf(permutation[node]))
+        .mapToObj(
+            node ->
+                semantics.definition.nameOf(node)
+                    + " as "
+                    + semantics.definition.nameOf(permutation[node]))
         .collect(joining(", "));
   }
 }

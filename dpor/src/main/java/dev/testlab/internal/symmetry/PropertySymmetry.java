@@ -5,11 +5,11 @@ import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Control;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.PropertyValues;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.PropertyValues;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,8 +48,8 @@ public final class PropertySymmetry {
     this.permutations = permutations;
     this.comparesWholeLocals = comparesWholeLocals;
     this.control = control;
-    this.layout = permutations.table.layout;
-    BitSet read = permutations.table.watchedNodes();
+    this.layout = permutations.semantics.layout;
+    BitSet read = permutations.semantics.properties.watchedNodes();
     for (int[] group : permutations.groups) {
       if (IntStream.of(group).anyMatch(read::get)) {
         IntStream.of(group).forEach(read::set);
@@ -62,7 +62,7 @@ public final class PropertySymmetry {
   public void check(int[] states, int at, boolean isEnd, Semantics semantics) {
     int[] state = Arrays.copyOfRange(states, at, at + layout.counters);
     for (int i = 0; i < nodes.length && !comparesWholeLocals; i++) {
-      Local local = semantics.table.local(state[Layout.LOCALS + nodes[i]]);
+      Local local = semantics.parts.local(state[Layout.LOCALS + nodes[i]]);
       if (!checkedLocals.contains(local)) {
         checkPropertyValuesByNode(local, semantics);
       }
@@ -80,7 +80,7 @@ public final class PropertySymmetry {
         for (int node : nodes) {
           image[Layout.LOCALS + generator[node]] =
               permutations
-                  .apply(semantics.table.local(member[Layout.LOCALS + node]), generator)
+                  .apply(semantics.parts.local(member[Layout.LOCALS + node]), generator)
                   .id();
         }
         compare(member, image, generator, isEnd, semantics);
@@ -93,12 +93,12 @@ public final class PropertySymmetry {
 
   private void compare(
       int[] state, int[] image, int[] permutation, boolean isEnd, Semantics semantics) {
-    List<PropertySpec> properties = semantics.table.definition.properties();
+    List<PropertySpec> properties = semantics.definition.properties();
     for (int property = 0; property < properties.size(); property++) {
       if ((properties.get(property).kind() == PropertySpec.Kind.AT_END) != isEnd) {
         continue;
       }
-      control.recordView(semantics, property, image, 0);
+      control.statistics().recordView(semantics, property, image, 0);
       if (semantics.properties.truth(property, state, 0)
           != semantics.properties.truth(property, image, 0)) {
         throw new ModelError(
@@ -122,7 +122,7 @@ public final class PropertySymmetry {
       outlook[i] =
           comparesWholeLocals
               ? local
-              : semantics.properties.propertyValues(semantics.table.local(local)).id();
+              : semantics.properties.propertyValues(semantics.parts.local(local)).id();
       hash = Hashes.of(hash, outlook[i]);
     }
     synchronized (checkedOutlooks) {

@@ -1,5 +1,6 @@
 package dev.testlab.internal.symmetry;
 
+import dev.testlab.internal.search.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a round in which symmetry turned out to need more care than it was given. */
@@ -7,10 +8,10 @@ public final class StepBack extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** Why symmetry must be left out; null if it can stay. */
-  public final @Nullable String reason;
+  public final @Nullable Statement reason;
 
-  StepBack(@Nullable String reason) {
-    super(reason, null, false, false);
+  StepBack(@Nullable Statement reason) {
+    super(null, null, false, false);
     this.reason = reason;
   }
 }

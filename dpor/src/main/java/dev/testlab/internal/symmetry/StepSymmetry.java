@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Outcome;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class StepSymmetry {
   }
 
   public void checkStarts(Semantics semantics) {
-    for (int node = 0; node < semantics.table.layout.nodes; node++) {
+    for (int node = 0; node < semantics.layout.nodes; node++) {
       check(semantics.starts(node).get(0), semantics);
     }
   }
@@ -151,9 +152,7 @@ public final class StepSymmetry {
     for (Move move = step; move != null; move = move.sibling) {
       if (move.reports.stream()
           .anyMatch(report -> permutations.apply(report, permutation) != report)) {
-        throw new StepBack(
-            "an operation is invoked by a symmetric node or names one, and the history is not"
-                + " renamed");
+        throw new StepBack(Note.HISTORY_IS_NOT_RENAMED.of());
       }
     }
     Move image =
@@ -165,15 +164,11 @@ public final class StepSymmetry {
     if (isSame(expected, actual)) {
       return image;
     }
-    StepDescriber describer = new StepDescriber(semantics.table);
+    StepDescriber describer = semantics.describer();
     expected.removeIf(outcome -> outcome.interruptions() > 0);
     actual.removeIf(outcome -> outcome.interruptions() > 0);
     if (isSame(expected, actual)) {
-      throw new StepBack(
-          "a restart can interrupt a broadcast ("
-              + describer.step(step.event)
-              + "), and then the order of the symmetric nodes matters. If restarts between handlers"
-              + " are enough, add betweenHandlersOnly()");
+      throw new StepBack(Note.INTERRUPTED_BROADCAST.of(describer.step(step.event)));
     }
     throw new ModelError(
         "the nodes declared symmetric are not. Taking "

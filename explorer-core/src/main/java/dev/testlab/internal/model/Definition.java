@@ -83,6 +83,27 @@ public record Definition(
     return properties.stream().map(PropertySpec::name).toList().indexOf(name);
   }
 
+  public PropertySpec.Kind kindOf(int property) {
+    return properties.get(property).kind();
+  }
+
+  public String nameOf(int node) {
+    return nodes.get(node).name();
+  }
+
+  /** Returns the node of that name, or -1. */
+  public int indexOf(String name) {
+    return world.indexes.getOrDefault(name, -1);
+  }
+
+  public boolean hasOpaqueNodes() {
+    return nodes.stream().anyMatch(node -> node.opaque() != null);
+  }
+
+  public boolean canRestart(int node) {
+    return restarts.stream().anyMatch(group -> group.budget() > 0 && group.nodes().contains(node));
+  }
+
   public boolean hasVirtualTime() {
     return world.timeNode != World.ABSENT;
   }

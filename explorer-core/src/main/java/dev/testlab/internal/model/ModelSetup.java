@@ -173,11 +173,9 @@ final class ModelSetup implements Setup {
   private <N> NodeSpec<N> add(
       Address<?> address, Supplier<?> factory, @Nullable Function<Environment<Object>, ?> opaque) {
     requireOpen();
-    for (NodeSpec<?> other : nodes) {
-      require(
-          !other.address().equals(address),
-          "two nodes have the address " + address + "; give each its own");
-    }
+    require(
+        world.indexes.putIfAbsent(address.name(), nodes.size()) == null,
+        "two nodes have the address " + address + "; give each its own");
     NodeSpec<N> node = new NodeSpec<>(nodes.size(), address, factory, opaque);
     nodes.add(node);
     return node;

@@ -3,18 +3,13 @@ package dev.testlab.internal.model;
 import dev.testlab.Time;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What a model declared of time, in milliseconds. */
 public final class TimeRules implements Time {
   /** Keeps every sum of times, and its product with a drift, within a long. */
   private static final Duration LONGEST = Duration.ofDays(3_650);
-
-  // As traces spell the faults of a clock.
-  public static final String PAUSE = "a pause of ";
-  public static final String AHEAD = "clock ahead";
-  public static final String FAST = "clock fast";
-  public static final String SLOW = "clock slow";
 
   public long leastDelay = 1;
   public long mostDelay = 10;
@@ -35,6 +30,11 @@ public final class TimeRules implements Time {
       throw new InputException("a duration must be from 0 to ten years, not " + duration);
     }
     return duration.plusNanos(999_999).toMillis();
+  }
+
+  /** Writes milliseconds as in {@code 1m30.5s}. */
+  public static String show(long millis) {
+    return Duration.ofMillis(millis).toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -19,9 +19,6 @@ public final class World {
   /** For a hidden node that the model has no use for. */
   public static final int ABSENT = -1;
 
-  /** In a trace, follows the name of what a disk has corrupted. */
-  public static final String CORRUPT = " corrupt";
-
   /** The faults of one node's disk. */
   public record DiskFaults(int tears, int corruptions) {
     public static final DiskFaults NONE = new DiskFaults(0, 0);
@@ -38,6 +35,9 @@ public final class World {
 
   /** Adapters and specifications, for what they capture. */
   public final List<Object> otherFunctions = new ArrayList<>();
+
+  /** By the name of each node, hidden ones too. */
+  final Map<String, Integer> indexes = new HashMap<>();
 
   public int networkNode = ABSENT;
 

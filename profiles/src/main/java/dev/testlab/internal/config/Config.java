@@ -5,6 +5,8 @@ import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.reports.KnownFailure;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.RegressionFolder;
+import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +112,13 @@ public final class Config {
         .filter(entry -> Files.exists(Path.of(entry.replaceFirst("\\*$", ""))))
         .flatMap(entry -> ModelLoader.splitClasspath(entry).stream())
         .toList();
+  }
+
+  /** Returns {@code request} with this file's class path after its own. */
+  public Request addClasspath(Request request) {
+    return request.with(
+        Setting.CLASSPATH,
+        Stream.concat(request.get(Setting.CLASSPATH).stream(), classpath().stream()).toList());
   }
 
   /** Returns the class path as the file has it. */

@@ -8,6 +8,7 @@ import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.reports.Text;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.trace.Trace;
@@ -35,7 +36,7 @@ final class Candidate {
   Candidate(Violation violation, String discovery) {
     this.violation = violation;
     this.full = requireNonNull(violation.trace());
-    this.message = violation.message();
+    this.message = Wording.of(violation.reason());
     stages.add(new Stage(Stage.Name.DISCOVERY, Stage.Outcome.DONE, discovery));
   }
 
@@ -52,7 +53,7 @@ final class Candidate {
   void shrunk(Replays.Minimal result) {
     minimal = result;
     isOutOfTime = result.end() == Shrinker.End.TIME;
-    message = result.message();
+    message = Wording.of(result.reason());
     StringJoiner detail = new StringJoiner(", ").add(Text.count(full.steps().size(), "step"));
     result.lengths().forEach((phase, steps) -> detail.add(steps + " after " + phase));
     stages.add(

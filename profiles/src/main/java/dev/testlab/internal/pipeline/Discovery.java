@@ -13,6 +13,7 @@ import dev.testlab.internal.reports.Diagnosis;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.reports.Scenario;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.runner.Commands;
 import dev.testlab.internal.runner.Deadline;
@@ -22,10 +23,11 @@ import dev.testlab.internal.runner.RegressionFolder;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.StrategyKind;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.table.Cancelled;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.Violation;
@@ -56,7 +58,7 @@ final class Discovery {
   private final Request common;
   private final Deadline deadline;
   private final FailureLog failureLog;
-  private final Request replayRequest;
+
   private final Replays replays;
 
   Discovery(Config config, Request common, Deadline deadline, FailureLog failureLog) {
@@ -64,21 +66,20 @@ final class Discovery {
     this.common = common;
     this.deadline = deadline;
     this.failureLog = failureLog;
-    this.replayRequest = common.copy();
-    this.replays = new Replays(replayRequest);
+    this.replays = new Replays(common);
   }
 
   /** Searches for at most {@code share}, less what its failures may need afterwards. */
   Check search(Job job, Duration share) {
     Scenario scenario = job.scenario();
-    Request request = request(job);
-    String rerun = Commands.explore(job.model(), common.classpath, request);
+    String rerun = Commands.explore(job.model(), common.get(Setting.CLASSPATH), request(job));
     return guarded(
         scenario,
         rerun,
         start -> {
-          LoadedModel model = ModelLoader.load(job.model(), common.classpath);
-          request.maxTime = searchTime(job.budgets(), share.minusNanos(System.nanoTime() - start));
+          LoadedModel model = ModelLoader.load(job.model(), common.get(Setting.CLASSPATH));
+          Duration time = searchTime(job.budgets(), share.minusNanos(System.nanoTime() - start));
+          Request request = request(job).with(Setting.MAX_TIME, time);
           Exploration exploration = new Runner(request).search(model);
           addUntraced(scenario, exploration, rerun);
           Violations violations =
@@ -99,7 +100,8 @@ final class Discovery {
                   job.model(),
                   exploration,
                   List.of(),
-                  Stream.concat(exploration.notes().stream(), violations.gaps.stream()).toList());
+                  Stream.concat(Wording.of(exploration.notes()).stream(), violations.gaps.stream())
+                      .toList());
           Stop stop = exploration.coverage().stop();
           return new Check(
               scenario,
@@ -118,7 +120,7 @@ final class Discovery {
   /** Tells whether a search that ran out of time after {@code spent} is worth another go. */
   boolean getsFurther(Job job, Duration share, Duration spent) {
     Duration time = searchTime(job.budgets(), share);
-    return request(job).checkpoint == null
+    return !request(job).has(Setting.CHECKPOINT)
         ? time.compareTo(spent.multipliedBy(3).dividedBy(2)) > 0
         : time.plus(spent).compareTo(job.budgets().time()) < 0
             && time.compareTo(spent.dividedBy(4)) > 0;
@@ -132,28 +134,35 @@ final class Discovery {
     return Collections.max(List.of(time, Duration.ofMillis(1)));
   }
 
+  /**
+   * It keeps going, since a known failure must not hide the others, and replaces a checkpoint of
+   * other code.
+   */
   private Request request(Job job) {
-    Request request = common.copy();
-    request.parameters = job.parameters();
-    request.strategy = job.strategy();
-    request.swarm = job.swarm();
-    // A known failure must not hide the others.
-    request.keepGoing = true;
-    request.samples = SAMPLES;
-    request.maxDepth = job.budgets().steps();
-    if (request.isSeeded()) {
-      request.maxRuns = job.budgets().seeds();
-    } else {
-      request.maxStates = job.budgets().states();
-    }
-    request.spark = job.strategy().has(StrategyKind.Feature.SPARK) ? common.spark : null;
-    request.checkpoint =
-        common.checkpoint != null && job.strategy().has(StrategyKind.Feature.CHECKPOINTS)
-            ? common.checkpoint.resolve(folderName(job))
-            : null;
-    // Last night's code is often not tonight's.
-    request.replacesCheckpoint = true;
-    return request;
+    Budgets budgets = job.budgets();
+    boolean isSeeded = job.strategy().isSeeded();
+    return common
+        .with(Setting.PARAMETERS, job.parameters())
+        .with(Setting.STRATEGY, job.strategy())
+        .with(Setting.SWARM, job.swarm())
+        .with(Setting.KEEP_GOING, true)
+        .with(Setting.SAMPLES, SAMPLES)
+        .with(Setting.MAX_DEPTH, budgets.steps())
+        .with(
+            isSeeded ? Setting.MAX_RUNS : Setting.MAX_STATES,
+            isSeeded ? budgets.seeds() : budgets.states())
+        .with(
+            Setting.SPARK,
+            common
+                .get(Setting.SPARK)
+                .filter(master -> job.strategy().has(StrategyKind.Feature.SPARK)))
+        .with(
+            Setting.CHECKPOINT,
+            common
+                .get(Setting.CHECKPOINT)
+                .filter(folder -> job.strategy().has(StrategyKind.Feature.CHECKPOINTS))
+                .map(folder -> folder.resolve(folderName(job))))
+        .with(Setting.REPLACES_CHECKPOINT, true);
   }
 
   private static String folderName(Job job) {
@@ -165,10 +174,11 @@ final class Discovery {
   }
 
   private String rediscover(Job job, Violation violation) {
-    Request request = request(job);
-    request.seed = violation.seed().orElse(request.seed);
-    request.maxRuns = 1;
-    return Commands.explore(job.model(), common.classpath, request);
+    Request request =
+        request(job)
+            .with(Setting.SEED, violation.seed().orElse(common.get(Setting.SEED)))
+            .with(Setting.MAX_RUNS, 1L);
+    return Commands.explore(job.model(), common.get(Setting.CLASSPATH), request);
   }
 
   private void addUntraced(Scenario scenario, Exploration exploration, String rerun) {
@@ -205,9 +215,9 @@ final class Discovery {
               "vacuous",
               exploration.violations().stream()
                   .filter(violation -> violation.invariant().equals(property))
+                  .map(violation -> Wording.of(violation.reason()))
                   .findFirst()
-                  .orElseThrow()
-                  .message(),
+                  .orElseThrow(),
               rerun));
     }
   }
@@ -237,14 +247,14 @@ final class Discovery {
 
   private Check replay(Path file, Budgets budgets) {
     Scenario check = new Scenario(file.toString(), Map.of(), Scenario.REPLAY);
-    String rerun = Commands.replay(file, common.classpath);
+    String rerun = Commands.replay(file, common.get(Setting.CLASSPATH));
     return guarded(
         check,
         rerun,
         start -> {
           Trace trace = TraceReader.read(file);
-          replayRequest.maxTime = Collections.max(List.of(Duration.ofMillis(1), deadline.left()));
-          ReplayReport report = replays.replay(trace, file);
+          Duration left = Collections.max(List.of(Duration.ofMillis(1), deadline.left()));
+          ReplayReport report = replays.within(left).replay(trace, file);
           Replay replay = report.replay();
           Scenario scenario =
               new Scenario(trace.origin().model(), trace.parameters(), Scenario.REPLAY);
@@ -260,7 +270,7 @@ final class Discovery {
                     List.of(
                         new Violation(
                             trace.invariant(),
-                            replay.message(),
+                            replay.reason(),
                             replay.taken(),
                             OptionalLong.empty())));
           } else if (replay.status() == Replay.Status.STALE) {

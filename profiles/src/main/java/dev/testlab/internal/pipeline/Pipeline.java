@@ -12,7 +12,7 @@ import dev.testlab.internal.runner.Deadline;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.table.Cancelled;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.function.Function;
 
 /** Takes the violations of one search through confirmation, shrinking and a second confirmation. */
 final class Pipeline {
-  private final Replays replays = new Replays(new Request());
+  private final Replays replays = new Replays(Request.DEFAULT);
   private final LoadedModel model;
   private final Scenario scenario;
   private final Budgets budgets;

@@ -14,6 +14,7 @@ import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.runner.Deadline;
 import dev.testlab.internal.runner.EngineProvider;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.runner.Uninterrupted;
 import dev.testlab.internal.search.Stop;
@@ -35,7 +36,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One run of a profile. Each search gets an equal share of the time that is left, so what one does
@@ -74,22 +74,21 @@ public final class ProfileRun {
       OptionalLong seed,
       Clock clock,
       Consumer<Check> listener) {
-    this.folder = given.out.resolve(TraceFiles.namePart(name));
+    this.folder = given.get(Setting.OUT).resolve(TraceFiles.namePart(name));
     withdrawReports(folder);
     Config config = Config.read(configFile);
     Instant now = clock.instant();
     this.profile = config.profile(name);
     this.deadline = Deadline.in(profile.budgets().time());
-    this.request = given.copy();
-    request.classpath =
-        Stream.concat(given.classpath.stream(), config.classpath().stream()).toList();
-    request.seed = seed.orElse(profile.seed().orElse(now.getEpochSecond() * SEEDS_PER_SECOND));
-    if (request.spark == null) {
-      request.checkpoint = profile.checkpoints();
-    } else {
-      // A master that cannot be reached is bad usage, and no fault of the first model.
-      EngineProvider.find().connect(request.spark);
-    }
+    // A master that cannot be reached is bad usage, and no fault of the first model.
+    given.get(Setting.SPARK).ifPresent(master -> EngineProvider.find().connect(master));
+    long firstSeed = seed.orElse(profile.seed().orElse(now.getEpochSecond() * SEEDS_PER_SECOND));
+    Path checkpoints = given.has(Setting.SPARK) ? null : profile.checkpoints();
+    this.request =
+        config
+            .addClasspath(given)
+            .with(Setting.SEED, firstSeed)
+            .with(Setting.CHECKPOINT, Optional.ofNullable(checkpoints));
     this.failureLog =
         new FailureLog(
             config,
@@ -159,7 +158,7 @@ public final class ProfileRun {
   }
 
   public boolean savesCheckpoints() {
-    return request.checkpoint != null;
+    return request.has(Setting.CHECKPOINT);
   }
 
   /** Returns the HTML report, once this run has written it. */
@@ -212,7 +211,7 @@ public final class ProfileRun {
   private RunReport report(List<Check> checks, long startNanos) {
     return new RunReport(
         profile.name(),
-        request.seed,
+        request.get(Setting.SEED),
         profile.budgets().show(),
         checks,
         failureLog.cases(),

@@ -12,6 +12,7 @@ import dev.testlab.internal.reports.ReplayReport;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.TraceFiles;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
@@ -43,9 +44,7 @@ public final class Promotion {
   public static Promoted promote(Path given, Path folder, @Nullable String link, Request request) {
     Path file = shortestTrace(given);
     Trace trace = TraceReader.read(file);
-    Request asRecorded = request.copy();
-    asRecorded.parameters = Map.of();
-    Replays replays = new Replays(asRecorded);
+    Replays replays = new Replays(request.with(Setting.PARAMETERS, Map.of()));
     LoadedModel model = replays.modelOf(trace, file);
     Replay replay = replays.replay(trace, model.program()).replay();
     if (replay.status() == Replay.Status.REPRODUCED) {
@@ -60,7 +59,7 @@ public final class Promotion {
       }
     }
     Map<String, String> parameters = new LinkedHashMap<>(trace.parameters());
-    parameters.putAll(request.parameters);
+    parameters.putAll(request.get(Setting.PARAMETERS));
     Trace.Origin here = TraceFiles.origin(model, folder);
     Trace filed =
         trace.with(

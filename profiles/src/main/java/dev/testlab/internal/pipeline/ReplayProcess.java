@@ -5,6 +5,7 @@ import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.reports.Category;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Replays;
@@ -26,7 +27,7 @@ public final class ReplayProcess {
 
   /** Takes the model's name, its class path, and then the files of the traces. */
   public static void main(String[] arguments) throws IOException {
-    Replays replays = new Replays(new Request());
+    Replays replays = new Replays(Request.DEFAULT);
     LoadedModel model = null;
     for (String file : List.of(arguments).subList(2, arguments.length)) {
       Confirmation confirmation;
@@ -61,13 +62,14 @@ public final class ReplayProcess {
             && replay.taken().steps().size() == trace.steps().size();
     if (isExact) {
       return new Confirmation(
-          Category.PRODUCT, "every step went as recorded in a fresh JVM, and " + replay.message());
+          Category.PRODUCT,
+          "every step went as recorded in a fresh JVM, and " + Wording.of(replay.reason()));
     }
     String difference =
         replay.divergence() != null
-            ? replay.divergence()
+            ? Wording.of(replay.divergence())
             : replay.status() == Replay.Status.STALE
-                ? replay.message()
+                ? Wording.of(replay.reason())
                 : "every step went as recorded, but the property "
                     + trace.invariant()
                     + " gave another answer at step "

@@ -12,6 +12,7 @@ import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
@@ -67,8 +68,7 @@ final class Violations {
         || deadline.hasPassed()) {
       return exploration.violations();
     }
-    Request untilFirst = within(request.maxTime);
-    untilFirst.keepGoing = false;
+    Request untilFirst = within(request.get(Setting.MAX_TIME)).with(Setting.KEEP_GOING, false);
     return new Runner(untilFirst).search(model).violations();
   }
 
@@ -76,7 +76,10 @@ final class Violations {
     // A search that never ends has used all its time, and the others must still get some.
     Deadline end =
         Deadline.in(
-            Collections.max(List.of(request.maxTime.minus(spent), request.maxTime.dividedBy(4))));
+            Collections.max(
+                List.of(
+                    request.get(Setting.MAX_TIME).minus(spent),
+                    request.get(Setting.MAX_TIME).dividedBy(4))));
     int room = Math.max(0, Request.MAX_VIOLATIONS - found.size());
     Set<OtherViolations.Gap> left = EnumSet.noneOf(OtherViolations.Gap.class);
     for (List<Trace> ofOneStartUp :
@@ -108,11 +111,9 @@ final class Violations {
    * Returns the request for a further search, which leaves half of the profile's time to the rest.
    */
   private Request within(Duration time) {
-    Request further = request.copy();
-    further.checkpoint = null;
-    further.maxTime =
-        Collections.max(
-            List.of(Duration.ofMillis(1), Deadline.shorter(time, deadline.left().dividedBy(2))));
-    return further;
+    Duration share = Deadline.shorter(time, deadline.left().dividedBy(2));
+    return request
+        .with(Setting.CHECKPOINT, Optional.empty())
+        .with(Setting.MAX_TIME, Collections.max(List.of(Duration.ofMillis(1), share)));
   }
 }

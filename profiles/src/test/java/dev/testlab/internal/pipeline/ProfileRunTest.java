@@ -15,6 +15,7 @@ import dev.testlab.internal.reports.Scenario;
 import dev.testlab.internal.reports.Stage;
 import dev.testlab.internal.runner.Gather;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.runner.ReplayResult;
 import dev.testlab.runner.Testlab;
@@ -163,7 +164,8 @@ class ProfileRunTest extends ProfileTestBase {
     assertThat(report.cases().get(0).diagnosis().message()).containsPattern(message);
     assertThat(report.checks().get(1).verdict()).isEqualTo("verified");
     assertThatThrownBy(
-            () -> Promotion.promote(report.cases().get(0).artifact(), folder, null, new Request()))
+            () ->
+                Promotion.promote(report.cases().get(0).artifact(), folder, null, Request.DEFAULT))
         .hasMessageContaining("cannot be a regression");
   }
 
@@ -232,7 +234,7 @@ class ProfileRunTest extends ProfileTestBase {
         run("strategy: pct, budgets: {seeds: 1}", shop("tills: 6")).cases().get(0).artifact();
     Promotion.Promoted promoted =
         Promotion.promote(
-            artifact.resolve("full.json"), folder.resolve("traces"), "PAY-7", new Request());
+            artifact.resolve("full.json"), folder.resolve("traces"), "PAY-7", Request.DEFAULT);
     assertThat(promoted.steps()).isEqualTo(4);
     assertThat(TraceReader.read(promoted.file()).origin().link()).isEqualTo("PAY-7");
     assertThat(run("replay: true").cases())
@@ -251,7 +253,7 @@ class ProfileRunTest extends ProfileTestBase {
         .extracting(FiledFailure::category)
         .containsExactly(Category.MODEL, Category.MODEL);
     assertThat(stale.text()).contains("is stale", "cut off");
-    assertThatThrownBy(() -> Promotion.promote(promoted.file(), folder, null, new Request()))
+    assertThatThrownBy(() -> Promotion.promote(promoted.file(), folder, null, Request.DEFAULT))
         .hasMessageContaining("stale");
   }
 
@@ -271,8 +273,7 @@ class ProfileRunTest extends ProfileTestBase {
   void anEarlierPassIsGoneBeforeAnythingCanStopTheRun() throws IOException {
     Path out = folder.resolve("out/p");
     run("", shop("flaw: none"));
-    Request request = new Request();
-    request.out = folder.resolve("out");
+    Request request = Request.DEFAULT.with(Setting.OUT, folder.resolve("out"));
     Path config = folder.resolve("testlab.yaml");
     Files.writeString(folder.resolve("known-failures.yaml"), "[{");
     assertThatThrownBy(
@@ -320,7 +321,7 @@ class ProfileRunTest extends ProfileTestBase {
         .asString()
         .contains("from 5,114 states");
     assertThatThrownBy(
-            () -> Promotion.promote(FORMATS.resolve("artifact-1"), folder, null, new Request()))
+            () -> Promotion.promote(FORMATS.resolve("artifact-1"), folder, null, Request.DEFAULT))
         .hasMessageContaining("there is no model com.example.checkout.CheckoutModel");
   }
 }

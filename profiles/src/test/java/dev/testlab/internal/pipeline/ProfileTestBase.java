@@ -2,6 +2,7 @@ package dev.testlab.internal.pipeline;
 
 import dev.testlab.internal.reports.RunReport;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +29,7 @@ abstract class ProfileTestBase {
                 + ", "
                 + settings
                 + "}}");
-    Request request = new Request();
-    request.out = folder.resolve("out");
+    Request request = Request.DEFAULT.with(Setting.OUT, folder.resolve("out"));
     now = now.plusSeconds(1);
     return new ProfileRun(
             file, "p", request, OptionalLong.empty(), Clock.fixed(now, ZoneOffset.UTC), check -> {})

@@ -2,7 +2,7 @@ package dev.testlab.internal.reports;
 
 import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.replay.Replay;
-import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.table.Action;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.List;
 import java.util.Map;

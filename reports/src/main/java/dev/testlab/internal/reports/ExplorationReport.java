@@ -95,7 +95,7 @@ public record ExplorationReport(
   }
 
   private static String headline(Finding finding) {
-    return finding.violation().message()
+    return Wording.of(finding.violation().reason())
         + (finding.violation().trace() == null
             ? ""
             : ", after " + Text.count(finding.steps(), "step"));
@@ -115,7 +115,7 @@ public record ExplorationReport(
               + " search stopped";
       case UNDECIDED -> "a property is undecided where limitTimers ended a run";
       case INTERRUPT -> "the search was interrupted";
-      case COMPLETE, SAMPLED, VIOLATION, ABANDONED -> "the search ended";
+      case COMPLETE, SAMPLED, VIOLATION, PAUSED, ABANDONED -> "the search ended";
     };
   }
 
@@ -291,7 +291,7 @@ public record ExplorationReport(
   private static Map<String, @Nullable Object> json(Finding finding) {
     Map<String, @Nullable Object> failure = new LinkedHashMap<>();
     failure.put("invariant", finding.violation().invariant());
-    failure.put("message", finding.violation().message());
+    failure.put("message", Wording.of(finding.violation().reason()));
     failure.put("steps", finding.steps());
     OptionalLong seed = finding.violation().seed();
     failure.put("seed", seed.isPresent() ? seed.getAsLong() : null);

@@ -41,7 +41,10 @@ public record FailureView(
   private static String describe(Trace trace, @Nullable Replay replay, boolean passes) {
     String run = "A run of " + Text.count(trace.steps().size(), "step");
     if (replay != null && replay.status() == Replay.Status.REPRODUCED) {
-      return run + (passes ? " that used to pass. Now " : ", in which ") + replay.message() + ".";
+      return run
+          + (passes ? " that used to pass. Now " : ", in which ")
+          + Wording.of(replay.reason())
+          + ".";
     }
     String recorded =
         run + (passes ? " that does not violate " : ", recorded for ") + trace.invariant() + ".";
@@ -51,7 +54,7 @@ public record FailureView(
     return recorded
         + (replay.status() == Replay.Status.FIXED
             ? " These steps no longer fail; a replay also tries the runs near them."
-            : " It no longer fits the model: " + replay.message() + ".");
+            : " It no longer fits the model: " + Wording.of(replay.reason()) + ".");
   }
 
   String text() {

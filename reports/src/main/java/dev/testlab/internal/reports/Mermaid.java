@@ -2,7 +2,7 @@ package dev.testlab.internal.reports;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.table.Action;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayDeque;

@@ -31,8 +31,8 @@ public record ReplayReport(Replay replay, boolean ofPassingRun) {
 
   public String message() {
     return replay.divergence() == null
-        ? replay.message()
-        : replay.message() + ". First difference: " + replay.divergence();
+        ? Wording.of(replay.reason())
+        : Wording.of(replay.reason()) + ". First difference: " + Wording.of(replay.divergence());
   }
 
   public String text() {
@@ -46,9 +46,12 @@ public record ReplayReport(Replay replay, boolean ofPassingRun) {
       text.append(TraceTable.render(taken)).append('\n');
     }
     if (replay.divergence() != null) {
-      text.append(Text.printable(replay.divergence())).append('\n');
+      text.append(Text.printable(Wording.of(replay.divergence()))).append('\n');
     }
-    text.append(status()).append(": ").append(Text.printable(replay.message())).append('\n');
+    text.append(status())
+        .append(": ")
+        .append(Text.printable(Wording.of(replay.reason())))
+        .append('\n');
     if (replay.status() == Replay.Status.STALE && !ofPassingRun) {
       text.append(STALE_ADVICE).append('\n');
     }

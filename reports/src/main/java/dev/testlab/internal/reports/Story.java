@@ -1,7 +1,7 @@
 package dev.testlab.internal.reports;
 
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.table.Action;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayDeque;

@@ -1,13 +1,15 @@
 package dev.testlab.internal.explore;
 
+import dev.testlab.internal.faults.Outages;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.RestartGroup;
 import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.PastLimit;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.PastLimit;
+import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,41 +18,26 @@ final class Caveats {
   private Caveats() {}
 
   /** {@code hasPassed} tells that the search was finished, and found nothing. */
-  static List<String> of(StepTable table, boolean isClean, boolean hasPassed) {
-    Definition definition = table.definition;
-    List<String> notes = new ArrayList<>();
+  static List<Statement> of(Semantics semantics, boolean isClean, boolean hasPassed) {
+    Definition definition = semantics.definition;
+    List<Statement> notes = new ArrayList<>();
     TimeRules time = definition.world().time;
     if (time != null && !definition.hasVirtualTime()) {
       notes.add(
-          "this search has no true time: a clock moves only when a timer of its node fires"
-              + (time.pauses == 0 ? "" : ", or in a pause, of which each node has " + time.pauses)
-              + ". A seeded search runs on virtual time");
+          time.pauses == 0 ? Note.NO_TRUE_TIME.of() : Note.NO_TRUE_TIME_BUT_PAUSES.of(time.pauses));
     }
     int timerLimit = definition.world().timerLimit;
     if (isClean && timerLimit > 0) {
-      notes.add(
-          "limitTimers("
-              + timerLimit
-              + ") leaves out every run in which a sort of timer fires more often at one node, and"
-              + " so every livelock that needs a timer");
+      notes.add(Note.TIMERS_ARE_LIMITED.of(timerLimit));
     }
-    for (String property : isClean ? table.tally.undecided() : List.<String>of()) {
-      notes.add(
-          property
-              + " is unmet where limitTimers ended a run, and "
-              + PastLimit.maxStates(definition)
-              + " more states without the limit neither made it hold nor showed that it never will;"
-              + " raise the limit, or bound what grows");
+    for (String property : isClean ? semantics.tally.undecided() : List.<String>of()) {
+      notes.add(Note.UNDECIDED_PAST_LIMIT.of(property, PastLimit.maxStates(definition)));
     }
     if (isClean && definition.restarts().stream().anyMatch(Caveats::outnumbersAStep)) {
-      notes.add(
-          "at most "
-              + Layout.MAX_RESTARTS_IN_A_STEP
-              + " restarts come in a row, each in the onStart of the one before;"
-              + " crashes(...).recovering() has no such bound");
+      notes.add(Note.RESTARTS_IN_A_ROW.of(Outages.MAX_IN_A_STEP));
     }
     if (hasPassed) {
-      addVacuous(table, notes);
+      addVacuous(semantics, notes);
     }
     return notes;
   }
@@ -58,17 +45,19 @@ final class Caveats {
   private static boolean outnumbersAStep(RestartGroup group) {
     return group.downtime() == RestartGroup.Downtime.NONE
         && group.insideHandlers()
-        && group.budget() > Layout.MAX_RESTARTS_IN_A_STEP;
+        && group.budget() > Outages.MAX_IN_A_STEP;
   }
 
-  private static void addVacuous(StepTable table, List<String> notes) {
-    for (PropertySpec property : table.definition.properties()) {
-      if (property.kind() == PropertySpec.Kind.LEADS_TO && !table.tally.wasTriggered(property)) {
-        notes.add(property.name() + " may be vacuous: its trigger never held without its response");
+  private static void addVacuous(Semantics semantics, List<Statement> notes) {
+    for (PropertySpec property : semantics.definition.properties()) {
+      if (property.kind() == PropertySpec.Kind.LEADS_TO
+          && !semantics.tally.wasTriggered(property)) {
+        notes.add(Note.NEVER_TRIGGERED.of(property.name()));
       }
     }
-    if (table.definition.world().historyNode != World.ABSENT && !table.tally.hasCompletion()) {
-      notes.add("linearizability is vacuous: no operation was ever completed");
+    if (semantics.definition.world().historyNode != World.ABSENT
+        && !semantics.tally.hasCompletion) {
+      notes.add(Note.NO_OPERATION_COMPLETED.of());
     }
   }
 }

@@ -15,18 +15,19 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.LateRecheck;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.LateRecheck;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -36,9 +37,6 @@ import org.jspecify.annotations.Nullable;
  * Explores one model: defines it, searches, confirms what was found, and says what that amounts to.
  */
 public final class Explorer {
-  private static final String UNCONFIRMED =
-      "the time ran out before the trace was confirmed on live objects; its rerun command runs it"
-          + " again";
 
   private final Strategy strategy;
   private final Settings settings;
@@ -67,53 +65,52 @@ public final class Explorer {
    * @throws ModelError to be turned into a result with {@link #failed}
    */
   public Exploration explore(Program program, Map<String, String> given, Trace.Origin origin) {
-    StepTable table =
-        StepTable.prepare(
+    Semantics semantics =
+        Semantics.of(
             () -> Definition.of(program, given, Map.of(), strategy.usesVirtualTime()),
             control.watch);
-    parameters = table.definition.parameters();
-    return ModelError.hidingSecrets(table.definition.jvm(), () -> explore(table, origin));
+    parameters = semantics.definition.parameters();
+    return ModelError.hidingSecrets(semantics.definition.jvm(), () -> explore(semantics, origin));
   }
 
-  private Exploration explore(StepTable table, Trace.Origin origin) {
+  private Exploration explore(Semantics semantics, Trace.Origin origin) {
     Coverage coverage;
     try {
-      control.storage.open(table, control);
+      control.storage.open(semantics, control);
       hasBegun = true;
-      coverage = strategy.search(table, settings, control);
+      coverage = strategy.search(semantics, settings, control);
     } catch (Cancelled e) {
-      coverage = soFar(requireNonNull(control.reason()));
+      coverage = control.statistics().soFar(requireNonNull(control.reason()));
     }
-    Semantics semantics = new Semantics(table, control::isOverdue);
-    List<String> notes = new ArrayList<>(coverage.means().notes());
+    semantics.handlers.cancelWhen(control::isOverdue);
+    List<Statement> notes = new ArrayList<>(coverage.means().notes());
     List<Violation> violations = tell(coverage.counterexamples(), semantics, origin);
     try {
       confirm(coverage, semantics);
     } catch (Cancelled e) {
       coverage =
           violations.isEmpty() ? coverage.endedBy(requireNonNull(control.reason())) : coverage;
-      notes.addAll(violations.isEmpty() ? List.of() : List.of(UNCONFIRMED));
+      notes.addAll(violations.isEmpty() ? List.of() : List.of(Note.UNCONFIRMED.of()));
     }
-    ModelError.requireNoMistake(table.definition.jvm());
+    ModelError.requireNoMistake(semantics.definition.jvm());
     confirmed = List.copyOf(violations);
     boolean isFinished = coverage.stop().isFinished();
     List<PropertySpec> unreached =
         isFinished && (violations.isEmpty() || settings.keepGoing())
-            ? unreached(table.definition, coverage, violations)
+            ? unreached(semantics.definition, coverage, violations)
             : List.of();
     for (PropertySpec property : unreached) {
       boolean isSometimes = property.kind() == PropertySpec.Kind.SOMETIMES;
       if (coverage.stop() == Stop.SAMPLED) {
-        notes.add(
-            property.name()
-                + (isSometimes ? " held in no run" : " was never checked, because no run ended")
-                + ", so the model may be vacuous");
+        notes.add((isSometimes ? Note.HELD_IN_NO_RUN : Note.NO_RUN_ENDED).of(property.name()));
       } else {
-        violations.add(vacuous(property));
+        Reason reason = isSometimes ? Reason.NEVER_HOLDS : Reason.NEVER_ENDS;
+        violations.add(
+            new Violation(property.name(), reason.of(property.name()), null, OptionalLong.empty()));
       }
     }
     boolean isClean = violations.isEmpty();
-    if (isClean && isFinished && !table.tally.undecided().isEmpty()) {
+    if (isClean && isFinished && !semantics.tally.undecided().isEmpty()) {
       coverage = coverage.endedBy(Stop.UNDECIDED);
     }
     LiveCheck.Share share = null;
@@ -123,14 +120,15 @@ public final class Explorer {
       try {
         semantics.handlers.cancelWhen(control::isOutOfTime);
         share = LiveCheck.cover(semantics, coverage.states());
-        startUps = new StartUps(table, List.of(table.definition.jvm(), semantics.liveRun().jvm()));
+        startUps =
+            new StartUps(semantics, List.of(semantics.definition.jvm(), semantics.liveRun().jvm()));
       } catch (Cancelled e) {
         coverage = coverage.endedBy(requireNonNull(control.reason()));
       }
     }
-    notes.addAll(Caveats.of(table, isClean, isClean && isFinished));
+    notes.addAll(Caveats.of(semantics, isClean, isClean && isFinished));
     // Only a local search leaves its states' parts in this table.
-    notes.addAll(control.engine == Engine.LOCAL ? hints(table, coverage, isClean) : List.of());
+    notes.addAll(control.engine == Engine.LOCAL ? hints(semantics, coverage, isClean) : List.of());
     notes.addAll(control.notes);
     notes.addAll(control.storage.notes(coverage.stop()));
     return new Exploration(
@@ -139,7 +137,7 @@ public final class Explorer {
         coverage,
         violations,
         unreached.stream().map(PropertySpec::name).toList(),
-        Usage.of(table, coverage, control.frequencies(), share),
+        Usage.of(semantics, coverage, control.statistics(), share),
         null,
         notes,
         elapsed());
@@ -151,10 +149,7 @@ public final class Explorer {
     for (Counterexample run : runs) {
       violations.add(
           new Violation(
-              run.invariant(),
-              run.invariant() + " is violated, but memory ran out before its trace was made",
-              null,
-              run.seed()));
+              run.invariant(), Reason.NO_MEMORY_FOR_TRACE.of(run.invariant()), null, run.seed()));
     }
     found = violations;
     TraceBuilder builder = new TraceBuilder(semantics);
@@ -185,14 +180,14 @@ public final class Explorer {
     return hasBegun;
   }
 
-  private static List<String> hints(StepTable table, Coverage coverage, boolean isClean) {
-    List<String> notes = new ArrayList<>();
+  private static List<Statement> hints(Semantics semantics, Coverage coverage, boolean isClean) {
+    List<Statement> notes = new ArrayList<>();
     try {
-      notes.addAll(LinkedOrderHint.find(table));
+      notes.addAll(LinkedOrderHint.find(semantics));
       if (isClean
           && List.of(Stop.TIME, Stop.STATES, Stop.MEMORY, Stop.DISK, Stop.INTERRUPT)
               .contains(coverage.stop())) {
-        notes.addAll(SizeHint.find(table));
+        notes.addAll(SizeHint.find(semantics));
       }
     } catch (OutOfMemoryError e) {
       // The result matters more than the advice.
@@ -205,7 +200,7 @@ public final class Explorer {
     return new Exploration(
         parameters,
         settings,
-        soFar(Stop.ABANDONED),
+        control.statistics().soFar(Stop.ABANDONED),
         confirmed,
         List.of(),
         Usage.UNKNOWN,
@@ -219,24 +214,13 @@ public final class Explorer {
     return new Exploration(
         parameters,
         settings,
-        soFar(Stop.MEMORY),
+        control.statistics().soFar(Stop.MEMORY),
         List.copyOf(found),
         List.of(),
         Usage.UNKNOWN,
         null,
         control.storage.notes(Stop.MEMORY),
         elapsed());
-  }
-
-  private Coverage soFar(Stop stop) {
-    return new Coverage(
-        stop,
-        control.states(),
-        control.transitions(),
-        control.depth(),
-        List.of(),
-        new BitSet(),
-        new Coverage.Means(List.of(), 1, false, control.executions(), List.of()));
   }
 
   private static List<PropertySpec> unreached(
@@ -252,19 +236,6 @@ public final class Explorer {
       }
     }
     return unreached;
-  }
-
-  private static Violation vacuous(PropertySpec property) {
-    return new Violation(
-        property.name(),
-        property.name()
-            + (property.kind() == PropertySpec.Kind.SOMETIMES
-                ? " holds in no reachable state, so the model is vacuous: the other properties may"
-                    + " hold only because nothing happens"
-                : " was never checked, because no run ends: a message or timer is always pending."
-                    + " Bound the timers with setup.limitTimers(n), or use eventually"),
-        null,
-        OptionalLong.empty());
   }
 
   private Duration elapsed() {

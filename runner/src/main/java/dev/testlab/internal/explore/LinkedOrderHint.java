@@ -3,9 +3,11 @@ package dev.testlab.internal.explore;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Local;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -19,16 +21,16 @@ final class LinkedOrderHint {
 
   private LinkedOrderHint() {}
 
-  static List<String> find(StepTable table) {
-    StepDescriber describer = new StepDescriber(table);
+  static List<Statement> find(Semantics semantics) {
+    StepDescriber describer = semantics.describer();
     if (!describer.hasMetLinkedOrder()) {
       return List.of();
     }
     Map<List<Object>, Local> byContent = new HashMap<>();
-    Map<Integer, String> notes = new TreeMap<>();
-    for (int id = 0; id < Math.min(MAX_LOCALS, table.localCount()); id++) {
-      Local local = table.local(id);
-      if (local == table.unborn(local.node) || notes.containsKey(local.node)) {
+    Map<Integer, Statement> notes = new TreeMap<>();
+    for (int id = 0; id < Math.min(MAX_LOCALS, semantics.parts.localCount()); id++) {
+      Local local = semantics.parts.local(id);
+      if (local.isUnborn() || notes.containsKey(local.node)) {
         continue;
       }
       Local twin =
@@ -46,12 +48,7 @@ final class LinkedOrderHint {
                 .filter(field -> !Objects.equals(one.get(field), other.get(field)))
                 .collect(joining(", "));
         notes.put(
-            local.node,
-            "some states of node "
-                + table.nameOf(local.node)
-                + " differ only in the linked order of "
-                + fields
-                + "; if that order does not matter, a HashSet or HashMap gives fewer states");
+            local.node, Note.LINKED_ORDER.of(semantics.definition.nameOf(local.node), fields));
       }
     }
     return List.copyOf(notes.values());

@@ -14,11 +14,11 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Move;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.util.ArrayDeque;
@@ -99,8 +99,8 @@ public final class OtherViolations {
     this.settings = settings;
     this.control = control;
     this.most = most;
-    this.kinds = new StepKinds(semantics.table);
-    this.forThrows = new Semantics(semantics.table, control::isStopped);
+    this.kinds = new StepKinds(semantics);
+    this.forThrows = semantics.fork(control::isStopped);
   }
 
   public Result search(List<Trace> known) {
@@ -108,7 +108,7 @@ public final class OtherViolations {
       for (Trace trace : known) {
         Replayer replayer = new Replayer(semantics, trace);
         if (replayer.replay().status() == Replay.Status.REPRODUCED) {
-          learn(replayer.counterexample());
+          learn(replayer.counterexample(), semantics);
         }
       }
       while (!tasks.isEmpty() && gap != Gap.TOO_MANY) {
@@ -117,8 +117,6 @@ public final class OtherViolations {
       }
     } catch (Cancelled e) {
       gap = Gap.UNFINISHED;
-    } finally {
-      semantics.table.avoided = null;
     }
     TraceBuilder builder = new TraceBuilder(semantics);
     List<Violation> violations =
@@ -181,17 +179,17 @@ public final class OtherViolations {
   /** Tells whether the task's invariant is violated. */
   private boolean search(Task task, Strategy how) {
     Map<Move, Boolean> answers = new ConcurrentHashMap<>();
-    semantics.table.avoided =
-        move -> answers.computeIfAbsent(move, unused -> isAvoided(move, task));
+    Semantics avoiding =
+        semantics.avoiding(move -> answers.computeIfAbsent(move, unused -> isAvoided(move, task)));
     Coverage coverage =
-        new LivenessSearch(how)
+        LivenessSearch.before(how)
             .search(
-                semantics.table,
+                avoiding,
                 settings.withMaxStates(Math.min(task.maxStates(), settings.maxStates())),
                 control);
     List<String> violated =
         coverage.counterexamples().stream().map(Counterexample::invariant).toList();
-    coverage.counterexamples().forEach(this::report);
+    coverage.counterexamples().forEach(run -> report(run, avoiding));
     if (coverage.stop() == Stop.COMPLETE || coverage.stop() == Stop.DEPTH) {
       kindsByInvariant.keySet().stream()
           .filter(invariant -> !violated.contains(invariant))
@@ -216,9 +214,9 @@ public final class OtherViolations {
             .allMatch(site -> knownThrows.contains(List.<Object>of(ofMove, site)));
   }
 
-  private void report(Counterexample run) {
+  private void report(Counterexample run, Semantics avoiding) {
     for (Counterexample one : run.forEachThrowSite(semantics)) {
-      Counterexample shrunk = learn(one);
+      Counterexample shrunk = learn(one, avoiding);
       if (shrunk != null && found.size() < most) {
         found.add(shrunk);
       } else if (shrunk != null) {
@@ -228,7 +226,7 @@ public final class OtherViolations {
   }
 
   /** Returns the run to report, or null if it shows nothing new. */
-  private @Nullable Counterexample learn(Counterexample run) {
+  private @Nullable Counterexample learn(Counterexample run, Semantics avoiding) {
     Task root = new Task(run.invariant(), Set.of(), FIRST_STATES);
     if (queued.add(root)) {
       tasks.add(root);
@@ -238,7 +236,7 @@ public final class OtherViolations {
           ? run
           : null;
     }
-    Counterexample shrunk = Shrinker.shrink(run, semantics, SHRINK_ATTEMPTS).run();
+    Counterexample shrunk = Shrinker.shrink(run, avoiding, SHRINK_ATTEMPTS).run();
     Set<String> needed = kinds.of(shrunk);
     List<Set<String>> known = listOf(kindsByInvariant, run.invariant());
     return known.stream().noneMatch(needed::containsAll) && known.add(needed) ? shrunk : null;

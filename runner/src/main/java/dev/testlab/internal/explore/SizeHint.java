@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,16 +28,16 @@ final class SizeHint {
 
   private SizeHint() {}
 
-  static List<String> find(StepTable table) {
-    StepDescriber describer = new StepDescriber(table);
+  static List<Statement> find(Semantics semantics) {
+    StepDescriber describer = semantics.describer();
     Map<String, Integer> nodes = new TreeMap<>();
     Map<String, Set<Value>> fields = new TreeMap<>();
-    for (int id = 0; id < table.localCount(); id++) {
-      Local local = table.local(id);
-      String node = table.nameOf(local.node);
+    for (int id = 0; id < semantics.parts.localCount(); id++) {
+      Local local = semantics.parts.local(id);
+      String node = semantics.definition.nameOf(local.node);
       // Each node has one local that stands for not having started.
       nodes.put(node, nodes.getOrDefault(node, -1) + 1);
-      if (isSampled(id, table.localCount())) {
+      if (isSampled(id, semantics.parts.localCount())) {
         describer
             .state(local)
             .forEach(
@@ -44,24 +46,20 @@ final class SizeHint {
       }
     }
     Map<String, Set<Value>> messages = new TreeMap<>();
-    for (int id = 0; id < table.eventCount(); id++) {
-      if (table.event(id).kind == Event.Kind.MESSAGE && isSampled(id, table.eventCount())) {
+    for (int id = 0; id < semantics.parts.eventCount(); id++) {
+      if (semantics.parts.event(id).kind == Event.Kind.MESSAGE
+          && isSampled(id, semantics.parts.eventCount())) {
         messages
-            .computeIfAbsent(describer.typeOf(table.event(id)), type -> new HashSet<>())
-            .add(describer.value(table.event(id)));
+            .computeIfAbsent(describer.typeOf(semantics.parts.event(id)), type -> new HashSet<>())
+            .add(describer.value(semantics.parts.event(id)));
       }
     }
+    Note note = messages.isEmpty() ? Note.LARGEST_PARTS : Note.LARGEST_PARTS_OR_RETRIES;
     return List.of(
-        "to make the model smaller, look at what has the most distinct values. Nodes: "
-            + top(nodes, false)
-            + ". Fields: "
-            + top(sizes(fields), table.localCount() > MAX_SAMPLE)
-            + ". Messages: "
-            + top(sizes(messages), table.eventCount() > MAX_SAMPLE)
-            + (messages.isEmpty()
-                ? ""
-                : ". If all these are small, messages may be piling up in flight: bound each"
-                    + " retry"));
+        note.of(
+            top(nodes, false),
+            top(sizes(fields), semantics.parts.localCount() > MAX_SAMPLE),
+            top(sizes(messages), semantics.parts.eventCount() > MAX_SAMPLE)));
   }
 
   private static boolean isSampled(int id, int count) {

@@ -2,14 +2,19 @@ package dev.testlab.internal.explore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.heap.Digest;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.jvm.Variant;
+import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.node.NodeClass;
+import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,14 +32,14 @@ import java.util.stream.IntStream;
 public final class StartUps {
   private static final int MAX_WAYS = 1_024;
 
-  private final StepTable table;
+  private final Semantics semantics;
   private final Set<String> lines = new TreeSet<>();
   private final Set<String> classes = new LinkedHashSet<>();
   private final SortedMap<String, Jvm.StartUpChoice> choices = new TreeMap<>();
 
   /** {@code used} has each JVM in which the model has run. */
-  public StartUps(StepTable table, List<Jvm> used) {
-    this.table = table;
+  public StartUps(Semantics semantics, List<Jvm> used) {
+    this.semantics = semantics;
     for (Jvm jvm : used) {
       choices.putAll(jvm.startUpChoices());
       if (jvm.variant.startUp().containsKey(Jvm.MIRROR)) {
@@ -52,7 +57,7 @@ public final class StartUps {
       return List.of();
     }
     List<SortedMap<String, Integer>> ways = ways();
-    int searched = ways.indexOf(table.definition.jvm().variant.startUp());
+    int searched = ways.indexOf(semantics.definition.jvm().variant.startUp());
     if (searched < 0) {
       throw new InputException(
           Variant.START_UP + " names no way in which this model starts; leave it out");
@@ -70,7 +75,7 @@ public final class StartUps {
     return choices.isEmpty()
         ? List.of()
         : distinct(ways()).stream()
-            .filter(way -> !way.equals(table.definition.jvm().variant.startUp()))
+            .filter(way -> !way.equals(semantics.definition.jvm().variant.startUp()))
             .map(
                 way ->
                     Variant.PLAIN.withStartUp(way).parameters().getOrDefault(Variant.START_UP, ""))
@@ -120,8 +125,8 @@ public final class StartUps {
   }
 
   private long digest(SortedMap<String, Integer> way) {
-    StepTable other =
-        table.anew(table.definition.jvm().variant.withStartUp(way), Samples.ORIGIN, false);
+    Semantics other =
+        semantics.anew(semantics.definition.jvm().variant.withStartUp(way), Samples.ORIGIN, false);
     for (String name : classes) {
       try {
         Class.forName(name, true, other.definition.jvm().loader());
@@ -129,6 +134,29 @@ public final class StartUps {
         return way.hashCode();
       }
     }
-    return other.digestOfStartUp() + way.getOrDefault(Jvm.MIRROR, 0);
+    return digestOf(other) + way.getOrDefault(Jvm.MIRROR, 0);
+  }
+
+  /** Hashes all that the model has before its first step. */
+  private static long digestOf(Semantics semantics) {
+    Definition definition = semantics.definition;
+    List<Object> parts = new ArrayList<>(Arrays.asList(definition.jvm().shared.start().values()));
+    for (NodeClass node : semantics.nodes.classes) {
+      parts.add(node.valuesOf(node.prototype, node.constants));
+    }
+    for (int property = 0; property < definition.properties().size(); property++) {
+      parts.add(
+          definition.properties().get(property).name()
+              + Arrays.toString(semantics.properties.nodesReadBy(property)));
+    }
+    parts.add(definition.nodes().stream().map(NodeSpec::name).toList());
+    parts.add(
+        definition.network()
+            + " "
+            + definition.restarts()
+            + definition.symmetric()
+            + definition.world().partitioned
+            + definition.world().diskFaults);
+    return Digest.exact(parts, definition.jvm().variant.startUp().hashCode());
   }
 }

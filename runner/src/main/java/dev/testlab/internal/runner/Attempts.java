@@ -1,18 +1,18 @@
 package dev.testlab.internal.runner;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.testlab.internal.explore.Explorer;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Supervisor;
-import dev.testlab.internal.semantics.Watch;
 import dev.testlab.internal.store.Checkpoints;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ final class Attempts {
   private final Request request;
   private final long startNanos = System.nanoTime();
   private final Set<Integer> nodesThatHang = new HashSet<>();
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Statement> notes = new LinkedHashSet<>();
 
   /** Those of all start-ups so far. */
   private final List<Violation> violations = new ArrayList<>();
@@ -52,13 +52,15 @@ final class Attempts {
   Attempts(LoadedModel model, Request request) {
     this.model = model;
     this.request = request;
-    this.parameters = request.parameters;
+    this.parameters = request.get(Setting.PARAMETERS);
   }
 
   Exploration run() {
     while (true) {
       try (Engine engine =
-              request.spark == null ? Engine.LOCAL : EngineProvider.find().open(model, request);
+              !request.has(Setting.SPARK)
+                  ? Engine.LOCAL
+                  : EngineProvider.find().open(model, request);
           Storage storage = Storages.open(model, request, hasOutdatedCheckpoint)) {
         Exploration result = attempt(engine, storage);
         if (result != null) {
@@ -71,10 +73,11 @@ final class Attempts {
   /** Returns null if there must be another. */
   private @Nullable Exploration attempt(Engine engine, Storage storage) {
     Control control =
-        new Control(request.maxMemoryBytes, nodesThatHang, new Watch(), storage, engine);
+        new Control(request.get(Setting.MAX_MEMORY), nodesThatHang, new Watch(), storage, engine);
     control.notes.addAll(notes);
     Explorer explorer =
-        new Explorer(request.strategy.build(request), request.settings(), control, startNanos);
+        new Explorer(
+            request.get(Setting.STRATEGY).build(request), request.settings(), control, startNanos);
     try {
       Exploration result = search(explorer, control);
       if (result.coverage().stop().isFinal()) {
@@ -91,21 +94,17 @@ final class Attempts {
     } catch (Refinement e) {
       refine(e);
     } catch (Checkpoints.Outdated e) {
-      Path folder = requireNonNull(request.checkpoint);
+      Path folder = request.get(Setting.CHECKPOINT).orElseThrow();
       hasOutdatedCheckpoint = true;
       notes.add(
-          "the checkpoint of version 1 in "
-              + folder
-              + " is left as it is, and the search starts afresh in "
-              + Storages.beside(folder)
-              + ", because "
-              + e.getMessage());
+          Note.CHECKPOINT_OUTDATED.of(
+              folder, Storages.beside(folder), String.valueOf(e.getMessage())));
     } catch (Checkpoints.Refused e) {
-      if (!request.replacesCheckpoint || hasReplacedCheckpoint) {
+      if (!request.get(Setting.REPLACES_CHECKPOINT) || hasReplacedCheckpoint) {
         throw e;
       }
       hasReplacedCheckpoint = true;
-      notes.add("the search started afresh, because " + e.reason);
+      notes.add(Note.CHECKPOINT_REPLACED.of(e.reason));
       storage.discard();
     }
     if (explorer.hasBegun()) {
@@ -119,7 +118,7 @@ final class Attempts {
     return result.error() == null
         && result.coverage().stop() == Stop.COMPLETE
         && result.unreached().isEmpty()
-        && (request.keepGoing || result.violations().isEmpty());
+        && (request.get(Setting.KEEP_GOING) || result.violations().isEmpty());
   }
 
   /** Only a profile wants more than one violation of a property. */
@@ -127,23 +126,25 @@ final class Attempts {
     Set<String> violated =
         violations.stream().map(Violation::invariant).collect(Collectors.toSet());
     found.stream()
-        .filter(violation -> request.samples > 1 || !violated.contains(violation.invariant()))
+        .filter(
+            violation ->
+                request.get(Setting.SAMPLES) > 1 || !violated.contains(violation.invariant()))
         .forEach(violations::add);
   }
 
   private void refine(Refinement refinement) {
     parameters = refinement.applyTo(parameters);
-    notes.add(String.valueOf(refinement.getMessage()));
+    notes.add(Note.REFINED.of(String.valueOf(refinement.getMessage())));
   }
 
   private Exploration search(Explorer explorer, Control control) {
-    Trace.Origin origin = TraceFiles.origin(model, request.out);
+    Trace.Origin origin = TraceFiles.origin(model, request.get(Setting.OUT));
     try {
       return new Supervisor(
               control,
-              request.maxTime.minusNanos(System.nanoTime() - startNanos),
-              request.maxHandlerTime,
-              request.listener)
+              request.get(Setting.MAX_TIME).minusNanos(System.nanoTime() - startNanos),
+              request.get(Setting.MAX_HANDLER_TIME),
+              request.get(Setting.LISTENER))
           .run(
               () -> {
                 Exploration result = explorer.explore(model.program(), parameters, origin);

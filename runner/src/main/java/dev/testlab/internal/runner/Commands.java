@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Writes command lines that work when pasted into a POSIX shell. */
 public final class Commands {
@@ -47,23 +48,20 @@ public final class Commands {
   /** Has every option that decides which runs the search makes. */
   public static String explore(String model, List<Path> classpath, Request request) {
     List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
-    request.parameters.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
-    if (request.strategy != StrategyKind.EXHAUSTIVE) {
-      words.addAll(List.of("--strategy", request.strategy.word()));
+    request
+        .get(Setting.PARAMETERS)
+        .forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
+    if (request.has(Setting.STRATEGY)) {
+      words.addAll(List.of("--strategy", request.get(Setting.STRATEGY).word()));
     }
     if (request.isSeeded()) {
-      words.add("--seed=" + request.seed);
-      words.addAll(request.swarm ? List.of("--swarm") : List.of());
-      words.addAll(
-          request.maxDepth == Integer.MAX_VALUE
-              ? List.of()
-              : List.of("--max-depth", "" + request.maxDepth));
-      words.addAll(
-          request.maxRuns == Long.MAX_VALUE
-              ? List.of()
-              : List.of("--max-runs", "" + request.maxRuns));
+      words.add("--seed=" + request.get(Setting.SEED));
+      words.addAll(request.get(Setting.SWARM) ? List.of("--swarm") : List.of());
+      Stream.of(Setting.MAX_DEPTH, Setting.MAX_RUNS)
+          .filter(request::has)
+          .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString())));
     }
-    words.addAll(request.keepGoing ? List.of("--keep-going") : List.of());
+    words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of());
     return line(classpath, words);
   }
 

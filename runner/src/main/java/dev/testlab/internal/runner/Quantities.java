@@ -1,7 +1,7 @@
 package dev.testlab.internal.runner;
 
 import dev.testlab.internal.model.InputException;
-import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.model.TimeRules;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class Quantities {
 
   /** Writes a duration as {@link #duration} reads it. */
   public static String show(Duration time) {
-    return StepDescriber.duration(time.toMillis());
+    return TimeRules.show(time.toMillis());
   }
 
   /** Writes a size as {@link #bytes} reads it. */

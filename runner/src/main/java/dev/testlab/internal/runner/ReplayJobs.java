@@ -6,9 +6,8 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Supervisor;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,7 +45,7 @@ final class ReplayJobs {
    */
   <T> T run(Trace trace, Program model, Duration maxTime, BiFunction<Semantics, Control, T> job) {
     Deadline deadline = Deadline.in(maxTime);
-    Map<String, String> given = new HashMap<>(request.parameters);
+    Map<String, String> given = new HashMap<>(request.get(Setting.PARAMETERS));
     Set<Integer> nodesThatHang = new HashSet<>();
     while (true) {
       try {
@@ -73,33 +72,32 @@ final class ReplayJobs {
     Semantics known = tables.remove(key);
     Control control =
         new Control(
-            request.maxMemoryBytes, nodesThatHang, known != null ? known.table.watch : new Watch());
-    return new Supervisor(control, maxTime, request.maxHandlerTime, progress -> {})
+            request.get(Setting.MAX_MEMORY),
+            nodesThatHang,
+            known != null ? known.nodes.watch : new Watch());
+    return new Supervisor(control, maxTime, request.get(Setting.MAX_HANDLER_TIME), progress -> {})
         .run(
             () -> {
               Semantics semantics = known != null ? known : load(key, control.watch);
               semantics.handlers.cancelWhen(control::isOutOfTime);
               T result =
                   ModelError.hidingSecrets(
-                      semantics.table.definition.jvm(), () -> job.apply(semantics, control));
+                      semantics.definition.jvm(), () -> job.apply(semantics, control));
               keep(key, semantics);
               return result;
             });
   }
 
   private static Semantics load(Key key, Watch watch) {
-    return new Semantics(
-        StepTable.prepare(
-            () -> Definition.of(key.model(), key.given(), key.recorded(), key.virtualTime()),
-            watch),
-        () -> false);
+    return Semantics.of(
+        () -> Definition.of(key.model(), key.given(), key.recorded(), key.virtualTime()), watch);
   }
 
   private void keep(Key key, Semantics semantics) {
     if (tables.size() == MAX_TABLES) {
       tables.clear();
     }
-    if (semantics.table.localCount() < MAX_KEPT_LOCALS) {
+    if (semantics.parts.localCount() < MAX_KEPT_LOCALS) {
       tables.put(key, semantics);
     }
   }

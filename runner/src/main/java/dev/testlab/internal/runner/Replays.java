@@ -17,12 +17,14 @@ import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.reports.Explanation;
 import dev.testlab.internal.reports.ReplayReport;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceReader;
 import dev.testlab.internal.trace.Violation;
@@ -55,7 +57,7 @@ public final class Replays {
    */
   public record Minimal(
       Trace trace,
-      String message,
+      Statement reason,
       Set<String> kinds,
       String throwPlace,
       Map<String, Integer> lengths,
@@ -64,12 +66,21 @@ public final class Replays {
 
   private final ReplayJobs jobs;
   private final Request request;
-  private final Map<String, LoadedModel> models = new ConcurrentHashMap<>();
+  private final Map<String, LoadedModel> models;
 
   public Replays(Request request) {
-    request.checkValues();
+    this(request, new ReplayJobs(request), new ConcurrentHashMap<>());
+  }
+
+  private Replays(Request request, ReplayJobs jobs, Map<String, LoadedModel> models) {
     this.request = request;
-    this.jobs = new ReplayJobs(request);
+    this.jobs = jobs;
+    this.models = models;
+  }
+
+  /** Returns these replays, and the models that they have loaded, with another limit of time. */
+  public Replays within(Duration time) {
+    return new Replays(request.with(Setting.MAX_TIME, time), jobs, models);
   }
 
   /** Replays a trace against the model that it names. */
@@ -101,7 +112,8 @@ public final class Replays {
 
   public LoadedModel modelOf(Trace trace, Path file) {
     return models.computeIfAbsent(
-        TraceFiles.modelOf(trace, file), name -> ModelLoader.load(name, request.classpath));
+        TraceFiles.modelOf(trace, file),
+        name -> ModelLoader.load(name, request.get(Setting.CLASSPATH)));
   }
 
   /**
@@ -119,19 +131,18 @@ public final class Replays {
 
   /** An edit can move a failure to another hash order or draw of the code before the first step. */
   private Replay checkEachStartUp(Trace trace, Program model) {
-    Deadline deadline = Deadline.in(request.maxTime);
+    Deadline deadline = Deadline.in(request.get(Setting.MAX_TIME));
     List<String> others = new ArrayList<>();
     Replay recorded =
         jobs.run(
             trace,
             model,
-            request.maxTime,
+            request.get(Setting.MAX_TIME),
             (semantics, control) -> {
               Replay replay = Regression.check(semantics, trace, control);
               if (replay.status() == Replay.Status.FIXED) {
                 others.addAll(
-                    new StartUps(semantics.table, List.of(semantics.table.definition.jvm()))
-                        .others());
+                    new StartUps(semantics, List.of(semantics.definition.jvm())).others());
               }
               return replay;
             });
@@ -157,7 +168,7 @@ public final class Replays {
     return jobs.run(
         found.get(0),
         model,
-        request.maxTime,
+        request.get(Setting.MAX_TIME),
         (semantics, control) ->
             new OtherViolations(semantics, ReducedSearch.auto(), request.settings(), control, most)
                 .search(found));
@@ -173,7 +184,7 @@ public final class Replays {
           jobs.run(
               trace,
               model,
-              Request.FOR_EVER,
+              Setting.FOR_EVER,
               (semantics, control) -> new Replayer(semantics, trace).replayPassing()),
           true);
     } catch (ModelError e) {
@@ -190,7 +201,7 @@ public final class Replays {
     return jobs.run(
         trace,
         model,
-        Request.FOR_EVER,
+        Setting.FOR_EVER,
         (semantics, control) -> new Replayer(semantics, trace).replay());
   }
 
@@ -211,7 +222,7 @@ public final class Replays {
           if (replay.status() != Replay.Status.REPRODUCED) {
             throw ModelError.nondeterminism(
                 "it did not replay: "
-                    + Objects.requireNonNullElse(replay.divergence(), replay.message()));
+                    + Wording.of(Objects.requireNonNullElse(replay.divergence(), replay.reason())));
           }
           Counterexample run = replayer.counterexample();
           Shrinker.Shrunk shrunk = Shrinker.shrink(run, semantics, maxAttempts);
@@ -220,8 +231,8 @@ public final class Replays {
               new TraceBuilder(semantics).hiding(replayer).build(shrunk.run(), trace.origin());
           return new Minimal(
               requireNonNull(violation.trace()),
-              violation.message(),
-              new StepKinds(semantics.table).of(shrunk.run()),
+              violation.reason(),
+              new StepKinds(semantics).of(shrunk.run()),
               ThrowPlaces.of(shrunk.run(), semantics),
               shrunk.lengths(),
               shrunk.attempts(),
@@ -245,25 +256,26 @@ public final class Replays {
     Replayer replayer = new Replayer(semantics, trace);
     Replay replay = replayer.replay();
     Why why = WhySearch.find(semantics, replayer, replay);
-    StepTable table = semantics.table;
     Map<String, Explanation.Handler> handlers = new HashMap<>();
-    for (NodeSpec<?> node : table.definition.nodes()) {
-      if (!table.definition.world().isHidden(node.index())) {
-        SourceLines.of(table.classOf(node.index()))
+    for (NodeSpec<?> node : semantics.definition.nodes()) {
+      if (!semantics.definition.world().isHidden(node.index())) {
+        SourceLines.of(semantics.nodes.classOf(node.index()))
             .ifPresent(handler -> handlers.put(node.name(), handler));
       }
     }
-    int property = table.definition.indexOfProperty(trace.invariant());
+    int property = semantics.definition.indexOfProperty(trace.invariant());
     Set<String> watched =
         property < 0
             ? Set.of()
-            : IntStream.of(table.nodesReadBy(property))
-                .mapToObj(table::nameOf)
+            : IntStream.of(semantics.properties.nodesReadBy(property))
+                .mapToObj(semantics.definition::nameOf)
                 .collect(Collectors.toSet());
-    return new Explanation(replay, why, handlers, watched, table.definition.network().keepsAll());
+    return new Explanation(
+        replay, why, handlers, watched, semantics.definition.network().keepsAll());
   }
 
   private static ReplayReport stale(Trace trace, String message) {
-    return new ReplayReport(new Replay(Replay.Status.STALE, message, null, trace.withoutSteps()));
+    return new ReplayReport(
+        new Replay(Replay.Status.STALE, Reason.CANNOT_RUN.of(message), null, trace.withoutSteps()));
   }
 }

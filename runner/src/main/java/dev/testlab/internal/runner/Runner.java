@@ -4,9 +4,12 @@ import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.reports.Finding;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.result.Exploration;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.table.Cancelled;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.io.IOException;
@@ -29,7 +32,6 @@ public final class Runner {
   private final Request request;
 
   public Runner(Request request) {
-    request.checkValues();
     request.checkCombination();
     this.request = request;
   }
@@ -42,8 +44,10 @@ public final class Runner {
     Exploration exploration = search(model);
     Deadline deadline =
         Deadline.in(
-            Collections.max(List.of(MIN_TIME_LEFT, request.maxTime.minus(exploration.elapsed()))));
-    List<String> notes = new ArrayList<>(exploration.notes());
+            Collections.max(
+                List.of(
+                    MIN_TIME_LEFT, request.get(Setting.MAX_TIME).minus(exploration.elapsed()))));
+    List<Statement> notes = new ArrayList<>(exploration.notes());
     List<Finding> findings = new ArrayList<>();
     for (Violation found : exploration.violations()) {
       findings.add(file(found, found.steps(), model, notes));
@@ -53,7 +57,7 @@ public final class Runner {
     findings.sort(
         Comparator.comparingInt(
             finding -> finding.violation().trace() == null ? Integer.MAX_VALUE : finding.steps()));
-    return new ExplorationReport(model.name(), exploration, findings, notes);
+    return new ExplorationReport(model.name(), exploration, findings, Wording.of(notes));
   }
 
   /** Only searches. */
@@ -62,7 +66,7 @@ public final class Runner {
   }
 
   private Finding shrunk(
-      Finding finding, LoadedModel model, Deadline deadline, List<String> notes) {
+      Finding finding, LoadedModel model, Deadline deadline, List<Statement> notes) {
     Violation found = finding.violation();
     if (found.seed().isEmpty() || found.trace() == null) {
       return finding;
@@ -76,25 +80,22 @@ public final class Runner {
                   Deadline.shorter(Replays.SHRINK_TIME, deadline.left()),
                   Replays.SHRINK_ATTEMPTS);
       if (minimal.end() != Shrinker.End.MINIMAL) {
-        notes.add(
-            "shrinking ran out of its budget, so the trace of "
-                + found.invariant()
-                + " may have steps to spare");
+        notes.add(Note.NOT_MINIMAL.of(found.invariant()));
       }
       return replace(
           finding,
-          new Violation(found.invariant(), minimal.message(), minimal.trace(), found.seed()),
+          new Violation(found.invariant(), minimal.reason(), minimal.trace(), found.seed()),
           model,
           notes);
     } catch (ModelError | Cancelled | OutOfMemoryError e) {
-      notes.add("the trace of " + found.invariant() + " could not be shrunk: " + e.getMessage());
+      notes.add(Note.NOT_SHRUNK.of(found.invariant(), String.valueOf(e.getMessage())));
       return finding;
     }
   }
 
   /** The file of the longer trace goes only once that of the shorter is there. */
   private Finding replace(
-      Finding longer, Violation shorter, LoadedModel model, List<String> notes) {
+      Finding longer, Violation shorter, LoadedModel model, List<Statement> notes) {
     Finding filed =
         file(
             shorter, longer.steps(), model, longer.traceFile() == null ? new ArrayList<>() : notes);
@@ -122,18 +123,17 @@ public final class Runner {
                 .why());
   }
 
-  private Finding file(Violation violation, int stepsFound, LoadedModel model, List<String> notes) {
+  private Finding file(
+      Violation violation, int stepsFound, LoadedModel model, List<Statement> notes) {
     Trace trace = violation.trace();
     Path file = null;
     try {
-      file = trace == null ? null : Uninterrupted.call(() -> TraceFiles.write(trace, request.out));
+      file =
+          trace == null
+              ? null
+              : Uninterrupted.call(() -> TraceFiles.write(trace, request.get(Setting.OUT)));
     } catch (IOException e) {
-      notes.add(
-          "the trace could not be written to "
-              + request.out
-              + ": "
-              + FileErrors.reason(e)
-              + "; choose another folder with --out");
+      notes.add(Note.NOT_WRITTEN.of(request.get(Setting.OUT), FileErrors.reason(e)));
     }
     return new Finding(
         violation,

@@ -19,24 +19,24 @@ final class Storages {
   }
 
   static Storage open(LoadedModel model, Request request, boolean isOutdated) {
-    Path root = request.checkpoint;
+    Path root = request.get(Setting.CHECKPOINT).orElse(null);
     if (root == null) {
-      return Storage.temporary(request.out, request.maxMemoryBytes);
+      return Storage.temporary(request.get(Setting.OUT), request.get(Setting.MAX_MEMORY));
     }
     // Budgets of time, states and memory, and the threads, may differ from one run to the next.
     Map<String, String> identity = new LinkedHashMap<>();
     identity.put("the model", model.program().type().getName());
-    identity.put(Storage.CODE, CodeDigest.of(model, List.of(root, request.out)));
-    identity.put("--reduction", request.reductions.words());
-    identity.put("--fingerprint-bits", String.valueOf(request.fingerprintBits));
-    identity.put("--keep-going", request.keepGoing ? "on" : "off");
+    identity.put(Storage.CODE, CodeDigest.of(model, List.of(root, request.get(Setting.OUT))));
+    identity.put("--reduction", request.get(Setting.REDUCTIONS).words());
+    identity.put("--fingerprint-bits", String.valueOf(request.get(Setting.FINGERPRINT_BITS)));
+    identity.put("--keep-going", request.get(Setting.KEEP_GOING) ? "on" : "off");
     identity.put(
         "--max-depth",
-        request.maxDepth == Integer.MAX_VALUE ? "unset" : String.valueOf(request.maxDepth));
+        request.has(Setting.MAX_DEPTH) ? request.get(Setting.MAX_DEPTH).toString() : "unset");
     return Storage.lasting(
         isOutdated ? beside(root) : root,
-        request.maxMemoryBytes,
+        request.get(Setting.MAX_MEMORY),
         identity,
-        request.checkpointEvery);
+        request.get(Setting.CHECKPOINT_EVERY));
   }
 }

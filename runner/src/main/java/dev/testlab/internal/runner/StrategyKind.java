@@ -1,5 +1,7 @@
 package dev.testlab.internal.runner;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.testlab.internal.learned.Audit;
 import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.InputException;
@@ -16,13 +18,18 @@ import java.util.stream.Stream;
 /** The strategies that a user can name: how each is built, and which options it supports. */
 public enum StrategyKind {
   EXHAUSTIVE(
-      request -> request.reductions.search(),
+      "every state, the default",
+      request -> request.get(Setting.REDUCTIONS).search(),
       Feature.REDUCTIONS,
       Feature.CHECKPOINTS,
       Feature.SPARK),
-  STATELESS(request -> StatelessSearch.STRATEGY),
-  RANDOM(request -> sampling(request, false), Feature.SEEDS, Feature.SPARK),
-  PCT(request -> sampling(request, true), Feature.SEEDS, Feature.SPARK);
+  STATELESS("optimal DPOR, which keeps no states", request -> StatelessSearch.STRATEGY),
+  RANDOM(
+      "seeded runs of a model too large to exhaust",
+      request -> sampling(request, false),
+      Feature.SEEDS,
+      Feature.SPARK),
+  PCT("likewise, by priorities", request -> sampling(request, true), Feature.SEEDS, Feature.SPARK);
 
   /** What only some strategies have. */
   public enum Feature {
@@ -39,13 +46,26 @@ public enum StrategyKind {
   @SuppressWarnings("ImmutableEnumChecker") // It is an immutable set.
   private final Set<Feature> features;
 
-  StrategyKind(Function<Request, Strategy> factory, Feature... features) {
+  private final String summary;
+
+  StrategyKind(String summary, Function<Request, Strategy> factory, Feature... features) {
+    this.summary = summary;
     this.factory = factory;
     this.features = Set.of(features);
   }
 
   private static Strategy sampling(Request request, boolean byPriority) {
-    return new Sampling(byPriority, request.swarm, request.seed, request.samples);
+    return new Sampling(
+        byPriority,
+        request.get(Setting.SWARM),
+        request.get(Setting.SEED),
+        request.get(Setting.SAMPLES));
+  }
+
+  public static String help() {
+    return Stream.of(values())
+        .map(kind -> kind.word() + " (" + kind.summary + ")")
+        .collect(joining(", ", "", "."));
   }
 
   public static List<String> words() {
@@ -76,6 +96,6 @@ public enum StrategyKind {
     Strategy strategy = factory.apply(request);
     return isSeeded()
         ? strategy
-        : new LivenessSearch(request.audit ? new Audit(strategy) : strategy);
+        : LivenessSearch.before(request.get(Setting.AUDIT) ? Audit.of(strategy) : strategy);
   }
 }

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.load.RewritingLoader;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Route;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Route;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -46,10 +46,10 @@ final class ThrowPlaces {
     if (last.thrown == null) {
       return "";
     }
-    Route route = semantics.steps.throwSites(last).getOrDefault(run.throwSite(), last.route());
+    Route route = semantics.steps.throwSites(last).getOrDefault(run.throwSite(), last.route);
     Throwable thrown =
         requireNonNull(semantics.handlers.run(last.from, last.event, route.chooser()).thrown());
-    ThrowPlaces places = new ThrowPlaces(requireNonNull(semantics.table.definition.jvm().loader()));
+    ThrowPlaces places = new ThrowPlaces(requireNonNull(semantics.definition.jvm().loader()));
     return Throwables.chainOf(thrown).stream().map(places::of).collect(joining("\n"));
   }
 

@@ -13,6 +13,7 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.reports.Wording;
 import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.result.Exploration.Verdict;
 import dev.testlab.internal.result.Usage;
@@ -22,10 +23,10 @@ import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.store.Checkpoints;
 import dev.testlab.internal.store.Folder;
+import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Violation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,10 +37,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -73,13 +75,12 @@ class CheckpointTest {
     return folder.resolve("saved");
   }
 
-  private Exploration search(Consumer<Request> change) {
-    Request request = new Request();
-    request.out = folder.resolve("out");
-    request.checkpoint = saved();
-    request.reductions = Reductions.parse("none");
-    request.threads = 1;
-    change.accept(request);
+  private Exploration search(UnaryOperator<Request> change) {
+    Request request = Request.DEFAULT.with(Setting.OUT, folder.resolve("out"));
+    request = request.with(Setting.CHECKPOINT, Optional.ofNullable(saved()));
+    request = request.with(Setting.REDUCTIONS, Reductions.parse("none"));
+    request = request.with(Setting.THREADS, 1);
+    request = change.apply(request);
     return new Runner(request)
         .search(
             new LoadedModel(
@@ -90,11 +91,11 @@ class CheckpointTest {
   }
 
   private Exploration finish() {
-    return search(request -> {});
+    return search(request -> request);
   }
 
   private Exploration stopAt(long states) {
-    Exploration exploration = search(request -> request.maxStates = states);
+    Exploration exploration = search(request -> request.with(Setting.MAX_STATES, states));
     assertThat(exploration.coverage().stop()).isEqualTo(Stop.STATES);
     return exploration;
   }
@@ -103,12 +104,12 @@ class CheckpointTest {
     assertThat(exploration.verdict()).isEqualTo(Verdict.VERIFIED);
     assertThat(exploration.coverage().states()).isEqualTo(STATES);
     for (String note : notes) {
-      assertThat(exploration.notes()).anyMatch(some -> some.contains(note), note);
+      assertThat(Wording.of(exploration.notes())).anyMatch(some -> some.contains(note), note);
     }
   }
 
   /** A refusal must leave the checkpoint for the command that it belongs to. */
-  private void assertRefused(Consumer<Request> change, String... parts) throws IOException {
+  private void assertRefused(UnaryOperator<Request> change, String... parts) throws IOException {
     Set<String> before = read(saved()).keySet();
     assertThatThrownBy(() -> search(change))
         .isInstanceOf(Checkpoints.Refused.class)
@@ -139,15 +140,19 @@ class CheckpointTest {
   @Test
   void aLargerBudgetCarriesOnAndTheEndLeavesOnlyWhatIsNotTestlabs() throws IOException {
     Files.writeString(Files.createDirectories(saved()).resolve("testlab-notes.txt"), "mine");
-    assertThat(stopAt(1_000).notes())
+    assertThat(Wording.of(stopAt(1_000).notes()))
         .contains(
             "a run with a larger budget of states resumes from the checkpoint of 1,000 states in "
                 + saved());
-    assertThat(stopAt(2_000).notes()).contains("resumed from a checkpoint of 1,000 states");
-    Exploration resumed = search(request -> request.threads = 3);
+    assertThat(Wording.of(stopAt(2_000).notes()))
+        .contains("resumed from a checkpoint of 1,000 states");
+    Exploration resumed = search(request -> request.with(Setting.THREADS, 3));
     assertVerified(resumed, "resumed from a checkpoint of 2,000 states");
     assertThat(resumed.coverage().transitions())
-        .isEqualTo(search(request -> request.checkpoint = null).coverage().transitions());
+        .isEqualTo(
+            search(request -> request.with(Setting.CHECKPOINT, Optional.empty()))
+                .coverage()
+                .transitions());
     assertThat(read(saved())).containsOnlyKeys("testlab-notes.txt");
   }
 
@@ -161,14 +166,14 @@ class CheckpointTest {
   @ParameterizedTest
   @ValueSource(strings = {"none", "auto"})
   void aCounterexampleRunsThroughTheStatesOfEarlierRuns(String reduction) throws IOException {
-    Consumer<Request> violated =
-        request -> {
-          request.reductions = Reductions.parse(reduction);
-          request.parameters = Map.of("limit", "9");
-        };
-    search(violated.andThen(request -> request.maxStates = 100));
+    UnaryOperator<Request> violated =
+        request ->
+            request
+                .with(Setting.REDUCTIONS, Reductions.parse(reduction))
+                .with(Setting.PARAMETERS, Map.of("limit", "9"));
+    search(request -> violated.apply(request).with(Setting.MAX_STATES, 100L));
     Exploration resumed = search(violated);
-    assertThat(resumed.notes()).contains("resumed from a checkpoint of 100 states");
+    assertThat(Wording.of(resumed.notes())).contains("resumed from a checkpoint of 100 states");
     assertThat(resumed.violations()).extracting(Violation::steps).containsExactly(18);
     assertThat(read(saved())).isEmpty();
   }
@@ -176,23 +181,28 @@ class CheckpointTest {
   @Test
   void anotherSearchIsRefusedWithTheReason() throws IOException {
     stopAt(1_000);
-    assertRefused(request -> request.parameters = Map.of("limit", "9"), "limit=100", "limit=9");
     assertRefused(
-        request -> request.reductions = Reductions.parse("auto"), "--reduction none", "has auto");
-    assertRefused(request -> request.fingerprintBits = 128, "--fingerprint-bits 64", "has 128");
-    assertRefused(request -> request.keepGoing = true, "--keep-going off", "has on");
-    assertRefused(request -> request.maxDepth = 5, "--max-depth unset", "has 5");
+        request -> request.with(Setting.PARAMETERS, Map.of("limit", "9")), "limit=100", "limit=9");
+    assertRefused(
+        request -> request.with(Setting.REDUCTIONS, Reductions.parse("auto")),
+        "--reduction none",
+        "has auto");
+    assertRefused(
+        request -> request.with(Setting.FINGERPRINT_BITS, 128), "--fingerprint-bits 64", "has 128");
+    assertRefused(request -> request.with(Setting.KEEP_GOING, true), "--keep-going off", "has on");
+    assertRefused(request -> request.with(Setting.MAX_DEPTH, 5), "--max-depth unset", "has 5");
 
     Path changed = Files.writeString(library.resolve("Helper.class"), "other code");
-    assertRefused(request -> {}, "code with the digest", "delete that folder");
+    assertRefused(request -> request, "code with the digest", "delete that folder");
     Files.delete(changed);
 
     model = new Ticker();
-    assertRefused(request -> {}, "the model " + Gather.class.getName());
+    assertRefused(request -> request, "the model " + Gather.class.getName());
     model = new Gather();
 
     assertVerified(
-        search(request -> request.parameters = Map.of("limit", "100")), "resumed from a");
+        search(request -> request.with(Setting.PARAMETERS, Map.of("limit", "100"))),
+        "resumed from a");
   }
 
   @Test
@@ -203,7 +213,7 @@ class CheckpointTest {
     library = library.resolve("app.jar");
     stopAt(1_000);
     writeJar(lib.resolve("helper.jar"), "../app.jar", 2);
-    assertRefused(request -> {}, "code with the digest");
+    assertRefused(request -> request, "code with the digest");
     writeJar(lib.resolve("helper.jar"), "../app.jar", 1);
     assertVerified(finish(), "resumed from a");
   }
@@ -224,7 +234,7 @@ class CheckpointTest {
     model = ticker;
     stopAt(10);
     ticker.first = 1;
-    assertRefused(request -> {}, "no longer starts as it did");
+    assertRefused(request -> request, "no longer starts as it did");
   }
 
   @Test
@@ -233,16 +243,16 @@ class CheckpointTest {
     Tide.level = 0;
     stopAt(10);
     Tide.level = 1;
-    assertRefused(request -> {}, "a step no longer goes as it did");
+    assertRefused(request -> request, "a step no longer goes as it did");
   }
 
   /** Each run of the search stands for a new process, where the static starts afresh. */
   @ParameterizedTest
   @ValueSource(ints = {10, Tide.TURN + 10})
-  void aStaticThatChangesLateIsCaughtWhereverTheSearchIsCut(int states) {
+  void aStaticThatChangesLateIsCaughtWhereverTheSearchIsCut(long states) {
     model = new Tide();
     Tide.level = 0;
-    Exploration exploration = search(request -> request.maxStates = states);
+    Exploration exploration = search(request -> request.with(Setting.MAX_STATES, states));
     if (states < Tide.TURN) {
       Tide.level = 0;
       exploration = finish();
@@ -255,7 +265,7 @@ class CheckpointTest {
   void aFileThatCannotBeReadCostsNoCheckpoint() throws IOException {
     stopAt(1_000);
     Path unreadable = Files.createDirectory(saved().resolve("testlab-999.checkpoint"));
-    assertThatThrownBy(() -> search(request -> request.replacesCheckpoint = true))
+    assertThatThrownBy(() -> search(request -> request.with(Setting.REPLACES_CHECKPOINT, true)))
         .isInstanceOf(Folder.Unusable.class);
     Files.delete(unreadable);
     assertVerified(finish(), "resumed from a checkpoint of 1,000 states");
@@ -274,7 +284,7 @@ class CheckpointTest {
         Files.write(saved().resolve(file.getKey()), bytes);
       }
     }
-    assertRefused(request -> {}, "format version 3", "upgrade Testlab");
+    assertRefused(request -> request, "format version 3", "upgrade Testlab");
   }
 
   @Test
@@ -324,7 +334,7 @@ class CheckpointTest {
         assertVerified(finish(), "of 1,000 states", isUnseen ? "resumed" : "damaged (" + name);
       } else if (name.endsWith(".log")) {
         // The log of parents only grows, so both have its start.
-        assertRefused(request -> {}, "no checkpoint there is whole", name);
+        assertRefused(request -> request, "no checkpoint there is whole", name);
       } else {
         assertVerified(finish(), "of 2,000 states");
       }
@@ -334,10 +344,10 @@ class CheckpointTest {
   @Test
   void onlyTheLastTwoCheckpointsAreKept() throws IOException {
     search(
-        request -> {
-          request.checkpointEvery = Duration.ofNanos(1);
-          request.maxStates = 500;
-        });
+        request ->
+            request
+                .with(Setting.CHECKPOINT_EVERY, Duration.ofNanos(1))
+                .with(Setting.MAX_STATES, 500L));
     assertThat(read(saved()).keySet())
         .filteredOn(name -> !name.endsWith(".log") && !name.endsWith(".queue"))
         .hasSizeBetween(5, 6)
@@ -369,7 +379,7 @@ class CheckpointTest {
     ticker.holdsLambdas = true;
     model = ticker;
     stopAt(10);
-    assertThat(stopAt(20).notes()).anyMatch(note -> note.contains("resumed"));
+    assertThat(Wording.of(stopAt(20).notes())).anyMatch(note -> note.contains("resumed"));
   }
 
   @Test
@@ -377,7 +387,7 @@ class CheckpointTest {
     Ticker ticker = new Ticker();
     ticker.hasLiveness = true;
     model = ticker;
-    assertThat(stopAt(10).notes())
+    assertThat(Wording.of(stopAt(10).notes()))
         .anyMatch(note -> note.startsWith("no checkpoint was saved: liveness"));
     assertThat(read(saved())).isEmpty();
   }
@@ -405,7 +415,7 @@ class CheckpointTest {
             null,
             List.of(),
             Duration.ZERO)
-        .notes();
+        .notes().stream().map(Wording::of).toList();
   }
 
   /**
@@ -420,7 +430,8 @@ class CheckpointTest {
     Map<String, String> identity = Map.of("the model", "Gather");
     try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, identity, Duration.ofDays(1))) {
       Coverage resumed = searchReduced(storage);
-      assertThat(storage.notes(Stop.TIME)).anyMatch(note -> note.contains("of 2,054 states"));
+      assertThat(Wording.of(storage.notes(Stop.TIME)))
+          .anyMatch(note -> note.contains("of 2,054 states"));
       assertThat(resumed)
           .returns(Stop.COMPLETE, Coverage::stop)
           .returns(4_108L, Coverage::states)
@@ -449,7 +460,8 @@ class CheckpointTest {
         };
     try (Storage storage = Storage.lasting(saved(), Long.MAX_VALUE, Map.of(), Duration.ofDays(1))) {
       Coverage resumed = searchReduced(storage, alike, Map.of());
-      assertThat(storage.notes(Stop.TIME)).anyMatch(note -> note.contains("of 1,500 states"));
+      assertThat(Wording.of(storage.notes(Stop.TIME)))
+          .anyMatch(note -> note.contains("of 1,500 states"));
       assertThat(resumed.means().reductions()).contains("symmetry");
       assertThat(
               List.of(
@@ -483,12 +495,12 @@ class CheckpointTest {
   private static Coverage searchReduced(
       Storage storage, Model model, Map<String, String> parameters) {
     Control control = new Control(Long.MAX_VALUE, Set.of(), new Watch(), storage, Engine.LOCAL);
-    StepTable table =
-        new StepTable(Definition.of(model, parameters, Map.of(), false), control.watch);
-    storage.open(table, control);
+    Semantics semantics =
+        Semantics.of(() -> Definition.of(model, parameters, Map.of(), false), control.watch);
+    storage.open(semantics, control);
     return ReducedSearch.auto()
         .search(
-            table,
+            semantics,
             new Settings(1, false, false, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE),
             control);
   }

@@ -4,11 +4,10 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.jvm.Samples;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.InitialStates;
-import dev.testlab.internal.semantics.LiveRun;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.space.LiveRun;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -60,7 +59,7 @@ public final class LiveCheck {
    * again.
    */
   public static void confirm(Semantics semantics, List<Move> starts, List<Move> steps) {
-    if (semantics.table.definition.program() != null) {
+    if (semantics.definition.program() != null) {
       LiveCheck check = new LiveCheck(semantics, semantics.liveRun());
       try {
         check.confirm(new PlannedRun(starts, steps));
@@ -77,7 +76,7 @@ public final class LiveCheck {
   public static Share cover(Semantics semantics, long states) {
     Share share = cover(semantics, semantics.liveRun(), MIN_STEPS + states / STATES_PER_STEP);
     if (semantics.liveRun().jvm().startUpClockLine() != null
-        && semantics.table.definition.world().time == null) {
+        && semantics.definition.world().time == null) {
       for (Instant time : Samples.otherTimes()) {
         cover(semantics, new LiveRun(semantics, time), STEPS_PER_START_TIME);
       }
@@ -100,7 +99,7 @@ public final class LiveCheck {
     for (int tries = 0; failed >= 0; tries++) {
       if (++attempts[failed] == live.pathCount(moves.get(failed)) || tries == MAX_ATTEMPTS) {
         throw ModelError.nondeterminism(
-            new StepDescriber(semantics.table).step(moves.get(failed).event)
+            semantics.describer().step(moves.get(failed).event)
                 + ": on live objects it never goes as in the search's counterexample. It may depend"
                 + " on whether two sets are one object; sort their elements before going through"
                 + " them");
@@ -147,7 +146,7 @@ public final class LiveCheck {
         live.work() - before < budget && (schedule = planner.next()) != null; ) {
       follow(schedule, new int[schedule.all().size()]);
     }
-    if (hasChangedShared || semantics.table.definition.jvm().shared.isChanging()) {
+    if (hasChangedShared || semantics.definition.jvm().shared.isChanging()) {
       interleave(live.work() + (budget < MIN_STEPS ? budget : INTERLEAVED_STEPS));
     }
     Set<Move> known = planner.knownSteps();
@@ -199,7 +198,7 @@ public final class LiveCheck {
         goesOn = move != null && take(move, 0);
         if (move != null) {
           changes = sharedAfterStep(changes);
-          run = run.then(move, semantics.successor(run.state, move));
+          run = semantics.then(run, move);
         }
       }
     }

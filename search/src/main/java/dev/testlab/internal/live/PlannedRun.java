@@ -1,6 +1,6 @@
 package dev.testlab.internal.live;
 
-import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 

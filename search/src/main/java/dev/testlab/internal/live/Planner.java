@@ -1,9 +1,9 @@
 package dev.testlab.internal.live;
 
 import dev.testlab.internal.search.InitialStates;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -136,7 +136,7 @@ final class Planner {
       }
       List<Move> options = fresh.isEmpty() ? moves : fresh;
       Move move = options.get(random.nextInt(options.size()));
-      run = run.then(move, semantics.successor(run.state, move));
+      run = semantics.then(run, move);
       useful = planned.add(move) ? run : useful;
     }
     if (useful == null) {
@@ -154,9 +154,9 @@ final class Planner {
   /** Counts the steps besides {@code steps} that the search found some state to take. */
   long countOtherSteps(Set<Move> steps) {
     long count = 0;
-    int stride = 1 + semantics.table.localCount() / MAX_COUNTED_LOCALS;
-    for (int id = 0; !hasSeenAll && id < semantics.table.localCount(); id += stride) {
-      for (Move first : semantics.table.local(id).knownSteps()) {
+    int stride = 1 + semantics.parts.localCount() / MAX_COUNTED_LOCALS;
+    for (int id = 0; !hasSeenAll && id < semantics.parts.localCount(); id += stride) {
+      for (Move first : semantics.parts.local(id).knownSteps()) {
         count += first.isTallied ? stride : 0;
       }
     }

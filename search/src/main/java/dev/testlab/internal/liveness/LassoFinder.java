@@ -4,20 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Truth;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiPredicate;
+import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
+import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 
 /**
  * Looks in a graph for a violation of one liveness property: a shortest way to a state where the
@@ -41,7 +39,7 @@ public final class LassoFinder {
   private LassoFinder(StateGraph graph, int property) {
     this.graph = graph;
     this.property = property;
-    this.spec = graph.semantics.table.definition.properties().get(property);
+    this.spec = graph.semantics.definition.properties().get(property);
     this.parent = new int[2 * graph.size()];
     this.parentEdge = parent.clone();
     this.queue = parent.clone();
@@ -108,7 +106,7 @@ public final class LassoFinder {
    */
   private List<Move> fairCycle(int start, Components components) {
     List<Move> cycle = new ArrayList<>();
-    Set<Integer> starved = components.pending(start);
+    IntHashSet starved = graph.pending(start);
     int at = start;
     while (!starved.isEmpty() || at != start) {
       List<int[]> way =
@@ -118,13 +116,13 @@ public final class LassoFinder {
               (state, edge) ->
                   starved.isEmpty()
                       ? graph.target(state, edge) == start
-                      : !Collections.disjoint(starved, graph.served(state, edge))
-                          || !components.pending(graph.target(state, edge)).containsAll(starved));
+                      : graph.served(state, edge).anySatisfy(starved::contains)
+                          || !graph.pending(graph.target(state, edge)).containsAll(starved));
       for (int[] step : way) {
         cycle.add(graph.moves(step[0]).get(step[1]));
         at = graph.target(step[0], step[1]);
         starved.removeAll(graph.served(step[0], step[1]));
-        starved.retainAll(components.pending(at));
+        starved.retainAll(graph.pending(at));
       }
     }
     return cycle;
@@ -136,7 +134,7 @@ public final class LassoFinder {
    */
   private List<int[]> shortestWay(
       int from, Components components, BiPredicate<Integer, Integer> wanted) {
-    Map<Integer, int[]> arrivals = new HashMap<>();
+    IntObjectHashMap<int[]> arrivals = new IntObjectHashMap<>();
     Deque<Integer> frontier = new ArrayDeque<>(List.of(from));
     while (true) {
       int state = frontier.remove();
@@ -152,7 +150,8 @@ public final class LassoFinder {
           }
           return List.copyOf(way);
         }
-        if (target != from && arrivals.putIfAbsent(target, new int[] {state, edge}) == null) {
+        if (target != from && !arrivals.containsKey(target)) {
+          arrivals.put(target, new int[] {state, edge});
           frontier.add(target);
         }
       }

@@ -1,16 +1,17 @@
 package dev.testlab.internal.liveness;
 
 import dev.testlab.internal.hashing.VectorMap;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
+import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 
 /**
  * Whole states of the unreduced system, with the edges among them. It may be only a part of the
@@ -34,7 +35,7 @@ public final class StateGraph {
   private final List<int[]> edges = new ArrayList<>();
 
   /** By state and edge, for the few edges that have any. */
-  private final Map<List<Integer>, List<Event>> renewed = new HashMap<>();
+  private final LongObjectHashMap<List<Event>> renewed = new LongObjectHashMap<>();
 
   private final VectorMap numbers = new VectorMap();
   private boolean isPartial;
@@ -80,13 +81,13 @@ public final class StateGraph {
     int[] pairs = new int[2 * moves.size()];
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
-      boolean isLeftOut = move.thrown != null || semantics.table.avoids(move);
+      boolean isLeftOut = move.thrown != null || semantics.avoids(move);
       pairs[2 * i] =
           isLeftOut ? OUTSIDE : numberOf(semantics.successor(state(number), move), maxStates);
       pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
       List<Event> timers = semantics.renewals.of(move);
       if (!timers.isEmpty()) {
-        renewed.put(List.of(number, i), timers);
+        renewed.put(keyOf(number, i), timers);
       }
       isPartial |= pairs[2 * i] == OUTSIDE && !isLeftOut;
     }
@@ -109,11 +110,35 @@ public final class StateGraph {
     return edges.get(number)[2 * edge];
   }
 
+  /** Returns the states among {@code within} that a state's edges lead to. */
+  int[] targets(int number, BitSet within) {
+    IntArrayList targets = new IntArrayList(degree(number));
+    for (int edge = 0; edge < degree(number); edge++) {
+      if (target(number, edge) != OUTSIDE && within.get(target(number, edge))) {
+        targets.add(target(number, edge));
+      }
+    }
+    return targets.toArray();
+  }
+
   /** Returns the events that an edge is fair to: its own, and each timer that it sets anew. */
-  Set<Integer> served(int number, int edge) {
-    Set<Integer> events = new HashSet<>(List.of(event(number, edge)));
-    renewed.getOrDefault(List.of(number, edge), List.of()).forEach(timer -> events.add(timer.id()));
+  IntHashSet served(int number, int edge) {
+    IntHashSet events = IntHashSet.newSetWith(event(number, edge));
+    renewed.getIfAbsent(keyOf(number, edge), List::of).forEach(timer -> events.add(timer.id()));
     return events;
+  }
+
+  /** Returns the events of a state that fairness asks for. */
+  IntHashSet pending(int number) {
+    IntHashSet events = new IntHashSet();
+    for (int edge = 0; edge < degree(number); edge++) {
+      events.add(event(number, edge));
+    }
+    return events.without(FAULT);
+  }
+
+  private static long keyOf(int number, int edge) {
+    return (long) number << Integer.SIZE | edge;
   }
 
   int event(int number, int edge) {

@@ -1,9 +1,9 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Move;
 import java.util.List;
 
 /** The model's own graph, less the moves that its table avoids. Their events stay pending. */
@@ -20,7 +20,7 @@ record AvoidingSpace(Semantics semantics) implements StateSpace {
     int to = out.size;
     out.size = from;
     for (int i = from; i < to; i++) {
-      if (!semantics.table.avoids(out.moves[i])) {
+      if (!semantics.avoids(out.moves[i])) {
         out.add(out.moves[i], out.fingerprints[i], at);
       }
     }

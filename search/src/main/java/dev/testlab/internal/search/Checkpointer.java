@@ -5,15 +5,14 @@ import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.LateRecheck;
-import dev.testlab.internal.semantics.OldSteps;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.LateRecheck;
+import dev.testlab.internal.space.OldSteps;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.store.Checkpoints;
 import dev.testlab.internal.store.Folder;
+import dev.testlab.internal.table.Cancelled;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.FileInputStream;
@@ -23,7 +22,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -47,7 +45,10 @@ final class Checkpointer {
   private final Map<String, String> identity;
   private final Duration period;
   private volatile long savedAtNanos = System.nanoTime();
-  private volatile @Nullable String obstacle;
+
+  /** Liveness is checked in memory, on the whole graph of states. */
+  private volatile boolean hasLiveness;
+
   private volatile long savedStates = -1;
 
   Checkpointer(Folder folder, Map<String, String> identity, Duration period) {
@@ -57,40 +58,39 @@ final class Checkpointer {
     this.period = period;
   }
 
-  void open(StepTable table, Control control) {
-    Map<String, String> parameters = new TreeMap<>(table.definition.parameters());
+  void open(Semantics semantics, Control control) {
+    Map<String, String> parameters = new TreeMap<>(semantics.definition.parameters());
     Map<String, String> variant = Variant.takeFrom(parameters).parameters();
     identity.put("the parameters", parameters.toString());
     Variant.NAMES.forEach(name -> identity.put(name, variant.getOrDefault(name, UNSET)));
     try {
       Checkpoints.Saved saved =
           checkpoints.open(
-              (version, other) -> identityFor(version, other, table), control.notes::add);
+              (version, other) -> identityFor(version, other, semantics),
+              damage -> control.notes.add(Note.CHECKPOINT_DAMAGED.of(damage)));
       if (saved != null) {
 
-        Semantics semantics = new Semantics(table, control::isStopped);
+        Semantics own = semantics.fork(control::isStopped);
         resumed =
             saved.version() == 1
-                ? readVersion1(saved.state(), semantics, control)
-                : read(saved.state(), semantics);
-        semantics.handlers.ignoreCancellation();
-        control.notes.add(
-            String.format(Locale.ROOT, "resumed from a checkpoint of %,d states", savedStates));
+                ? readVersion1(saved.state(), own, control)
+                : read(saved.state(), own);
+        own.handlers.ignoreCancellation();
+        control.notes.add(Note.RESUMED.of(savedStates));
       }
     } catch (IOException e) {
       throw new Folder.Unusable(folder.path, e);
     }
-    if (table.definition.hasLiveness()) {
-      obstacle = "liveness is checked on the whole graph of states, in memory";
-    }
+    hasLiveness = semantics.definition.hasLiveness();
   }
 
-  private Map<String, String> identityFor(int version, Map<String, String> saved, StepTable table) {
+  private Map<String, String> identityFor(
+      int version, Map<String, String> saved, Semantics semantics) {
     Map<String, String> wanted = new LinkedHashMap<>(identity);
     if (version == 1) {
       wanted.keySet().removeAll(Variant.NAMES);
       // The bundled models share a jar, which changes with any of them. Their steps are checked.
-      if (table.definition.model().getClass().getPackageName().equals("dev.testlab.models")) {
+      if (semantics.definition.model().getClass().getPackageName().equals("dev.testlab.models")) {
         wanted.remove(Storage.CODE);
       }
       return wanted;
@@ -116,7 +116,7 @@ final class Checkpointer {
     try {
       parts = read(state, semantics);
       change =
-          semantics.table.definition.jvm().variant.parameters().isEmpty()
+          semantics.definition.jvm().variant.parameters().isEmpty()
               ? OldSteps.findChange(semantics, control.nodesThatHang)
               : Optional.of(
                   "its states lack what the parameters that begin with "
@@ -152,7 +152,7 @@ final class Checkpointer {
         require(LateRecheck.restore(semantics, steps), "a step no longer goes as it did");
       }
     }
-    semantics.table.tally.absorb(in);
+    semantics.tally.absorb(in);
     return parts;
   }
 
@@ -187,7 +187,7 @@ final class Checkpointer {
   }
 
   boolean canSave() {
-    return obstacle == null;
+    return !hasLiveness;
   }
 
   boolean isDue() {
@@ -196,23 +196,22 @@ final class Checkpointer {
 
   /** {@code rest} writes the graph and the walk, and leaves every file of the walk whole. */
   void save(Semantics semantics, long states, Consumer<PartWriter> rest) {
-    StepTable table = semantics.table;
     Packer rechecked = new Packer();
     // The search's own semantics runs no handler once the search is stopped.
-    LateRecheck.save(new Semantics(table, () -> false), rechecked);
+    LateRecheck.save(semantics.fork(() -> false), rechecked);
     Packer out = new Packer();
-    PartWriter parts = new PartWriter(table, out);
+    PartWriter parts = new PartWriter(semantics, out);
     Path state = folder.newFile("state");
     try {
       try (DataOutputStream file = new DataOutputStream(new FileOutputStream(state.toFile()))) {
-        int events = table.eventCount();
-        int locals = table.localCount();
+        int events = semantics.parts.eventCount();
+        int locals = semantics.parts.localCount();
         out.number(states).number(events).number(locals);
         for (int number = 0; number < events + locals; number++) {
           if (number < events) {
-            parts.event(table.event(number));
+            parts.event(semantics.parts.event(number));
           } else {
-            parts.local(table.local(number - events));
+            parts.local(semantics.parts.local(number - events));
           }
           if (out.size() >= RECORD_BYTES) {
             out.drainTo(file);
@@ -220,7 +219,7 @@ final class Checkpointer {
         }
         out.fixed(InitialStates.hash(semantics));
         parts.firstUses();
-        table.tally.save(out);
+        semantics.tally.save(out);
         rest.accept(parts);
         out.drainTo(file);
         rechecked.drainTo(file);
@@ -243,18 +242,11 @@ final class Checkpointer {
   }
 
   /** Says what the same command would do next. */
-  String outlook(Stop stop) {
-    String next =
-        savedStates < 0
-            ? "no checkpoint was saved"
-            : String.format(
-                Locale.ROOT,
-                "%s resumes from the checkpoint of %,d states in %s",
-                stop == Stop.STATES ? "a run with a larger budget of states" : "the same command",
-                savedStates,
-                folder.path);
-    return obstacle == null
-        ? next
-        : next + (savedStates < 0 ? ": " : "; there can be no later one: ") + obstacle;
+  Statement outlook(Stop stop) {
+    if (savedStates < 0) {
+      return hasLiveness ? Note.NO_CHECKPOINT_OF_LIVENESS.of() : Note.NO_CHECKPOINT.of();
+    }
+    Note next = stop == Stop.STATES ? Note.LARGER_BUDGET_RESUMES : Note.COMMAND_RESUMES;
+    return next.of(savedStates, folder.path);
   }
 }

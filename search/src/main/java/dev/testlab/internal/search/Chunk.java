@@ -3,7 +3,8 @@ package dev.testlab.internal.search;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+import org.jctools.queues.varhandle.MpmcVarHandleArrayQueue;
 
 /**
  * Some states of one level, each with its fingerprint and {@link Arrival}.
@@ -24,11 +25,13 @@ final class Chunk {
    * Reuses full chunks, by fold. A level outlives the young heap, so they would pile up as garbage.
    */
   static final class Pool {
+    /** A chunk waits only from its unpacking to the next packing, unless levels are shrinking. */
+    private static final int MAX_FREE = 1_024;
+
     private final List<Queue<Chunk>> free =
-        List.of(
-            new ConcurrentLinkedQueue<>(),
-            new ConcurrentLinkedQueue<>(),
-            new ConcurrentLinkedQueue<>());
+        Stream.<Queue<Chunk>>generate(() -> new MpmcVarHandleArrayQueue<>(MAX_FREE))
+            .limit(3)
+            .toList();
 
     void clear() {
       free.forEach(Queue::clear);
@@ -91,7 +94,7 @@ final class Chunk {
     buffer.length = length;
     buffer.count = count;
     if (isPooled) {
-      pool.free.get(folds).add(this);
+      pool.free.get(folds).offer(this);
     }
   }
 

@@ -1,12 +1,10 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.table.Watch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,7 @@ public final class Control {
   public final Engine engine;
 
   /** For the result. */
-  public final List<String> notes = new CopyOnWriteArrayList<>();
+  public final List<Statement> notes = new CopyOnWriteArrayList<>();
 
   /** What happens when the heap is over its budget. */
   private enum Pressure {
@@ -38,14 +36,14 @@ public final class Control {
 
   private final AtomicReference<Pressure> pressure = new AtomicReference<>(Pressure.STOPS);
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
-  final AtomicLong states = new AtomicLong();
-  final AtomicLong transitions = new AtomicLong();
-  volatile int depth;
-  private final AtomicLong executions = new AtomicLong();
+
   private volatile boolean isOutOfTime;
   private volatile long outOfTimeNanos;
-  private volatile @Nullable ViewLog viewLog;
-  private volatile Frequencies frequencies = new Frequencies();
+
+  private volatile Statistics statistics = new Statistics(false);
+
+  /** Whether the searches that begin from now on record the views that they check. */
+  public volatile boolean logsViews;
 
   public Control(long maxMemoryBytes) {
     this(maxMemoryBytes, Set.of(), new Watch());
@@ -112,17 +110,6 @@ public final class Control {
     return isSqueezed() || isCheckpointDue();
   }
 
-  /** Notes that the search has found all {@code size} states of a level. */
-  public void beginLevel(int levelDepth, long size) {
-    depth = levelDepth;
-    frequencies.statesByDepth.add(size);
-  }
-
-  public void count(long moreStates, long moreTransitions) {
-    states.addAndGet(moreStates);
-    transitions.addAndGet(moreTransitions);
-  }
-
   /**
    * Lets a new search run after a thread of the last one has thrown. Any other reason to stop
    * stands.
@@ -131,50 +118,14 @@ public final class Control {
     stop.compareAndSet(Stop.ABANDONED, null);
   }
 
-  /** Sets the counts, and any log of views, back to nothing. */
-  public void beginSearch() {
-    frequencies = new Frequencies();
-    states.set(0);
-    transitions.set(0);
-    executions.set(0);
-    ViewLog views = viewLog;
-    if (views != null) {
-      views.clear();
-    }
+  /** Tells which search is advancing. */
+  public void show(Statistics advancing) {
+    statistics = advancing;
   }
 
-  /** Makes each search from now on record the views that it checks. */
-  public ViewLog takeViewLog() {
-    ViewLog views = new ViewLog();
-    viewLog = views;
-    return views;
-  }
-
-  /** Returns those of the last search that was begun. */
-  public Frequencies frequencies() {
-    return frequencies;
-  }
-
-  public boolean hasViewLog() {
-    return viewLog != null;
-  }
-
-  public void recordView(Semantics semantics, int property, int[] vectors, int at) {
-    ViewLog views = viewLog;
-    if (views != null) {
-      views.record(semantics, property, vectors, at);
-    }
-  }
-
-  public void countExecutions(long count, int lastDepth) {
-    executions.lazySet(count);
-    if (depth != lastDepth) {
-      depth = lastDepth;
-    }
-  }
-
-  public long executions() {
-    return executions.get();
+  /** Returns those of the search that advanced last. */
+  public Statistics statistics() {
+    return statistics;
   }
 
   public boolean isStopped() {
@@ -183,17 +134,5 @@ public final class Control {
 
   public @Nullable Stop reason() {
     return stop.get();
-  }
-
-  public long states() {
-    return states.get();
-  }
-
-  public long transitions() {
-    return transitions.get();
-  }
-
-  public int depth() {
-    return depth;
   }
 }

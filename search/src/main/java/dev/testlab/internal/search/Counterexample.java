@@ -1,7 +1,7 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

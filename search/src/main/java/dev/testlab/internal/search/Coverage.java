@@ -2,6 +2,7 @@ package dev.testlab.internal.search;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a search covered and found.
@@ -29,7 +30,7 @@ public record Coverage(
       int rounds,
       boolean keepsDepth,
       long executions,
-      List<String> notes) {
+      List<Statement> notes) {
     public static final Means PLAIN = new Means(List.of(), 1, true, 0, List.of());
   }
 
@@ -39,5 +40,13 @@ public record Coverage(
 
   public Coverage with(List<Counterexample> others, Means how) {
     return new Coverage(stop, states, transitions, depth, others, reached, how);
+  }
+
+  public Coverage noting(Statement note) {
+    List<Statement> notes = Stream.concat(means.notes().stream(), Stream.of(note)).toList();
+    return with(
+        counterexamples,
+        new Means(
+            means.reductions(), means.rounds(), means.keepsDepth(), means.executions(), notes));
   }
 }

@@ -3,10 +3,10 @@ package dev.testlab.internal.search;
 /** Where the work of a search is done. */
 public interface Engine extends AutoCloseable {
   /** On this process's threads. */
-  Engine LOCAL = (graph, settings, control) -> new LevelSearch(graph, settings, control).run();
+  Engine LOCAL = LevelSearch::new;
 
-  /** Searches a graph breadth-first. */
-  Coverage walk(Graph graph, Settings settings, Control control);
+  /** Begins to search a graph breadth-first. */
+  Search walk(Graph graph, Settings settings, Control control);
 
   @Override
   default void close() {}

@@ -110,15 +110,15 @@ public final class Findings {
       Stop stop,
       InitialStates initial,
       Settings settings,
-      Control control,
+      Statistics statistics,
       Function<Finding, Counterexample> retrace) {
     List<Counterexample> found =
         Stream.concat(initial.failure().stream(), toReport(initial, settings).stream().map(retrace))
             .toList();
     return new Coverage(
         stop,
-        control.states(),
-        control.transitions(),
+        statistics.states.get(),
+        statistics.transitions.get(),
         checkedDepth,
         found,
         (BitSet) reached.clone(),

@@ -4,9 +4,9 @@ import dev.testlab.internal.hashing.FingerprintSet;
 import dev.testlab.internal.hashing.RecentFingerprints;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.SecondHash;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.SecondHash;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.store.SortedRuns;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Fingerprints implements Visited {
   private static final int MIN_KEYS = 4;
 
-  private final StepTable table;
+  private final Semantics semantics;
   private final Settings settings;
   private final Control control;
+  private final Statistics statistics;
   private final Quota quota;
   private final WorkerPool workerPool;
   private final FingerprintSet set;
@@ -36,10 +37,11 @@ final class Fingerprints implements Visited {
   private boolean hasSpilled;
 
   Fingerprints(
-      StepTable table, Settings settings, Control control, Quota quota, WorkerPool workerPool) {
-    this.table = table;
+      Semantics semantics, Settings settings, Control control, Quota quota, WorkerPool workerPool) {
+    this.semantics = semantics;
     this.settings = settings;
     this.control = control;
+    this.statistics = control.statistics();
     this.quota = quota;
     this.workerPool = workerPool;
     this.set = new FingerprintSet(settings.wide());
@@ -74,7 +76,7 @@ final class Fingerprints implements Visited {
   }
 
   private @Nullable SecondHash secondHash() {
-    return settings.wide() ? new SecondHash(table) : null;
+    return settings.wide() ? new SecondHash(semantics) : null;
   }
 
   private static long check(@Nullable SecondHash second, int[] states, int at) {
@@ -99,7 +101,7 @@ final class Fingerprints implements Visited {
   }
 
   boolean isNearlyFull() {
-    return control.states() >= capacity() - tableCapacity() / 64;
+    return statistics.states.get() >= capacity() - tableCapacity() / 64;
   }
 
   /** Returns false if the quota or the heap forbids it. */
@@ -114,13 +116,13 @@ final class Fingerprints implements Visited {
 
   /** Takes the duplicates out of {@code next} and out of the count of states. */
   void settle(Frontier next) {
-    long held = control.states() - onDisk();
+    long held = statistics.states.get() - onDisk();
     if (!hasSpilled || held == 0) {
       return;
     }
     long duplicates = runs.takeNew(set, settings.threads(), workerPool::run);
     if (duplicates > 0) {
-      control.states.addAndGet(-duplicates);
+      statistics.states.addAndGet(-duplicates);
       next.dropDuplicates(
           () -> {
             SecondHash second = secondHash();
@@ -154,7 +156,7 @@ final class Fingerprints implements Visited {
 
   /** The set must be settled. */
   void save(Packer out) {
-    if (!hasSpilled && runs.size() != control.states()) {
+    if (!hasSpilled && runs.size() != statistics.states.get()) {
       runs.replaceBy(set, settings.threads(), workerPool::run);
     }
     runs.save(out);
@@ -162,7 +164,7 @@ final class Fingerprints implements Visited {
 
   void restore(Unpacker in) {
     runs.restore(in);
-    control.states.set(runs.size());
+    statistics.states.set(runs.size());
     while (!hasSpilled && isNearlyFull()) {
       hasSpilled = !grow();
     }

@@ -1,9 +1,9 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import org.jspecify.annotations.Nullable;
 
 /** One invariant, whose violation a search of runs is after. */
@@ -34,7 +34,7 @@ public final class Goal {
   private Goal(Semantics semantics, String invariant, @Nullable String throwSite) {
     this.throwSite = throwSite;
     this.semantics = semantics;
-    this.property = semantics.table.definition.indexOfProperty(invariant);
+    this.property = semantics.definition.indexOfProperty(invariant);
   }
 
   public boolean isMet(Run<Move> run) {
@@ -47,20 +47,18 @@ public final class Goal {
 
   /** Then a violation is a matter of the whole run, and not of its last state. */
   public boolean isLiveness() {
-    return property >= 0
-        && semantics.table.definition.properties().get(property).kind().isLiveness();
+    return property >= 0 && semantics.definition.kindOf(property).isLiveness();
   }
 
   /** A step that throws is another failure, and no way to a violated property. */
   public boolean allows(Move move) {
-    return !semantics.table.avoids(move)
+    return !semantics.avoids(move)
         && (move.thrown == null
             || (property < 0
                 && (throwSite == null || semantics.steps.throwSites(move).containsKey(throwSite))));
   }
 
   public boolean needsAnEnd() {
-    return property >= 0
-        && semantics.table.definition.properties().get(property).kind() == PropertySpec.Kind.AT_END;
+    return property >= 0 && semantics.definition.kindOf(property) == PropertySpec.Kind.AT_END;
   }
 }

@@ -1,19 +1,18 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.util.function.BooleanSupplier;
 
 /** The graph that one search walks. Threads share it. */
 public interface Graph {
   /** Returns the model's own graph. */
-  static Graph plain(StepTable table, BooleanSupplier cancelled) {
+  static Graph plain(Semantics semantics, BooleanSupplier cancelled) {
     return () -> {
-      Semantics semantics = new Semantics(table, cancelled);
-      return table.avoided == null ? semantics : new AvoidingSpace(semantics);
+      Semantics own = semantics.fork(cancelled);
+      return own.avoidsAny() ? new AvoidingSpace(own) : own;
     };
   }
 
@@ -21,7 +20,7 @@ public interface Graph {
   StateSpace newSpace();
 
   /** Asked before each level. */
-  default boolean isAbandoned() {
+  default boolean isAbandoned(long states) {
     return false;
   }
 

@@ -4,9 +4,9 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,14 +19,14 @@ public final class InitialStates {
   final Definition definition;
 
   public InitialStates(Semantics semantics) {
-    definition = semantics.table.definition;
+    definition = semantics.definition;
     long product = 1;
-    for (int node = 0; node < semantics.table.layout.nodes; node++) {
+    for (int node = 0; node < semantics.layout.nodes; node++) {
       List<Move> starts = new ArrayList<>();
       for (Move start : semantics.starts(node)) {
         if (start.thrown == null) {
           starts.add(start);
-        } else if (!semantics.table.avoids(start)) {
+        } else if (!semantics.avoids(start)) {
           throwing.add(start);
         }
       }
@@ -47,13 +47,13 @@ public final class InitialStates {
    * most of what else it may depend on.
    */
   public static long hash(Semantics semantics) {
-    Definition definition = semantics.table.definition;
+    Definition definition = semantics.definition;
     long hash =
         Hashes.of(
             definition.network()
                 + " "
                 + definition.properties().stream().map(PropertySpec::name).toList());
-    Layout layout = semantics.table.layout;
+    Layout layout = semantics.layout;
     for (int counter = layout.counters; counter < layout.messages; counter++) {
       hash = Hashes.of(hash, layout.budget(counter));
     }
@@ -63,7 +63,7 @@ public final class InitialStates {
             Hashes.of(
                 hash,
                 start.next.hash
-                    + semantics.table.events(start.sends).stream()
+                    + semantics.parts.events(start.sends).stream()
                         .mapToLong(sent -> sent.hash)
                         .sum());
       }

@@ -3,11 +3,11 @@ package dev.testlab.internal.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,7 @@ public final class Lasso {
         return truth == Truth.TRIGGERED;
       }
     }
-    return semantics.table.definition.properties().get(property).kind()
-        == PropertySpec.Kind.EVENTUALLY;
+    return semantics.definition.kindOf(property) == PropertySpec.Kind.EVENTUALLY;
   }
 
   /**
@@ -69,7 +68,7 @@ public final class Lasso {
       return run;
     }
     Run<Move> start =
-        semantics.table.definition.network().keepsAll() && isOwed(semantics, property, run)
+        semantics.definition.network().keepsAll() && isOwed(semantics, property, run)
             ? startOfCycle(semantics, property, run)
             : null;
     if (start == null) {
@@ -90,7 +89,7 @@ public final class Lasso {
           filled.add(at);
         }
       }
-      at = at.then(step, semantics.successor(at.state, step));
+      at = semantics.then(at, step);
       filled.add(at);
     }
     // A replay ends at the first violation, so a trace must too.

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the workers share while they expand one level. */
-final class Level {
+public final class Level {
   /** The steps from the start to the states of this level. */
   final int depth;
 

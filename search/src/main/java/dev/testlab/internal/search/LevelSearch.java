@@ -3,13 +3,14 @@ package dev.testlab.internal.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.files.FileErrors;
-import dev.testlab.internal.semantics.Arrival;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Arrival;
+import dev.testlab.internal.table.Move;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Breadth-first search, one level at a time.
@@ -17,7 +18,7 @@ import java.util.List;
  * <p>A level is finished before a violation in it ends the search. So counterexamples are shortest,
  * and counts depend neither on the number of threads nor on what went to disk.
  */
-public final class LevelSearch {
+public final class LevelSearch implements Search {
   /** The plain search: every move of every state. */
   public static final Strategy UNREDUCED =
       (table, settings, control) ->
@@ -29,55 +30,73 @@ public final class LevelSearch {
   private final Control control;
   private final ParentLog parentLog;
   private final Findings findings = new Findings();
+  private final Statistics statistics;
+  private final InitialStates initial;
+  private @Nullable LevelWalk walk;
 
   public LevelSearch(Graph graph, Settings settings, Control control) {
     this.graph = graph;
     this.space = graph.newSpace();
     this.settings = settings;
     this.control = control;
+    this.statistics = new Statistics(control.logsViews);
+    this.initial = new InitialStates(space.semantics());
     this.parentLog =
         new ParentLog(control.storage.folder, control.storage.newQuota(control.memory));
   }
 
-  public Coverage run() {
-    control.beginSearch();
-    InitialStates initial = new InitialStates(space.semantics());
-    try {
-      Stop stop =
-          initial.failure().isEmpty() || settings.keepGoing() ? walk(initial) : Stop.VIOLATION;
-      space.semantics().handlers.ignoreCancellation();
-      return findings.coverage(
-          stop, initial, settings, control, finding -> retrace(finding, initial));
-    } finally {
-      control.storage.folder.releaseAll();
+  @Override
+  public Coverage advance(long budget) {
+    control.show(statistics);
+    Stop stop = initial.failure().isEmpty() || settings.keepGoing() ? walk(budget) : Stop.VIOLATION;
+    if (stop == Stop.PAUSED) {
+      return statistics.soFar(stop);
+    }
+    space.semantics().handlers.ignoreCancellation();
+    return findings.coverage(stop, initial, settings, statistics, this::retrace);
+  }
+
+  @Override
+  public void close() {
+    endWalk();
+    control.storage.folder.releaseAll();
+  }
+
+  private void endWalk() {
+    LevelWalk ended = walk;
+    walk = null;
+    if (ended != null) {
+      ended.close();
     }
   }
 
-  private Stop walk(InitialStates initial) {
+  private Stop walk(long budget) {
     try {
-      // Not with resources: both calls may throw the JVM's one spare OutOfMemoryError, which cannot
-      // suppress itself.
-      LevelWalk walk = new LevelWalk(graph, space, settings, control, parentLog, findings);
+      Stop stop = null;
       try {
-        return walk.run(initial);
+        walk =
+            walk != null
+                ? walk
+                : new LevelWalk(graph, space, settings, control, parentLog, findings);
+        stop = walk.advance(initial, budget);
+        return stop;
       } finally {
-        walk.close();
+        if (stop != Stop.PAUSED) {
+          endWalk();
+        }
       }
     } catch (OutOfMemoryError e) {
       // The walk is garbage now, which leaves room for the report.
       return Stop.MEMORY;
     } catch (UncheckedIOException e) {
       control.stop(Stop.DISK);
-      control.notes.add(
-          "cannot use "
-              + control.storage.folder.path
-              + ": "
-              + FileErrors.reason(requireNonNull(e.getCause())));
+      String reason = FileErrors.reason(requireNonNull(e.getCause()));
+      control.notes.add(Note.DISK_UNUSABLE.of(control.storage.folder.path, reason));
       return Stop.DISK;
     }
   }
 
-  private Counterexample retrace(Findings.Finding finding, InitialStates initial) {
+  private Counterexample retrace(Findings.Finding finding) {
     List<Integer> path = parentLog.pathTo(finding.state());
     if (finding.move() != Findings.NO_MOVE) {
       path.add(finding.move());
@@ -95,6 +114,6 @@ public final class LevelSearch {
       steps.add(move);
       state = space.successor(state, move);
     }
-    return new Counterexample(finding.invariant(space.semantics().table.definition), starts, steps);
+    return new Counterexample(finding.invariant(space.semantics().definition), starts, steps);
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,7 @@ final class LevelWalk implements AutoCloseable {
   private final Semantics semantics;
   private final Settings settings;
   private final Control control;
+  private final Statistics statistics;
   private final Quota quota;
   private final ParentLog parentLog;
   private final Findings findings;
@@ -41,6 +42,9 @@ final class LevelWalk implements AutoCloseable {
   /** The states of this level and all before it. */
   private long statesToHere;
 
+  /** The count of states at which it pauses; 0 until it has begun. */
+  private long pauseAt;
+
   LevelWalk(
       Graph graph,
       StateSpace space,
@@ -52,40 +56,42 @@ final class LevelWalk implements AutoCloseable {
     this.semantics = space.semantics();
     this.settings = settings;
     this.control = control;
+    this.statistics = control.statistics();
     this.quota = parentLog.quota;
     this.parentLog = parentLog;
     this.findings = findings;
     this.workerPool = new WorkerPool(control);
     this.fingerprints =
-        settings.exact()
-            ? null
-            : new Fingerprints(semantics.table, settings, control, quota, workerPool);
+        settings.exact() ? null : new Fingerprints(semantics, settings, control, quota, workerPool);
     this.visited = fingerprints != null ? fingerprints : new Visited.Whole();
     this.level = new Level(-1, newFrontier(), newFrontier());
     workers.add(new Worker(space, visited, parentLog, findings, control));
-    control.allowSqueezing(control.storage.canSpill());
   }
 
   private Frontier newFrontier() {
     return new Frontier(control.storage.folder, quota, pool);
   }
 
-  Stop run(InitialStates initial) {
-    Stop stop = restore() ? expand() : seed(initial);
+  Stop advance(InitialStates initial, long budget) {
+    control.allowSqueezing(control.storage.canSpill());
+    boolean hasLevel = pauseAt > 0 || restore();
+    pauseAt = Search.pauseAt(statistics.states.get(), budget);
+    Stop stop = hasLevel ? expand() : seed(initial);
     while (stop == null) {
       settle();
-      if (control.states() == statesToHere) {
+      if (statistics.states.get() == statesToHere) {
         return Stop.COMPLETE;
       }
       level = new Level(level.depth + 1, level.nextChunks, newFrontier());
-      findings.reach(level.depth, semantics.table.definition);
-      control.beginLevel(level.depth, control.states() - statesToHere);
-      statesToHere = control.states();
+      findings.reach(level.depth, semantics.definition);
+      statistics.beginLevel(level.depth, statistics.states.get() - statesToHere);
+      statesToHere = statistics.states.get();
       if (!settings.keepGoing() && !findings.isEmpty()) {
         return Stop.VIOLATION;
       }
-      stop = graph.isAbandoned() ? Stop.ABANDONED : expand();
+      stop = graph.isAbandoned(statesToHere) ? Stop.ABANDONED : expand();
     }
+    control.allowSqueezing(false);
     if (workers.stream().noneMatch(Worker::isTorn)) {
       settle();
     }
@@ -110,7 +116,7 @@ final class LevelWalk implements AutoCloseable {
 
   /** Returns the reason to stop, if there is one. */
   private @Nullable Stop expand() {
-    level.unsampledBits = control.frequencies().unsampledBits(statesToHere);
+    level.unsampledBits = statistics.unsampledBits(statesToHere);
     int threads = level.chunks.threadsWorth(settings.threads());
     while (workers.size() < threads) {
       workers.add(new Worker(graph.newSpace(), visited, parentLog, findings, control));
@@ -120,7 +126,8 @@ final class LevelWalk implements AutoCloseable {
         seal();
       }
       if (level.sealedBy != null || makeRoom()) {
-        level.allowance.set(Math.min(visited.capacity(), settings.maxStates()) - control.states());
+        long most = Math.min(visited.capacity(), Math.min(pauseAt, settings.maxStates()));
+        level.allowance.set(Math.max(0, most - statistics.states.get()));
         workerPool.run(threads, number -> workers.get(number).run(level));
       }
       if (control.isSqueezed()) {
@@ -132,6 +139,8 @@ final class LevelWalk implements AutoCloseable {
       }
       if (reason != null) {
         return reason;
+      } else if (level.sealedBy == null && statistics.states.get() >= pauseAt) {
+        return Stop.PAUSED;
       }
     } while (!level.chunks.isEmpty() || workers.stream().anyMatch(Worker::hasWork));
     // Or a checkpoint would take a chunk that is done for one of the next level.
@@ -151,10 +160,10 @@ final class LevelWalk implements AutoCloseable {
   }
 
   private boolean isOutOfStates() {
-    if (control.states() >= settings.maxStates()) {
+    if (statistics.states.get() >= settings.maxStates()) {
       settle();
     }
-    return control.states() >= settings.maxStates();
+    return statistics.states.get() >= settings.maxStates();
   }
 
   /** Grows or spills the visited set if it is nearly full; false if it can do neither. */
@@ -228,13 +237,13 @@ final class LevelWalk implements AutoCloseable {
     settle();
     checkpointer.save(
         semantics,
-        control.states(),
+        statistics.states.get(),
         parts -> {
           Packer out = parts.out;
           graph.save(parts);
-          out.number(level.depth).number(statesToHere).number(control.transitions());
+          out.number(level.depth).number(statesToHere).number(statistics.transitions.get());
           findings.save(out);
-          control.frequencies().save(out);
+          statistics.save(out);
           parentLog.log.save(out);
           fingerprints.save(out);
           level.chunks.save(out);
@@ -252,12 +261,12 @@ final class LevelWalk implements AutoCloseable {
     requireNonNull(control.storage.checkpointer).resumed = null;
     Unpacker in = parts.in;
     level = new Level(in.count(), level.chunks, level.nextChunks);
-    control.depth = level.depth;
+    statistics.depth = level.depth;
     statesToHere = in.number();
-    control.transitions.set(in.number());
+    statistics.transitions.set(in.number());
     findings.absorb(in);
-    findings.reach(level.depth, semantics.table.definition);
-    control.frequencies().absorb(in);
+    findings.reach(level.depth, semantics.definition);
+    statistics.absorb(in);
     parentLog.log.restore(in);
     requireNonNull(fingerprints).restore(in);
     level.chunks.restore(in);

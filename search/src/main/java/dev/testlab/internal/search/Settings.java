@@ -19,6 +19,15 @@ public record Settings(
     int maxDepth,
     long maxRuns)
     implements Serializable {
+  /** Returns the settings of a small search on one thread, which goes on past a violation. */
+  public static Settings within(long maxStates, int maxDepth, long maxRuns) {
+    return new Settings(1, false, false, true, maxStates, maxDepth, maxRuns);
+  }
+
+  public Settings keepingOn() {
+    return new Settings(threads, exact, wide, true, maxStates, maxDepth, maxRuns);
+  }
+
   public Settings withMaxStates(long states) {
     return new Settings(threads, exact, wide, keepGoing, states, maxDepth, maxRuns);
   }

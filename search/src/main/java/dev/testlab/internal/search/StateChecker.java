@@ -1,10 +1,10 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.model.PropertySpec;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,7 +15,7 @@ public final class StateChecker {
   private final StateSpace space;
   private final Semantics semantics;
   private final Findings findings;
-  private final Control control;
+  private final Statistics statistics;
   private final PropertySpec.Kind[] kinds;
   private final boolean hasAtEnd;
   private final boolean[] reached;
@@ -29,15 +29,15 @@ public final class StateChecker {
   /** The depth at which each property was first violated; deeper violations are of no interest. */
   private final int[] violatedAt;
 
-  public StateChecker(StateSpace space, Findings findings, Control control) {
-    this.control = control;
+  public StateChecker(StateSpace space, Findings findings, Statistics statistics) {
+    this.statistics = statistics;
     this.space = space;
     this.semantics = space.semantics();
     this.findings = findings;
-    List<PropertySpec> properties = semantics.table.definition.properties();
+    List<PropertySpec> properties = semantics.definition.properties();
     this.kinds = new PropertySpec.Kind[properties.size()];
     Arrays.setAll(kinds, property -> properties.get(property).kind());
-    this.hasAtEnd = semantics.table.definition.has(PropertySpec.Kind.AT_END);
+    this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
     this.reached = new boolean[kinds.length];
     this.counts = new long[kinds.length];
     this.violatedAt = new int[kinds.length + 1];
@@ -97,7 +97,7 @@ public final class StateChecker {
   public void publishCounts() {
     for (int property = 0; property < kinds.length; property++) {
       if (counts[property] > 0) {
-        control.frequencies().add(property, counts[property]);
+        statistics.add(property, counts[property]);
         counts[property] = 0;
       }
     }
@@ -107,7 +107,7 @@ public final class StateChecker {
   public void reportThrow(int[] states, int at, Move move, int depth, long parent, int ordinal) {
     if (depth <= violatedAt[kinds.length]) {
       violatedAt[kinds.length] = depth;
-      int faults = semantics.table.layout.faultsUsed(states, at) + move.faults();
+      int faults = semantics.layout.faultsUsed(states, at) + move.faults();
       findings.add(
           new Findings.Finding(
               kinds.length,
@@ -121,7 +121,7 @@ public final class StateChecker {
 
   /** Returns false if the property is violated. */
   private boolean check(int property, int[] states, int at, int depth, long state, int ordinal) {
-    control.recordView(semantics, property, states, at);
+    statistics.recordView(semantics, property, states, at);
     Truth truth = semantics.ends.truth(property, states, at);
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {
@@ -130,7 +130,7 @@ public final class StateChecker {
             new Findings.Finding(
                 property,
                 depth,
-                semantics.table.layout.faultsUsed(states, at),
+                semantics.layout.faultsUsed(states, at),
                 semantics.fingerprint(states, at),
                 state,
                 ordinal));

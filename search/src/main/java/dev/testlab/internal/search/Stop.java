@@ -21,6 +21,8 @@ public enum Stop {
   ENDLESS,
   /** A property failed where {@code limitTimers} ended a run, and may or may not hold later. */
   UNDECIDED,
+  /** It has used the budget of one call, and can be continued. */
+  PAUSED,
   /** A thread failed, or the search is to be run again; its result counts for nothing. */
   ABANDONED;
 

@@ -1,13 +1,12 @@
 package dev.testlab.internal.search;
 
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.store.Folder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +57,9 @@ public final class Storage implements AutoCloseable {
   }
 
   /** Fills a new table from the last checkpoint, if there is one. */
-  public void open(StepTable table, Control control) {
+  public void open(Semantics semantics, Control control) {
     if (checkpointer != null) {
-      checkpointer.open(table, control);
+      checkpointer.open(semantics, control);
     }
   }
 
@@ -80,12 +79,10 @@ public final class Storage implements AutoCloseable {
   }
 
   /** Says what the disk was used for, in a search that ended with {@code stop}. */
-  public List<String> notes(Stop stop) {
-    List<String> notes = new ArrayList<>();
+  public List<Statement> notes(Stop stop) {
+    List<Statement> notes = new ArrayList<>();
     if (folder.peakBytes() > 0) {
-      notes.add(
-          String.format(
-              Locale.ROOT, "the search used up to %,d MB of disk", (folder.peakBytes() >> 20) + 1));
+      notes.add(Note.DISK_USED.of((folder.peakBytes() >> 20) + 1));
     }
     if (checkpointer != null && !stop.isFinal()) {
       notes.add(checkpointer.outlook(stop));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.Throwables;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.table.Watch;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -77,7 +77,15 @@ public final class Supervisor {
 
   /** Returns the job's result. After an interrupt the thread's flag is set again. */
   public <T> T run(Callable<T> job) {
-    FutureTask<T> task = new FutureTask<>(job);
+    FutureTask<T> task =
+        new FutureTask<>(
+            () -> {
+              try {
+                return job.call();
+              } finally {
+                control.watch.closeAll();
+              }
+            });
     long start = System.nanoTime();
     Threads.create(task).start();
     boolean interrupted = false;
@@ -141,11 +149,12 @@ public final class Supervisor {
       }
     }
     ticksByCall = ticks;
+    Statistics counts = control.statistics();
     listener.accept(
         new Progress(
-            control.states(),
-            control.executions(),
-            control.depth(),
+            counts.states.get(),
+            counts.executions.get(),
+            counts.depth,
             MemoryBudget.usedBytes(),
             elapsed));
   }

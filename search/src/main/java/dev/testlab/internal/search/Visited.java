@@ -1,7 +1,7 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.hashing.ExactSet;
-import dev.testlab.internal.semantics.MoveList;
+import dev.testlab.internal.space.MoveList;
 import java.util.function.IntFunction;
 
 /** The states met so far. Only gates add, and all else is for while nobody does. */

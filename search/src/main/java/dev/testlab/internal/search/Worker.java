@@ -1,10 +1,10 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.packing.Packer;
-import dev.testlab.internal.semantics.Arrival;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Arrival;
+import dev.testlab.internal.table.Move;
 import java.io.Writer;
 
 /**
@@ -21,6 +21,7 @@ final class Worker {
 
   final StateSpace space;
   private final Control control;
+  private final Statistics statistics;
   private final ParentLog.Writer parentLog;
   private final StateChecker stateChecker;
   private final Visited.Gate gate;
@@ -40,7 +41,7 @@ final class Worker {
 
   private final ChunkBuffer output = new ChunkBuffer();
 
-  // Not yet added to the control's counts.
+  // Not yet added to the statistics.
   private long states;
   private long transitions;
 
@@ -55,8 +56,9 @@ final class Worker {
     this.space = space;
     this.gate = visited.newGate(this::successor);
     this.control = control;
+    this.statistics = control.statistics();
     this.parentLog = parentLog.new Writer();
-    this.stateChecker = new StateChecker(space, findings, control);
+    this.stateChecker = new StateChecker(space, findings, statistics);
   }
 
   boolean hasWork() {
@@ -89,7 +91,7 @@ final class Worker {
       output.length += state[0];
       parentLog.add(ParentLog.ROOT, number);
       stateChecker.checkNew(output.states, at, 0, ParentLog.ROOT, number);
-      control.states.incrementAndGet();
+      statistics.states.incrementAndGet();
     }
   }
 
@@ -260,7 +262,7 @@ final class Worker {
   void publishChunk() {
     publishStates();
     stateChecker.publishCounts();
-    control.transitions.addAndGet(transitions);
+    statistics.transitions.addAndGet(transitions);
     transitions = 0;
     input.clear();
     inputAt = 0;
@@ -268,7 +270,7 @@ final class Worker {
   }
 
   private void publishStates() {
-    control.states.addAndGet(states);
+    statistics.states.addAndGet(states);
     states = 0;
   }
 }

@@ -1,7 +1,7 @@
 package dev.testlab.internal.search;
 
 import dev.testlab.internal.jvm.Threads;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.table.Cancelled;
 import java.io.UncheckedIOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

@@ -1,5 +1,7 @@
 package dev.testlab.internal.seeded;
 
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,20 +50,14 @@ final class FailingSeeds {
         (invariant, seeds) -> seeds.kept.forEach(seed -> action.accept(invariant, seed)));
   }
 
-  List<String> notes() {
-    List<String> notes = new ArrayList<>();
+  List<Statement> notes() {
+    List<Statement> notes = new ArrayList<>();
     byInvariant.forEach(
         (invariant, seeds) ->
             notes.add(
-                invariant
-                    + " was violated in "
-                    + seeds.total
-                    + " of the runs"
-                    + (seeds.unlike == 0
-                        ? ""
-                        : "; "
-                            + seeds.unlike
-                            + " of them look unlike those examined, and may show other bugs")));
+                seeds.unlike == 0
+                    ? Note.FAILING_RUNS.of(invariant, seeds.total)
+                    : Note.UNLIKE_FAILING_RUNS.of(invariant, seeds.total, seeds.unlike)));
     return notes;
   }
 }

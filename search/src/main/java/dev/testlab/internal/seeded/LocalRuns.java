@@ -5,9 +5,8 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.WorkerPool;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
 import dev.testlab.internal.shrink.Shrinker;
+import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -34,11 +33,11 @@ public final class LocalRuns implements RunSource {
   private final Control control;
   private final WorkerPool workerPool;
   private final List<Semantics> perThread = new ArrayList<>();
-  private StepTable table;
+  private Semantics semantics;
 
-  public LocalRuns(Order order, StepTable table, Settings settings, Control control) {
+  public LocalRuns(Order order, Semantics semantics, Settings settings, Control control) {
     this.order = order;
-    this.table = table;
+    this.semantics = semantics;
     this.settings = settings;
     this.control = control;
     this.workerPool = new WorkerPool(control);
@@ -47,11 +46,11 @@ public final class LocalRuns implements RunSource {
   @Override
   public List<Summary> next(long firstSeed, long most) {
     if (isFull()) {
-      table = table.successor();
+      semantics = semantics.emptied();
       perThread.clear();
     }
     while (perThread.size() < settings.threads()) {
-      perThread.add(new Semantics(table, control::isStopped));
+      perThread.add(semantics.fork(control::isStopped));
     }
     @Nullable Summary[] batch = new Summary[(int) Math.min(BATCH_RUNS, most)];
     AtomicInteger next = new AtomicInteger();
@@ -63,7 +62,9 @@ public final class LocalRuns implements RunSource {
             long seed = firstSeed + index;
             Summary summary = summarize(perThread.get(thread), seed);
             batch[index] = summary;
-            control.countExecutions(seed - order.sampling().firstSeed() + 1, summary.steps());
+            control
+                .statistics()
+                .countExecutions(seed - order.sampling().firstSeed() + 1, summary.steps());
             if (summary.isLast(settings) || isFull()) {
               next.set(batch.length);
             }
@@ -73,7 +74,7 @@ public final class LocalRuns implements RunSource {
   }
 
   private boolean isFull() {
-    return table.localCount() + table.eventCount() > MAX_TABLE_SIZE;
+    return semantics.parts.localCount() + semantics.parts.eventCount() > MAX_TABLE_SIZE;
   }
 
   private Summary summarize(Semantics semantics, long seed) {

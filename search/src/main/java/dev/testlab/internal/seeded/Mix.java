@@ -1,7 +1,7 @@
 package dev.testlab.internal.seeded;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
 import java.util.Arrays;
 import java.util.List;
 

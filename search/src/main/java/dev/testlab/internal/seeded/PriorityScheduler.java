@@ -1,8 +1,8 @@
 package dev.testlab.internal.seeded;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,17 +24,17 @@ final class PriorityScheduler implements Scheduler {
 
   private final Mix mix;
   private final SeededRandom random;
-  private final StepTable table;
+  private final Semantics semantics;
   private final BitSet changePoints = new BitSet();
   private final Map<Event, Double> priorities = new HashMap<>();
   private @Nullable Event heir;
   private List<Event> demoted = List.of();
   private int streak;
 
-  PriorityScheduler(Mix mix, SeededRandom random, StepTable table) {
+  PriorityScheduler(Mix mix, SeededRandom random, Semantics semantics) {
     this.mix = mix;
     this.random = random;
-    this.table = table;
+    this.semantics = semantics;
     for (int i = 0; i < mix.changePoints; i++) {
       changePoints.set(random.below(mix.horizon));
     }
@@ -84,7 +84,7 @@ final class PriorityScheduler implements Scheduler {
     Double priority = priorities.remove(move.event);
     heir = null;
     if (priority != null && move.sends.length > 0) {
-      List<Event> sent = table.events(move.sends);
+      List<Event> sent = semantics.parts.events(move.sends);
       sent.sort(Event.BY_CONTENT);
       heir = random.pick(sent);
       priorities.putIfAbsent(heir, priority);

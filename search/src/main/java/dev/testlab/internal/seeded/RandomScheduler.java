@@ -1,6 +1,6 @@
 package dev.testlab.internal.seeded;
 
-import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.table.Event;
 import java.util.Arrays;
 import java.util.List;
 

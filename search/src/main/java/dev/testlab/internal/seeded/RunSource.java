@@ -3,7 +3,7 @@ package dev.testlab.internal.seeded;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public interface RunSource extends AutoCloseable {
   /** An engine that makes the runs in other processes. */
   interface Remote {
-    RunSource runs(Order order, StepTable table, Settings settings, Control control);
+    RunSource runs(Order order, Semantics semantics, Settings settings, Control control);
   }
 
   /**

@@ -1,10 +1,10 @@
 package dev.testlab.internal.seeded;
 
 import dev.testlab.internal.search.Control;
-import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
 import java.io.Serializable;
 
 /**
@@ -29,7 +29,7 @@ public record Sampling(boolean byPriority, boolean swarm, long firstSeed, int sa
   }
 
   @Override
-  public Coverage search(StepTable table, Settings settings, Control control) {
-    return new SeededSearch(this, table, settings, control).run();
+  public Search begin(Semantics semantics, Settings settings, Control control) {
+    return new SeededSearch(this, semantics, settings, control);
   }
 }

@@ -1,7 +1,7 @@
 package dev.testlab.internal.seeded;
 
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.List;
 
 /** Decides, in one run, which delivery or timer comes next. Faults are not its business. */

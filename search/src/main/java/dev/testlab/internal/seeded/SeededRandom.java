@@ -1,7 +1,7 @@
 package dev.testlab.internal.seeded;
 
 import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.semantics.Event;
+import dev.testlab.internal.table.Event;
 import java.util.List;
 
 /** SplitMix64, written out because the JDK does not promise the same numbers in every release. */

@@ -4,10 +4,13 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -17,44 +20,53 @@ import java.util.stream.IntStream;
  * Makes one run per seed. Wherever they are made, the runs are counted in the order of their seeds,
  * so the result is that of one thread.
  */
-final class SeededSearch {
+final class SeededSearch implements Search {
   private static final int PILOT_RUNS = 8;
 
   private final Sampling sampling;
-  private final StepTable firstTable;
+  private final Semantics semantics;
   private final Settings settings;
   private final Control control;
   private final int maxSteps;
 
   private final FailingSeeds failingSeeds;
   private final BitSet reached = new BitSet();
-  private int horizon;
+  private final Statistics statistics = new Statistics(false);
+  private final int horizon;
+  private final RunSource source;
   private long runs;
   private long transitions;
   private long cutRuns;
 
   private int deepest;
 
-  SeededSearch(Sampling sampling, StepTable table, Settings settings, Control control) {
+  SeededSearch(Sampling sampling, Semantics semantics, Settings settings, Control control) {
     this.sampling = sampling;
     this.failingSeeds = new FailingSeeds(sampling.samples());
-    this.firstTable = table;
+    this.semantics = semantics.fork(control::isStopped);
     this.settings = settings;
     this.control = control;
     this.maxSteps =
         settings.maxDepth() == Integer.MAX_VALUE ? Sampling.DEFAULT_STEPS : settings.maxDepth();
+    this.horizon = horizon();
+    RunSource.Order order = new RunSource.Order(sampling, horizon, maxSteps);
+    this.source =
+        control.engine instanceof RunSource.Remote remote
+            ? remote.runs(order, semantics, settings, control)
+            : new LocalRuns(order, semantics, settings, control);
   }
 
-  Coverage run() {
-    control.beginSearch();
-    horizon = horizon();
-    RunSource.Order order = new RunSource.Order(sampling, horizon, maxSteps);
+  @Override
+  public void close() {
+    source.close();
+  }
+
+  @Override
+  public Coverage advance(long budget) {
+    control.show(statistics);
     Stop stop;
-    try (RunSource source =
-        control.engine instanceof RunSource.Remote remote
-            ? remote.runs(order, firstTable, settings, control)
-            : new LocalRuns(order, firstTable, settings, control)) {
-      stop = sample(source);
+    try {
+      stop = sample(Search.pauseAt(transitions, budget));
     } catch (OutOfMemoryError e) {
       stop = Stop.MEMORY;
     }
@@ -63,7 +75,7 @@ final class SeededSearch {
         0,
         transitions,
         deepest,
-        counterexamples(),
+        stop == Stop.PAUSED ? List.of() : counterexamples(),
         reached,
         new Coverage.Means(List.of(), 1, false, runs, notes()));
   }
@@ -72,7 +84,7 @@ final class SeededSearch {
    * Measures how long a run is, on seeds of its own, so that the answer depends on the model alone.
    */
   private int horizon() {
-    Semantics semantics = new Semantics(firstTable, control::isStopped);
+
     Sampling plain = new Sampling(false, false, 0, 1);
     int longest = 1;
     for (int seed = 0; seed < PILOT_RUNS && longest < maxSteps; seed++) {
@@ -84,11 +96,11 @@ final class SeededSearch {
     return longest;
   }
 
-  private Stop sample(RunSource source) {
+  private Stop sample(long pauseAt) {
     boolean neverStarts = neverStarts();
-    while (true) {
-      for (RunSource.Summary summary :
-          source.next(sampling.firstSeed() + runs, settings.maxRuns() - runs)) {
+    while (transitions < pauseAt) {
+      long most = Math.min(settings.maxRuns() - runs, 1 + (pauseAt - transitions - 1) / horizon);
+      for (RunSource.Summary summary : source.next(sampling.firstSeed() + runs, most)) {
         count(summary);
         if (!failingSeeds.isEmpty() && (!settings.keepGoing() || neverStarts)) {
           return Stop.VIOLATION;
@@ -101,17 +113,14 @@ final class SeededSearch {
         return reason == Stop.TIME && runs > 0 ? Stop.SAMPLED : reason;
       }
     }
+    return Stop.PAUSED;
   }
 
   /** Tells whether some node throws however it starts, so that one run says all. */
   private boolean neverStarts() {
-    Semantics semantics = new Semantics(firstTable, control::isStopped);
-    return IntStream.range(0, firstTable.layout.nodes)
-        .anyMatch(node -> semantics.starts(node).stream().allMatch(start -> start.thrown != null));
-  }
 
-  private Walk walk(Semantics semantics, long seed) {
-    return new Walk(semantics, sampling, horizon, seed).run(maxSteps, settings.keepGoing());
+    return IntStream.range(0, semantics.layout.nodes)
+        .anyMatch(node -> semantics.starts(node).stream().allMatch(start -> start.thrown != null));
   }
 
   private void count(RunSource.Summary summary) {
@@ -128,49 +137,42 @@ final class SeededSearch {
     cutRuns += summary.isCut() ? 1 : 0;
     deepest = Math.max(deepest, summary.steps());
     reached.or(summary.reached());
-    summary.reached().stream().forEach(property -> control.frequencies().add(property, 1));
+    summary.reached().stream().forEach(property -> statistics.add(property, 1));
   }
 
   /** Makes the failing runs again, over the table that the caller knows. */
   private List<Counterexample> counterexamples() {
-    Semantics semantics = new Semantics(firstTable, () -> false);
+    semantics.handlers.ignoreCancellation();
     List<Counterexample> found = new ArrayList<>();
     failingSeeds.forEach(
         (invariant, seed) -> {
-          Counterexample run = again(semantics, invariant, seed);
+          Counterexample run = again(invariant, seed);
           found.addAll(sampling.samples() > 1 ? run.forEachThrowSite(semantics) : List.of(run));
         });
     return settings.keepGoing() ? found : found.stream().limit(1).toList();
   }
 
-  private Counterexample again(Semantics semantics, String invariant, long seed) {
-    return walk(semantics, seed).violations.stream()
-        .filter(run -> run.invariant().equals(invariant))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                ModelError.nondeterminism(
-                    "the run of seed "
-                        + seed
-                        + " violated "
-                        + invariant
-                        + ", and did not when it was made again. A handler or property"
-                        + " must not depend on a clock, random numbers or a mutable static"));
+  private Counterexample again(String invariant, long seed) {
+    return new Walk(semantics, sampling, horizon, seed)
+        .run(maxSteps, settings.keepGoing()).violations.stream()
+            .filter(run -> run.invariant().equals(invariant))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ModelError.nondeterminism(
+                        "the run of seed "
+                            + seed
+                            + " violated "
+                            + invariant
+                            + ", and did not when it was made again. A handler or property"
+                            + " must not depend on a clock, random numbers or a mutable static"));
   }
 
-  private List<String> notes() {
-    List<String> notes = new ArrayList<>();
+  private List<Statement> notes() {
+    List<Statement> notes = new ArrayList<>();
     if (cutRuns > 0) {
-      notes.add(
-          cutRuns
-              + " of "
-              + runs
-              + " runs were cut off at "
-              + maxSteps
-              + " steps; nothing after that step was checked"
-              + (firstTable.definition.hasLiveness()
-                  ? ", and a response that is owed there may never come"
-                  : ""));
+      Note cut = semantics.definition.hasLiveness() ? Note.RUNS_CUT_WHILE_OWING : Note.RUNS_CUT;
+      notes.add(cut.of(cutRuns, runs, maxSteps));
     }
     if (settings.keepGoing()) {
       notes.addAll(failingSeeds.notes());

@@ -3,9 +3,9 @@ package dev.testlab.internal.seeded;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.TimeRules;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Timeline {
 
   Timeline(Semantics semantics, Mix mix, SeededRandom random) {
     this.semantics = semantics;
-    this.rules = requireNonNull(semantics.table.definition.world().time);
+    this.rules = requireNonNull(semantics.definition.world().time);
     this.mix = mix;
     this.random = random;
     this.patience = 10 * Math.max(1, rules.mostDelay);
@@ -64,7 +64,7 @@ final class Timeline {
         return event;
       }
     }
-    return semantics.table.waitUntil(next);
+    return semantics.waitUntil(next);
   }
 
   /** What {@code pct} would put behind all others has to wait for them in time too. */

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Lasso;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Layout;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -52,17 +52,17 @@ final class Walk {
 
   Walk(Semantics semantics, Sampling sampling, int horizon, long seed) {
     this.semantics = semantics;
-    this.layout = semantics.table.layout;
-    this.properties = semantics.table.definition.properties();
+    this.layout = semantics.layout;
+    this.properties = semantics.definition.properties();
     this.seed = seed;
     this.random = new SeededRandom(seed);
     this.mix = new Mix(layout, horizon, sampling.swarm(), random);
     this.scheduler =
         sampling.byPriority()
-            ? new PriorityScheduler(mix, random, semantics.table)
+            ? new PriorityScheduler(mix, random, semantics)
             : new RandomScheduler(mix, random);
     this.timeline =
-        semantics.table.definition.hasVirtualTime() ? new Timeline(semantics, mix, random) : null;
+        semantics.definition.hasVirtualTime() ? new Timeline(semantics, mix, random) : null;
   }
 
   /** With {@code keepGoing} it goes on past the violation of a property. */
@@ -109,10 +109,10 @@ final class Walk {
 
   /** Adds the run to the coverage of its search. */
   void tally() {
-    starts.forEach(semantics::tallySends);
+    starts.forEach(semantics.tallier::noteSends);
     for (Run<Move> at = run; at.before != null; at = at.before) {
-      semantics.tally(requireNonNull(at.last));
-      semantics.tallySends(at.last);
+      semantics.tallier.note(requireNonNull(at.last));
+      semantics.tallier.noteSends(at.last);
     }
   }
 
@@ -122,7 +122,7 @@ final class Walk {
     for (Event event : semantics.enabled(state)) {
       if (event.kind.isFault()) {
         faults.add(event);
-      } else if (!semantics.table.definition.network().keepsAll() || changesSomething(event)) {
+      } else if (!semantics.definition.network().keepsAll() || changesSomething(event)) {
         pending.add(event);
       }
     }

@@ -1,8 +1,8 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Goal;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,7 +22,7 @@ final class CausalSlice {
       boolean matters =
           kept.isEmpty()
               || !move.reports.isEmpty()
-              || semantics.table.definition.world().isHidden(move.from.node)
+              || semantics.definition.world().isHidden(move.from.node)
               || nodes.get(move.from.node)
               || (goal.property >= 0
                   && semantics.properties.sees(goal.property, move.from, move.next));

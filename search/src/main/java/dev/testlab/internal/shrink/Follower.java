@@ -2,10 +2,10 @@ package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ final class Follower {
   Follower(Semantics semantics, Counterexample original) {
     this.semantics = semantics;
     this.goal = Goal.of(semantics, original);
-    this.kinds = new StepKinds(semantics.table);
+    this.kinds = new StepKinds(semantics);
     this.allowedKinds = kinds.withinReachOf(original);
   }
 
@@ -83,12 +83,12 @@ final class Follower {
   private @Nullable List<Move> finish(Run<Move> from, int maxSteps) {
     Run<Move> run = from;
     for (int length = from.length; length < maxSteps && !goal.isMet(run); length++) {
-      Move move = semantics.firstProgress(run.state, event -> true);
+      Move move = semantics.ends.firstProgress(run.state, event -> true);
       if (move == null || !goal.allows(move) || !allowedKinds.containsAll(kinds.of(move))) {
         return null;
       }
       count(run);
-      run = run.then(move, semantics.successor(run.state, move));
+      run = semantics.then(run, move);
     }
     return goal.isMet(run) ? run.steps() : null;
   }
@@ -103,7 +103,7 @@ final class Follower {
         next.putIfAbsent(key(run, mode), run);
       }
       for (Move move : ways) {
-        Run<Move> longer = run.then(move, semantics.successor(run.state, move));
+        Run<Move> longer = semantics.then(run, move);
         if (move.thrown != null) {
           return List.of(longer);
         }
@@ -132,8 +132,8 @@ final class Follower {
   }
 
   private void pairSends(Move recorded, Move taken) {
-    for (Event sent : semantics.table.events(recorded.sends)) {
-      List<Event> now = semantics.table.events(taken.sends);
+    for (Event sent : semantics.parts.events(recorded.sends)) {
+      List<Event> now = semantics.parts.events(taken.sends);
       standIns.put(
           sent, now.contains(sent) ? sent : Objects.requireNonNullElse(lookalike(sent, now), sent));
     }

@@ -1,13 +1,12 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import java.util.ArrayList;
+import dev.testlab.internal.space.RunQueue;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,46 +45,36 @@ final class Shortcut {
     Run<Move> prefix = new Run<>(semantics.initial(run.starts()));
     int length = run.steps().size();
     for (int at = 0; at < length - 1; ) {
-      Set<Long> seen = new HashSet<>(List.of(semantics.fingerprint(prefix.state, 0)));
-      Run<Move> found = search(prefix, length - at - 1, seen);
-      if (found != null || seen.size() < MAX_STATES) {
+      RunQueue queue = new RunQueue(semantics, prefix);
+      Run<Move> found = search(queue, length - 1);
+      if (found != null || queue.states() < MAX_STATES) {
         return found == null ? null : found.steps();
       }
       for (int end = at + Math.max(1, (length - at) / 2); at < end; at++) {
-        prefix =
-            prefix.then(
-                run.steps().get(at), semantics.successor(prefix.state, run.steps().get(at)));
+        prefix = semantics.then(prefix, run.steps().get(at));
       }
     }
     return null;
   }
 
-  private @Nullable Run<Move> search(Run<Move> from, int maxSteps, Set<Long> seen) {
-    List<Run<Move>> level = List.of(from);
-    for (int depth = 0; depth < maxSteps; depth++) {
-      List<Run<Move>> next = new ArrayList<>();
-      for (int i = 0; i < level.size() && seen.size() < MAX_STATES; i++) {
-        semantics.handlers.requireTime();
-        for (Move move : semantics.moves(level.get(i).state, event -> true)) {
-          if (!allowed.computeIfAbsent(
-              move,
-              unused ->
-                  move.event.kind == Event.Kind.WAIT
-                      || kinds.containsAll(follower.kinds.of(move)))) {
-            continue;
-          }
-          Run<Move> longer = level.get(i).then(move, semantics.successor(level.get(i).state, move));
-          boolean isNew = seen.add(semantics.fingerprint(longer.state, 0));
-          if ((isNew || move.thrown != null || follower.goal.isLiveness())
+  private @Nullable Run<Move> search(RunQueue queue, int maxSteps) {
+    for (Run<Move> from;
+        (from = queue.poll()) != null && from.length < maxSteps && queue.states() < MAX_STATES; ) {
+      semantics.handlers.requireTime();
+      for (Move move : semantics.moves(from.state, event -> true)) {
+        if (allowed.computeIfAbsent(move, this::isAllowed)) {
+          Run<Move> longer = semantics.then(from, move);
+          if ((queue.add(longer) || move.thrown != null || follower.goal.isLiveness())
               && follower.goal.isMet(longer)) {
             return longer;
-          } else if (isNew) {
-            next.add(longer);
           }
         }
       }
-      level = next;
     }
     return null;
+  }
+
+  private boolean isAllowed(Move move) {
+    return move.event.kind == Event.Kind.WAIT || kinds.containsAll(follower.kinds.of(move));
   }
 }

@@ -1,9 +1,9 @@
 package dev.testlab.internal.shrink;
 
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -205,9 +205,7 @@ public final class Shrinker {
       List<Move> all = Stream.concat(starts.stream(), steps.stream()).toList();
       Move move = all.get(i);
       boolean isEarlier = true;
-      for (Move other = semantics.step(move.from, move.event);
-          other != null;
-          other = other.sibling) {
+      for (Move other : semantics.step(move.from, move.event).andSiblings()) {
         isEarlier &= other != move;
         boolean isPlainer =
             other.faults() < move.faults() || (isEarlier && other.faults() == move.faults());

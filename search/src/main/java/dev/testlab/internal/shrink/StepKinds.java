@@ -1,11 +1,11 @@
 package dev.testlab.internal.shrink;
 
+import dev.testlab.internal.node.StepDescriber;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,13 +25,13 @@ public final class StepKinds {
   /** In the kind of a step that throws. */
   public static final String THROWS = ", throws ";
 
-  private final StepTable table;
+  private final Semantics semantics;
   private final StepDescriber describer;
   private final Map<Event, String> labels = new HashMap<>();
 
-  public StepKinds(StepTable table) {
-    this.table = table;
-    this.describer = new StepDescriber(table);
+  public StepKinds(Semantics semantics) {
+    this.semantics = semantics;
+    this.describer = semantics.describer();
   }
 
   /** Returns the kinds of step that a run has. */
@@ -51,11 +51,12 @@ public final class StepKinds {
    * after it.
    */
   public List<String> of(Move move) {
-    String node = table.classNameOf(move.event.receiver);
+    String node = semantics.nodes.classNameOf(move.event.receiver);
     String kind =
         kindOf(move.event, Action.of(move))
             + (move.thrown == null ? "" : THROWS + move.thrown.replaceAll(".*[.$]", ""));
-    String fault = table.restart(move.event.receiver).kind.name().toLowerCase(Locale.ROOT);
+    String fault =
+        semantics.faults.restart(move.event.receiver).kind.name().toLowerCase(Locale.ROOT);
     return move.interrupted ? List.of(kind, (node + " " + fault).strip()) : List.of(kind);
   }
 
@@ -73,7 +74,8 @@ public final class StepKinds {
   }
 
   private String kindOf(Event event, Action action) {
-    return (table.classNameOf(event.receiver) + " " + action.word + " " + label(event)).strip();
+    return (semantics.nodes.classNameOf(event.receiver) + " " + action.word + " " + label(event))
+        .strip();
   }
 
   boolean areAlike(Event one, Event other) {

@@ -72,7 +72,7 @@ public final class Checkpoints {
    */
   public @Nullable Saved open(
       BiFunction<Integer, Map<String, String>, Map<String, String>> identity,
-      Consumer<String> notes)
+      Consumer<String> onDamage)
       throws IOException {
     List<String> damage = new ArrayList<>();
     for (String name : manifests()) {
@@ -88,10 +88,7 @@ public final class Checkpoints {
         throw new Refused(folder.path, String.valueOf(e.getMessage()));
       }
       if (!damage.isEmpty()) {
-        notes.accept(
-            "the latest checkpoint is damaged ("
-                + damage.get(0)
-                + "), so the search took the one before");
+        onDamage.accept(damage.get(0));
       }
       filesOfLast = filesOf(name, manifest);
       manifest.files().forEach(entry -> entries.put(entry.name(), entry));

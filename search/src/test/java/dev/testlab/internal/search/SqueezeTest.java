@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.runner.Gather;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -34,20 +33,21 @@ class SqueezeTest {
   private static Coverage squeezedPast(
       long states, Storage storage, int threads, long budgetBytes) {
     Control control = new Control(budgetBytes, Set.of(), new Watch(), storage, Engine.LOCAL);
-    StepTable table =
-        new StepTable(
-            Definition.of(new Gather(), Map.of("parts", "5"), Map.of(), false), control.watch);
+    Semantics semantics =
+        Semantics.of(
+            () -> Definition.of(new Gather(), Map.of("parts", "5"), Map.of(), false),
+            control.watch);
     AtomicBoolean isSqueezed = new AtomicBoolean();
     Graph graph =
         new Graph() {
           @Override
           public Semantics newSpace() {
-            return new Semantics(table, control::isStopped);
+            return semantics.fork(control::isStopped);
           }
 
           @Override
-          public boolean isAbandoned() {
-            if (control.states() > states && !isSqueezed.getAndSet(true)) {
+          public boolean isAbandoned(long counted) {
+            if (counted > states && !isSqueezed.getAndSet(true)) {
               control.squeeze();
             }
             return false;
@@ -56,7 +56,7 @@ class SqueezeTest {
     Settings settings =
         new Settings(
             threads, false, true, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE);
-    return new LevelSearch(graph, settings, control).run();
+    return new LevelSearch(graph, settings, control).finish();
   }
 
   @ParameterizedTest
@@ -66,7 +66,9 @@ class SqueezeTest {
       assertThat(squeezedPast(LARGE_TABLE_STATES, storage, threads))
           .returns(Stop.COMPLETE, Coverage::stop)
           .returns(STATES, Coverage::states);
-      assertThat(storage.notes(Stop.COMPLETE)).singleElement().asString().contains("MB of disk");
+      assertThat(storage.notes(Stop.COMPLETE))
+          .extracting(Statement::kind)
+          .containsExactly(Note.DISK_USED);
     }
     assertThat(folder).isEmptyDirectory();
   }

@@ -6,7 +6,7 @@ import java.io.Serializable;
  * What the tasks that expand one level are told.
  *
  * @param depth of the states to expand
- * @param unsampledBits see {@link Frequencies#unsampledBits}
+ * @param unsampledBits see {@link Statistics#unsampledBits}
  * @param isLast whether the successors lie beyond the bound of depth, so that they are counted and
  *     not checked
  */

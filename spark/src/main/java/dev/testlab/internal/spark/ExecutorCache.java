@@ -5,10 +5,10 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.search.Statistics;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -21,29 +21,29 @@ import org.jspecify.annotations.Nullable;
  * round. Its tasks share it.
  */
 final class ExecutorCache {
-  final StepTable table;
+  final Semantics semantics;
   private final Settings settings;
   private @Nullable Round round;
 
   private record Round(long number, Graph graph, Queue<StateSpace> idle) {}
 
-  ExecutorCache(StepTable table, Settings settings) {
-    this.table = table;
+  ExecutorCache(Semantics semantics, Settings settings) {
+    this.semantics = semantics;
     this.settings = settings;
   }
 
   /** Returns what {@link #expansion} needs to walk a graph in another process. */
-  static byte[] describe(Graph graph, StepTable table) {
-    return PortableBytes.seal(table, graph::save);
+  static byte[] describe(Graph graph, Semantics semantics) {
+    return PortableBytes.seal(semantics, graph::save);
   }
 
   private synchronized Round round(long number, byte[] description) {
     if (round == null || round.number() != number) {
-      PartReader saved = PortableBytes.open(new Semantics(table, () -> false), description);
+      PartReader saved = PortableBytes.open(semantics.fork(() -> false), description);
       Graph graph =
           saved.in.hasMore()
-              ? ReducedSearch.graphOf(saved, table, settings, new Control(Long.MAX_VALUE))
-              : Graph.plain(table, () -> false);
+              ? ReducedSearch.graphOf(saved, semantics, settings, new Control(Long.MAX_VALUE))
+              : Graph.plain(semantics, () -> false);
       round = new Round(number, graph, new ConcurrentLinkedQueue<>());
     }
     return round;
@@ -60,7 +60,7 @@ final class ExecutorCache {
     StateSpace space =
         Objects.requireNonNullElseGet(current.idle().poll(), current.graph()::newSpace);
     Findings findings = new Findings();
-    Control counts = new Control(Long.MAX_VALUE);
+    Statistics counts = new Statistics(false);
     Expander expander = new Expander(space, assignment, settings.wide(), findings, counts);
     return new Stage() {
       @Override
@@ -75,11 +75,11 @@ final class ExecutorCache {
         // lost.
         byte[] news =
             PortableBytes.seal(
-                table,
+                semantics,
                 parts -> {
                   findings.save(parts.out);
-                  counts.frequencies().save(parts.out);
-                  table.tally.save(parts.out);
+                  counts.save(parts.out);
+                  semantics.tally.save(parts.out);
                   current.graph().saveNews(space, parts);
                 });
         current.idle().add(space);

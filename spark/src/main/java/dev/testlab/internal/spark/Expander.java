@@ -1,14 +1,14 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.StateChecker;
-import dev.testlab.internal.semantics.Arrival;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.SecondHash;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.search.Statistics;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.SecondHash;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Arrival;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +33,16 @@ final class Expander {
 
   /** The findings name states by their fingerprints. */
   Expander(
-      StateSpace space, Assignment assignment, boolean isWide, Findings findings, Control counts) {
+      StateSpace space,
+      Assignment assignment,
+      boolean isWide,
+      Findings findings,
+      Statistics counts) {
     this.space = space;
     this.assignment = assignment;
     this.stateChecker = new StateChecker(space, findings, counts);
-    this.outbox = new Outbox(space.semantics().table, assignment.partitions(), isWide);
-    this.second = isWide ? new SecondHash(space.semantics().table) : null;
+    this.outbox = new Outbox(space.semantics(), assignment.partitions(), isWide);
+    this.second = isWide ? new SecondHash(space.semantics()) : null;
   }
 
   void addInitial(int[] state) {

@@ -2,8 +2,9 @@ package dev.testlab.internal.spark;
 
 import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Cancelled;
+import dev.testlab.internal.table.Cancelled;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -29,8 +30,8 @@ final class Jobs {
     } catch (Exception e) { // Scala throws checked exceptions without declaring them.
       if (!control.isStopped()) {
         control.stop(Stop.CLUSTER);
-        control.notes.add(
-            "Spark says: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+        String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+        control.notes.add(Note.SPARK_FAILED.of(message));
       }
       throw new Cancelled();
     }

@@ -1,9 +1,12 @@
 package dev.testlab.internal.spark;
 
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.eclipse.collections.impl.list.mutable.primitive.LongArrayList;
+import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 
 /**
  * Collects one task's successors, drops those that it has sent already, and packs the others by
@@ -15,21 +18,20 @@ final class Outbox {
   /** Past this many it forgets what it has sent, which costs only a larger shuffle. */
   private static final int MAX_REMEMBERED = 3_000_000;
 
-  private final StepTable table;
+  private final Semantics semantics;
   private final int partitions;
   private final boolean isWide;
   private final GrowingSet sent;
 
   private int[] states = new int[64];
   private int length;
-  private int[] starts = new int[16];
-  private long[] fingerprints = new long[16];
-  private long[] checks = new long[16];
-  private long[] parents = new long[16];
-  private int count;
+  private final IntArrayList starts = new IntArrayList();
+  private final LongArrayList fingerprints = new LongArrayList();
+  private final LongArrayList checks = new LongArrayList();
+  private final LongArrayList parents = new LongArrayList();
 
-  Outbox(StepTable table, int partitions, boolean isWide) {
-    this.table = table;
+  Outbox(Semantics semantics, int partitions, boolean isWide) {
+    this.semantics = semantics;
     this.partitions = partitions;
     this.isWide = isWide;
     this.sent = new GrowingSet(isWide);
@@ -47,17 +49,12 @@ final class Outbox {
     if (length + state[0] > states.length) {
       states = Arrays.copyOf(states, 2 * (length + state[0]));
     }
-    if (count == starts.length) {
-      starts = Arrays.copyOf(starts, 2 * count);
-      fingerprints = Arrays.copyOf(fingerprints, 2 * count);
-      checks = Arrays.copyOf(checks, 2 * count);
-      parents = Arrays.copyOf(parents, 2 * count);
-    }
+
     System.arraycopy(state, 0, states, length, state[0]);
-    starts[count] = length;
-    fingerprints[count] = fingerprint;
-    checks[count] = check;
-    parents[count++] = parent;
+    starts.add(length);
+    fingerprints.add(fingerprint);
+    checks.add(check);
+    parents.add(parent);
     length += state[0];
   }
 
@@ -69,37 +66,31 @@ final class Outbox {
    * Empties it into {@code out}: for each partition that gets states, an announcement and a batch.
    */
   void drainTo(List<StateBatch> out) {
-    int[] firsts = new int[partitions + 1];
-    for (int i = 0; i < count; i++) {
-      firsts[StateBatch.partitionOf(fingerprints[i], partitions) + 1]++;
+    IntObjectHashMap<IntArrayList> byPartition = new IntObjectHashMap<>();
+    for (int i = 0; i < starts.size(); i++) {
+      byPartition
+          .getIfAbsentPut(
+              StateBatch.partitionOf(fingerprints.get(i), partitions), IntArrayList::new)
+          .add(i);
     }
-    for (int partition = 0; partition < partitions; partition++) {
-      firsts[partition + 1] += firsts[partition];
-    }
-    int[] order = new int[count];
-    int[] next = firsts.clone();
-    for (int i = 0; i < count; i++) {
-      order[next[StateBatch.partitionOf(fingerprints[i], partitions)]++] = i;
-    }
-    for (int partition = 0; partition < partitions; partition++) {
-      if (firsts[partition] < firsts[partition + 1]) {
-        StateBatch batch =
-            pack(partition, Arrays.copyOfRange(order, firsts[partition], firsts[partition + 1]));
-        out.addAll(List.of(batch.announcement(), batch));
-      }
-    }
+    byPartition.forEachKeyValue(
+        (partition, indexes) -> {
+          StateBatch batch = pack(partition, indexes.toArray());
+          out.addAll(List.of(batch.announcement(), batch));
+        });
     length = 0;
-    count = 0;
+    starts.clear();
+    List.of(fingerprints, checks, parents).forEach(LongArrayList::clear);
   }
 
   private StateBatch pack(int partition, int[] indexes) {
-    int[] ints = new int[IntStream.of(indexes).map(index -> states[starts[index]]).sum()];
+    int[] ints = new int[IntStream.of(indexes).map(index -> states[starts.get(index)]).sum()];
     byte[] parts =
         PortableBytes.seal(
-            table,
+            semantics,
             writer -> {
               for (int i = 0, at = 0; i < indexes.length; at += ints[at], i++) {
-                int start = starts[indexes[i]];
+                int start = starts.get(indexes[i]);
                 System.arraycopy(states, start, ints, at, states[start]);
                 writer.renumber(ints, at);
               }
@@ -114,9 +105,9 @@ final class Outbox {
         ints.length);
   }
 
-  private static long[] pick(long[] values, int[] indexes) {
+  private static long[] pick(LongArrayList values, int[] indexes) {
     long[] picked = new long[indexes.length];
-    Arrays.setAll(picked, i -> values[indexes[i]]);
+    Arrays.setAll(picked, i -> values.get(indexes[i]));
     return picked;
   }
 }

@@ -9,15 +9,18 @@ import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.InitialStates;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Arrival;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.MoveList;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StateSpace;
+import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Arrival;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,7 +35,7 @@ import java.util.stream.IntStream;
  * The driver's side of a breadth-first search whose levels are spread over partitions. It is a
  * {@link LevelSearch} but for one thing: the budget of states is checked only between levels.
  */
-final class PartitionedSearch {
+class PartitionedSearch implements Search {
   private final Graph graph;
   private final StateSpace space;
   private final Semantics semantics;
@@ -41,7 +44,13 @@ final class PartitionedSearch {
   private final Control control;
   private final Findings findings = new Findings();
   private final Map<Findings.Finding, Counterexample> retraced = new HashMap<>();
+  private final Statistics statistics = new Statistics(false);
+  private final InitialStates initial;
   private boolean leftOut;
+
+  // Of the level that is next; the size is -1 before the first.
+  private int depth;
+  private long size = -1;
 
   PartitionedSearch(
       Graph graph, StateSpace space, Levels levels, Settings settings, Control control) {
@@ -51,51 +60,65 @@ final class PartitionedSearch {
     this.levels = levels;
     this.settings = settings;
     this.control = control;
+    this.initial = new InitialStates(semantics);
   }
 
-  Coverage run() {
-    control.beginSearch();
-    InitialStates initial = new InitialStates(semantics);
+  @Override
+  public void close() {
+    levels.close();
+  }
+
+  @Override
+  public Coverage advance(long budget) {
+    control.show(statistics);
+
     Stop stop;
     try {
-      stop = initial.failure().isEmpty() || settings.keepGoing() ? walk(initial) : Stop.VIOLATION;
+      stop =
+          initial.failure().isEmpty() || settings.keepGoing()
+              ? walk(Search.pauseAt(statistics.states.get(), budget))
+              : Stop.VIOLATION;
     } catch (Cancelled e) {
       stop = requireNonNull(control.reason());
     }
+    if (stop == Stop.PAUSED) {
+      return statistics.soFar(stop);
+    }
     semantics.handlers.ignoreCancellation();
     try {
-      return findings.coverage(
-          stop, initial, settings, control, finding -> runOf(finding, initial));
+      return findings.coverage(stop, initial, settings, statistics, this::runOf);
     } catch (Cancelled e) {
-      control.notes.add("a task found a violation, but Spark ended before its run was traced");
+      control.notes.add(Note.SPARK_ENDED_EARLY.of());
       throw e;
     }
   }
 
-  private Counterexample runOf(Findings.Finding finding, InitialStates initial) {
-    return retraced.computeIfAbsent(finding, unused -> retrace(finding, initial));
+  private Counterexample runOf(Findings.Finding finding) {
+    return retraced.computeIfAbsent(finding, this::retrace);
   }
 
-  private Stop walk(InitialStates initial) {
-    long size = absorb(levels.begin(seed(initial)), 0);
-    for (int depth = 0; size > 0; depth++) {
-      control.count(size, 0);
-      control.beginLevel(depth, size);
-      findings.reach(depth, semantics.table.definition);
+  private Stop walk(long pauseAt) {
+    for (size = size < 0 ? absorb(levels.begin(seed()), 0) : size; size > 0; depth++) {
+      if (statistics.states.get() >= pauseAt) {
+        return Stop.PAUSED;
+      }
+      statistics.states.addAndGet(size);
+      statistics.beginLevel(depth, size);
+      findings.reach(depth, semantics.definition);
       if (!settings.keepGoing() && !findings.isEmpty()) {
         return Stop.VIOLATION;
-      } else if (graph.isAbandoned()) {
+      } else if (graph.isAbandoned(statistics.states.get())) {
         return Stop.ABANDONED;
-      } else if (control.states() > settings.maxStates()) {
+      } else if (statistics.states.get() > settings.maxStates()) {
         return Stop.STATES;
       }
       // Retraces what is new while Spark is there: a signal stops it, and a cluster can be lost.
-      findings.toReport(initial, settings).forEach(finding -> runOf(finding, initial));
+      findings.toReport(initial, settings).forEach(this::runOf);
       Assignment assignment =
           new Assignment(
               levels.partitions(),
               depth,
-              control.frequencies().unsampledBits(control.states()),
+              statistics.unsampledBits(statistics.states.get()),
               depth >= settings.maxDepth());
       size = absorb(levels.advance(assignment), levels.partitions());
       findings.checkedDepth = depth;
@@ -106,14 +129,14 @@ final class PartitionedSearch {
     return Stop.COMPLETE;
   }
 
-  private List<StateBatch> seed(InitialStates initial) {
+  private List<StateBatch> seed() {
     Expander expander =
         new Expander(
             space,
             new Assignment(levels.partitions(), -1, 0, false),
             settings.wide(),
             findings,
-            control);
+            statistics);
     for (int number = 0; number < initial.count(); number++) {
       if (control.isStopped()) {
         throw new Cancelled();
@@ -149,12 +172,12 @@ final class PartitionedSearch {
   }
 
   private void absorb(Report.Expanded report) {
-    control.count(0, report.transitions());
+    statistics.transitions.addAndGet(report.transitions());
     leftOut |= report.leftOut();
     PartReader news = PortableBytes.open(semantics, report.news());
     findings.absorb(news.in);
-    control.frequencies().absorb(news.in);
-    semantics.table.tally.absorb(news.in);
+    statistics.absorb(news.in);
+    semantics.tally.absorb(news.in);
     graph.absorbNews(news);
   }
 
@@ -162,8 +185,8 @@ final class PartitionedSearch {
    * Follows the parents back to the start, and then takes the moves that give those fingerprints
    * here.
    */
-  private Counterexample retrace(Findings.Finding finding, InitialStates initial) {
-    boolean isThrow = finding.isThrow(semantics.table.definition);
+  private Counterexample retrace(Findings.Finding finding) {
+    boolean isThrow = finding.isThrow(semantics.definition);
     Deque<Long> path = new ArrayDeque<>();
     if (!isThrow && finding.move() != Findings.NO_MOVE) {
       path.push(finding.fingerprint());
@@ -196,7 +219,7 @@ final class PartitionedSearch {
                   move.thrown != null
                       && finding.state() + move.event.hash == finding.fingerprint()));
     }
-    return new Counterexample(finding.invariant(semantics.table.definition), starts, steps);
+    return new Counterexample(finding.invariant(semantics.definition), starts, steps);
   }
 
   /** Returns the move with the fewest faults of those that fit, given each one's successor. */

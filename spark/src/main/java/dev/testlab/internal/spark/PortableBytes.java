@@ -2,10 +2,9 @@ package dev.testlab.internal.spark;
 
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.semantics.PartReader;
-import dev.testlab.internal.semantics.PartWriter;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
 import java.util.function.Consumer;
 
 /**
@@ -15,11 +14,11 @@ import java.util.function.Consumer;
 final class PortableBytes {
   private PortableBytes() {}
 
-  static byte[] seal(StepTable table, Consumer<PartWriter> write) {
-    PartWriter content = new PartWriter(table, new Packer());
+  static byte[] seal(Semantics semantics, Consumer<PartWriter> write) {
+    PartWriter content = new PartWriter(semantics, new Packer());
     write.accept(content);
     // Written last, since other threads may meet new classes meanwhile.
-    PartWriter head = new PartWriter(table, new Packer());
+    PartWriter head = new PartWriter(semantics, new Packer());
     head.firstUses();
     return head.out.bytes(content.out.take()).take();
   }

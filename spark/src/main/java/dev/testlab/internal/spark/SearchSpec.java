@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Supervisor;
-import dev.testlab.internal.semantics.LateRecheck;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Watch;
+import dev.testlab.internal.space.LateRecheck;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Watch;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
@@ -39,13 +39,13 @@ final class SearchSpec implements Serializable {
   /** Differs between processes if the model depends on more than its code and parameters. */
   private final long startHash;
 
-  SearchSpec(ModelCode code, Request request, StepTable table, Settings settings) {
+  SearchSpec(ModelCode code, Request request, Semantics semantics, Settings settings) {
     this.code = code;
     this.settings = settings;
-    this.parameters = new TreeMap<>(table.definition.parameters());
+    this.parameters = new TreeMap<>(semantics.definition.parameters());
     this.isSeeded = request.isSeeded();
-    this.maxHandlerTime = request.maxHandlerTime;
-    this.startHash = InitialStates.hash(new Semantics(table, () -> false));
+    this.maxHandlerTime = request.get(Setting.MAX_HANDLER_TIME);
+    this.startHash = InitialStates.hash(semantics.fork(() -> false));
   }
 
   ExecutorCache cache() {
@@ -59,21 +59,20 @@ final class SearchSpec implements Serializable {
   }
 
   private ExecutorCache build(Watch watch) {
-    StepTable table =
-        StepTable.prepare(() -> Definition.of(code.load(), parameters, Map.of(), isSeeded), watch);
-    if (InitialStates.hash(new Semantics(table, () -> false)) != startHash) {
+    Semantics semantics =
+        Semantics.of(() -> Definition.of(code.load(), parameters, Map.of(), isSeeded), watch);
+    if (InitialStates.hash(semantics.fork(() -> false)) != startHash) {
       throw ModelError.nondeterminism(
           "the model starts differently on an executor; it may read a file or the environment");
     }
-    return new ExecutorCache(table, settings);
+    return new ExecutorCache(semantics, settings);
   }
 
   /** Returns what goes wrong when this process runs its steps again. */
   Optional<RuntimeException> recheck() {
     try {
       ExecutorCache here = cache();
-      guard(
-          here, Executors.callable(() -> LateRecheck.run(new Semantics(here.table, () -> false))));
+      guard(here, Executors.callable(() -> LateRecheck.run(here.semantics.fork(() -> false))));
       return Optional.empty();
     } catch (RuntimeException e) {
       return Optional.of(e);
@@ -91,7 +90,7 @@ final class SearchSpec implements Serializable {
   <T> T guard(ExecutorCache cache, Callable<T> work) {
     boolean hasFailed = true;
     try {
-      T result = Supervisor.guard(cache.table.watch, maxHandlerTime, work);
+      T result = Supervisor.guard(cache.semantics.nodes.watch, maxHandlerTime, work);
       hasFailed = false;
       return result;
     } finally {

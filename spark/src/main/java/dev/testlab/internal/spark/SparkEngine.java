@@ -2,15 +2,18 @@ package dev.testlab.internal.spark;
 
 import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.Request;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Graph;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.seeded.RunSource;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -45,38 +49,51 @@ final class SparkEngine implements Engine, RunSource.Remote {
     this.request = request;
     this.code = new ModelCode(model, context);
     this.checkpoints =
-        context.getConf().get(CHECKPOINT_FOLDER, "file:" + request.out.toAbsolutePath())
+        context
+                .getConf()
+                .get(CHECKPOINT_FOLDER, "file:" + request.get(Setting.OUT).toAbsolutePath())
             + "/.testlab-spark-"
             + UUID.randomUUID();
   }
 
   @Override
-  public Coverage walk(Graph graph, Settings settings, Control control) {
+  public Search walk(Graph graph, Settings settings, Control control) {
     StateSpace space = graph.newSpace();
-    StepTable table = space.semantics().table;
-    Broadcast<SearchSpec> shared = spec(table, settings);
-    byte[] description = ExecutorCache.describe(graph, table);
+    Semantics semantics = space.semantics();
+    Broadcast<SearchSpec> shared = spec(semantics, settings);
+    byte[] description = ExecutorCache.describe(graph, semantics);
     Jobs jobs = new Jobs(context, control);
-    try (Levels levels =
-        jobs.run(
-            () -> {
-              awaitExecutors(control);
-              makeCheckpointFolder();
-              return new SparkLevels(context, jobs, shared, description);
-            })) {
-      Coverage coverage = new PartitionedSearch(graph, space, levels, settings, control).run();
-      if (coverage.stop().isFinished() && coverage.counterexamples().isEmpty()) {
-        recheck(jobs, shared, levels.partitions());
+    Levels levels =
+        noting(
+            control,
+            () ->
+                jobs.run(
+                    () -> {
+                      awaitExecutors(control);
+                      makeCheckpointFolder();
+                      return new SparkLevels(context, jobs, shared, description);
+                    }));
+    return new PartitionedSearch(graph, space, levels, settings, control) {
+      @Override
+      public Coverage advance(long budget) {
+        Coverage coverage = noting(control, () -> super.advance(budget));
+        if (coverage.stop().isFinished() && coverage.counterexamples().isEmpty()) {
+          recheck(jobs, shared, levels.partitions());
+        }
+        return coverage;
       }
-      return coverage;
+    };
+  }
+
+  /** Adds the likeliest cause to the notes if the cluster fails during {@code work}. */
+  private <T> T noting(Control control, Supplier<T> work) {
+    try {
+      return work.get();
     } finally {
       if (control.reason() == Stop.CLUSTER
           && !context.isLocal()
           && !context.getConf().contains(CHECKPOINT_FOLDER)) {
-        control.notes.add(
-            "on several machines, "
-                + CHECKPOINT_FOLDER
-                + " must name a folder that all of them can reach");
+        control.notes.add(Note.SPARK_NEEDS_FOLDER.of(CHECKPOINT_FOLDER));
       }
     }
   }
@@ -135,13 +152,13 @@ final class SparkEngine implements Engine, RunSource.Remote {
 
   @Override
   public RunSource runs(
-      RunSource.Order order, StepTable table, Settings settings, Control control) {
-    return new SparkRuns(context, spec(table, settings), order, table.tally, control);
+      RunSource.Order order, Semantics semantics, Settings settings, Control control) {
+    return new SparkRuns(context, spec(semantics, settings), order, semantics.tally, control);
   }
 
-  private Broadcast<SearchSpec> spec(StepTable table, Settings settings) {
+  private Broadcast<SearchSpec> spec(Semantics semantics, Settings settings) {
     if (spec == null) {
-      spec = context.broadcast(new SearchSpec(code, request, table, settings));
+      spec = context.broadcast(new SearchSpec(code, request, semantics, settings));
     }
     return spec;
   }

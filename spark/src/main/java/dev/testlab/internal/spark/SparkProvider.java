@@ -8,6 +8,7 @@ import dev.testlab.internal.runner.LoadedModel;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.search.Engine;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ public final class SparkProvider implements EngineProvider {
 
   @Override
   public Engine open(LoadedModel model, Request request) {
-    return new SparkEngine(context(requireNonNull(request.spark)), model, request);
+    return new SparkEngine(context(request.get(Setting.SPARK).orElseThrow()), model, request);
   }
 
   private static synchronized JavaSparkContext context(String master) {

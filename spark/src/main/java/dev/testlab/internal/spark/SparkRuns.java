@@ -7,11 +7,10 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.seeded.LocalRuns;
 import dev.testlab.internal.seeded.RunSource;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.LateRecheck;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepTable;
-import dev.testlab.internal.semantics.Tally;
+import dev.testlab.internal.space.LateRecheck;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Tally;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,8 +69,10 @@ final class SparkRuns implements RunSource {
       summaries.addAll(batch.summaries());
       tally.absorb(new Unpacker(batch.tally()));
       Summary last = summaries.get(summaries.size() - 1);
-      control.countExecutions(
-          firstSeed - order.sampling().firstSeed() + summaries.size(), last.steps());
+      control
+          .statistics()
+          .countExecutions(
+              firstSeed - order.sampling().firstSeed() + summaries.size(), last.steps());
       if (last.isLast(spec.value().settings)) {
         break;
       }
@@ -104,8 +105,9 @@ final class SparkRuns implements RunSource {
       ExecutorCache cache = spec.cache();
       List<Summary> summaries =
           spec.guard(
-              cache, () -> run(cache.table.successor(), spec.settings.onOneThread(), order, range));
-      cache.table.tally.save(tally);
+              cache,
+              () -> run(cache.semantics.emptied(), spec.settings.onOneThread(), order, range));
+      cache.semantics.tally.save(tally);
       return new Batch(summaries, tally.take());
     } catch (ModelError e) {
       new Tally().save(tally);
@@ -113,9 +115,10 @@ final class SparkRuns implements RunSource {
     }
   }
 
-  private static List<Summary> run(StepTable table, Settings settings, Order order, Range range) {
+  private static List<Summary> run(
+      Semantics semantics, Settings settings, Order order, Range range) {
     List<Summary> summaries = new ArrayList<>();
-    try (RunSource runs = new LocalRuns(order, table, settings, new Control(Long.MAX_VALUE))) {
+    try (RunSource runs = new LocalRuns(order, semantics, settings, new Control(Long.MAX_VALUE))) {
       do {
         summaries.addAll(
             runs.next(range.firstSeed() + summaries.size(), range.count() - summaries.size()));
@@ -123,7 +126,7 @@ final class SparkRuns implements RunSource {
           && !summaries.get(summaries.size() - 1).isLast(settings));
     }
     // The driver's own recheck sees none of these steps.
-    LateRecheck.run(new Semantics(table, () -> false));
+    LateRecheck.run(semantics.fork(() -> false));
     return summaries;
   }
 }

@@ -10,6 +10,7 @@ import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Replays;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Runner;
+import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.StrategyKind;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Stop;
@@ -19,7 +20,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext$;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,15 +30,15 @@ import org.junit.jupiter.api.io.TempDir;
 class LocalModeTest {
   @TempDir Path out;
 
-  private ExplorationReport explore(String model, boolean isOnSpark, Consumer<Request> options) {
-    Request request = new Request();
-    request.out = out;
-    request.spark = isOnSpark ? "local[2]" : null;
-    options.accept(request);
+  private ExplorationReport explore(
+      String model, boolean isOnSpark, UnaryOperator<Request> options) {
+    Request request = Request.DEFAULT.with(Setting.OUT, out);
+    request = request.with(Setting.SPARK, Optional.ofNullable(isOnSpark ? "local[2]" : null));
+    request = options.apply(request);
     return new Runner(request).explore(ModelLoader.load(model, List.of()));
   }
 
-  private ExplorationReport assertAlike(String model, Consumer<Request> options)
+  private ExplorationReport assertAlike(String model, UnaryOperator<Request> options)
       throws IOException {
     ExplorationReport report = explore(model, true, options);
     assertThat(UserFiles.list(out)).allMatch(file -> file.toString().endsWith(".json"));
@@ -61,17 +63,17 @@ class LocalModeTest {
     ExplorationReport report =
         assertAlike(
             "two-phase-commit",
-            request -> {
-              request.reductions = Reductions.parse("none");
-              request.fingerprintBits = 128;
-            });
+            request ->
+                request
+                    .with(Setting.REDUCTIONS, Reductions.parse("none"))
+                    .with(Setting.FINGERPRINT_BITS, 128));
     assertThat(report.exploration().coverage().states()).isEqualTo(288);
   }
 
   @Test
   void aReducedSearchGivesACounterexampleThatReplays() throws IOException {
-    ExplorationReport report = assertAlike("checkout-failover", request -> {});
-    assertThat(new Replays(new Request()).replay(report.findings().get(0).traceFile()).status())
+    ExplorationReport report = assertAlike("checkout-failover", request -> request);
+    assertThat(new Replays(Request.DEFAULT).replay(report.findings().get(0).traceFile()).status())
         .isEqualTo("reproduced");
   }
 
@@ -80,18 +82,18 @@ class LocalModeTest {
     for (String model : List.of("paxos", "checkout-failover")) {
       assertAlike(
           model,
-          request -> {
-            request.strategy = StrategyKind.parse("pct");
-            request.seed = 40;
-            request.maxRuns = 500;
-          });
+          request ->
+              request
+                  .with(Setting.STRATEGY, StrategyKind.parse("pct"))
+                  .with(Setting.SEED, 40L)
+                  .with(Setting.MAX_RUNS, 500L));
     }
   }
 
   @Test
   void aBudgetGivesIncomplete() {
     assertThat(
-            explore("paxos", true, request -> request.maxStates = 3)
+            explore("paxos", true, request -> request.with(Setting.MAX_STATES, 3L))
                 .exploration()
                 .coverage()
                 .stop())
@@ -100,10 +102,10 @@ class LocalModeTest {
         explore(
             "ledger",
             true,
-            request -> {
-              request.parameters = Map.of("writers", "14");
-              request.maxTime = Duration.ofMillis(500);
-            });
+            request ->
+                request
+                    .with(Setting.PARAMETERS, Map.of("writers", "14"))
+                    .with(Setting.MAX_TIME, Duration.ofMillis(500)));
     assertThat(late.exploration().coverage().stop()).isEqualTo(Stop.TIME);
   }
 
@@ -130,7 +132,10 @@ class LocalModeTest {
             }
             """);
     ExplorationReport report =
-        explore(model.toString(), true, request -> request.reductions = Reductions.parse("none"));
+        explore(
+            model.toString(),
+            true,
+            request -> request.with(Setting.REDUCTIONS, Reductions.parse("none")));
     assertThat(report.exploration().error().kind).isEqualTo(ModelError.Kind.NONDETERMINISM);
   }
 
@@ -164,7 +169,10 @@ class LocalModeTest {
             }
             """);
     ExplorationReport report =
-        explore(model.toString(), true, request -> request.reductions = Reductions.parse("none"));
+        explore(
+            model.toString(),
+            true,
+            request -> request.with(Setting.REDUCTIONS, Reductions.parse("none")));
     assertThat(report.message()).contains("opened was 1, then 2");
   }
 
@@ -175,14 +183,17 @@ class LocalModeTest {
             "checkout-failover",
             true,
             request -> {
-              request.reductions = Reductions.parse("none");
-              request.keepGoing = true;
-              request.listener =
-                  progress -> {
-                    if (progress.depth() >= 6 && SparkContext$.MODULE$.getActive().isDefined()) {
-                      SparkContext$.MODULE$.getActive().get().stop();
-                    }
-                  };
+              request = request.with(Setting.REDUCTIONS, Reductions.parse("none"));
+              return request
+                  .with(Setting.KEEP_GOING, true)
+                  .with(
+                      Setting.LISTENER,
+                      progress -> {
+                        if (progress.depth() >= 6
+                            && SparkContext$.MODULE$.getActive().isDefined()) {
+                          SparkContext$.MODULE$.getActive().get().stop();
+                        }
+                      });
             });
     assertThat(report.exploration().coverage().stop()).isEqualTo(Stop.CLUSTER);
     assertThat(report.findings()).hasSize(1);

@@ -1,12 +1,12 @@
 package dev.testlab.internal.spark;
 
 import dev.testlab.internal.search.Control;
-import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Graph;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.semantics.StateSpace;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.StateSpace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,24 +21,23 @@ import java.util.stream.IntStream;
  * table of its own, tasks go to any of them, some run twice, and now and then a process is lost.
  */
 public final class SimulatedCluster implements Engine {
-  private final Supplier<StepTable> tables;
+  private final Supplier<Semantics> tables;
   private final Random random;
   private final int partitions;
   private final ExecutorCache[] processes = new ExecutorCache[3];
   private long rounds;
 
-  public SimulatedCluster(Supplier<StepTable> tables, long seed) {
+  public SimulatedCluster(Supplier<Semantics> tables, long seed) {
     this.tables = tables;
     this.random = new Random(seed);
     this.partitions = 1 + (int) (seed % 5);
   }
 
   @Override
-  public Coverage walk(Graph graph, Settings settings, Control control) {
+  public Search walk(Graph graph, Settings settings, Control control) {
     StateSpace space = graph.newSpace();
-    Levels levels =
-        new Lists(rounds++, ExecutorCache.describe(graph, space.semantics().table), settings);
-    return new PartitionedSearch(graph, space, levels, settings, control).run();
+    Levels levels = new Lists(rounds++, ExecutorCache.describe(graph, space.semantics()), settings);
+    return new PartitionedSearch(graph, space, levels, settings, control);
   }
 
   private final class Lists implements Levels {

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -108,5 +110,12 @@ public final class Unpacker {
     for (int left = count(); left > 0; left--) {
       read.run();
     }
+  }
+
+  /** Reads a count, and that many keys, each followed by its value. */
+  public <K, V> SortedMap<K, V> map(Supplier<K> key, Supplier<V> value) {
+    SortedMap<K, V> map = new TreeMap<>();
+    times(() -> map.put(key.get(), value.get()));
+    return map;
   }
 }

@@ -3,11 +3,11 @@ package dev.testlab.internal.explain;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.List;
 
@@ -15,15 +15,15 @@ import java.util.List;
 final class WhyPhrases {
   private static final int MAX_NAME_CHARS = 200;
 
-  private final StepTable table;
+  private final Semantics semantics;
   private final StepDescriber describer;
   private final List<Move> moves;
   private final List<TraceStep> steps;
 
   /** {@code moves} and {@code steps} are the same failing run. */
-  WhyPhrases(StepTable table, List<Move> moves, List<TraceStep> steps) {
-    this.table = table;
-    this.describer = new StepDescriber(table);
+  WhyPhrases(Semantics semantics, List<Move> moves, List<TraceStep> steps) {
+    this.semantics = semantics;
+    this.describer = semantics.describer();
     this.moves = moves;
     this.steps = steps;
   }
@@ -36,7 +36,7 @@ final class WhyPhrases {
     Move move = moves.get(step);
     return move.fault.loses()
         ? "if "
-            + table.nameOf(move.event.receiver)
+            + semantics.definition.nameOf(move.event.receiver)
             + " gets the "
             + name(move.event, false)
             + " that step "
@@ -76,7 +76,7 @@ final class WhyPhrases {
             && second.kind == Event.Kind.MESSAGE
             && secondAgain.isEmpty();
     return "if "
-        + table.nameOf(first.receiver)
+        + semantics.definition.nameOf(first.receiver)
         + verb(first)
         + names.get(0)
         + again(first, step, readAlike)
@@ -115,6 +115,6 @@ final class WhyPhrases {
             : describer.labelOf(event);
     return event.kind == Event.Kind.TIMER
         ? "its timer " + name
-        : name + (inFull ? " from " + table.nameOf(event.sender) : "");
+        : name + (inFull ? " from " + semantics.definition.nameOf(event.sender) : "");
   }
 }

@@ -7,12 +7,12 @@ import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
-import dev.testlab.internal.semantics.Cancelled;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class WhySearch {
     this.failing = replayer.counterexample();
     this.trace = trace;
     this.goal = new Goal(semantics, trace.invariant());
-    this.phrases = new WhyPhrases(semantics.table, failing.steps(), trace.steps());
+    this.phrases = new WhyPhrases(semantics, failing.steps(), trace.steps());
     this.looseMatcher = new LooseMatcher(semantics, trace);
   }
 
@@ -176,7 +176,7 @@ public final class WhySearch {
     TraceStep.Cause cause = trace.steps().get(step).cause();
     Move unharmed =
         looseMatcher.wayOf(cause.withoutFault(), semantics.step(before.state, 0, taken.event));
-    List<Move> others = semantics.moves(before.state, event -> event == taken.event);
+    List<Move> others = semantics.moves(before.state, taken.event);
     others.removeIf(other -> other == taken || other.thrown != null);
     Function<TraceStep, @Nullable String> noFault =
         told -> phrases.withoutFault(step) + (taken.fault.loses() ? WhyPhrases.choosing(told) : "");
@@ -224,7 +224,7 @@ public final class WhySearch {
 
   /** What was broken before the two runs part at {@code step} is not the change's doing. */
   private boolean breaksAnother(Run<Move> passing, int step) {
-    List<PropertySpec> properties = semantics.table.definition.properties();
+    List<PropertySpec> properties = semantics.definition.properties();
     for (int property = 0; property < properties.size(); property++) {
       PropertySpec.Kind kind = properties.get(property).kind();
       if ((kind == PropertySpec.Kind.ALWAYS || kind == PropertySpec.Kind.AT_END)
@@ -329,6 +329,6 @@ public final class WhySearch {
     semantics.handlers.requireTime();
     // A step copies its state.
     steps += 1 + run.state.length / 64;
-    return run.then(move, semantics.successor(run.state, move));
+    return semantics.then(run, move);
   }
 }

@@ -1,13 +1,9 @@
 package dev.testlab.internal.replay;
 
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import dev.testlab.internal.space.RunQueue;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,21 +29,19 @@ final class Detours {
    * or null.
    */
   @Nullable Run<Move> before(int position, Run<Move> from) {
-    Deque<Run<Move>> runs = new ArrayDeque<>(List.of(from));
-    Set<Long> seen = new HashSet<>();
-    while (!runs.isEmpty() && seen.size() < MAX_STATES_FOR_ONE && statesLeft > 0) {
-      Run<Move> run = runs.remove();
+    RunQueue queue = new RunQueue(semantics, from);
+    for (Run<Move> run;
+        (run = queue.poll()) != null && queue.states() <= MAX_STATES_FOR_ONE && statesLeft > 0; ) {
       for (Move move : semantics.moves(run.state, looseMatcher::isNew)) {
         if (move.thrown != null || move.faults() > 0) {
           continue;
         }
         statesLeft--;
-        Run<Move> longer = run.then(move, semantics.successor(run.state, move));
+        Run<Move> longer = semantics.then(run, move);
         if (!looseMatcher.eventsFor(position, semantics.enabled(longer.state)).isEmpty()) {
           return longer;
-        } else if (seen.add(semantics.fingerprint(longer.state, 0))) {
-          runs.add(longer);
         }
+        queue.add(longer);
       }
     }
     return null;

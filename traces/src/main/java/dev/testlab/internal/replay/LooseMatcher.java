@@ -6,15 +6,14 @@ import static java.util.stream.Collectors.toList;
 
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Chooser;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.OpenChoice;
-import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Chooser;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.OpenChoice;
+import dev.testlab.internal.table.Outcome;
 import dev.testlab.internal.trace.Likeness;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a recorded step loosely, for a model that has changed since. */
 public final class LooseMatcher {
   private final Semantics semantics;
-  private final StepTable table;
   private final StepDescriber describer;
   private final Trace trace;
   private final Map<Event, Fit> fits = new HashMap<>();
@@ -60,8 +58,7 @@ public final class LooseMatcher {
   public LooseMatcher(Semantics semantics, Trace trace) {
     this.semantics = semantics;
     this.trace = trace;
-    this.table = semantics.table;
-    this.describer = new StepDescriber(table);
+    this.describer = semantics.describer();
   }
 
   /** Tells whether the recorded run could have taken {@code event}, and did not. */
@@ -91,7 +88,7 @@ public final class LooseMatcher {
     for (int i = 0; i < trace.steps().size(); i++) {
       TraceStep.Cause cause = trace.steps().get(i).cause();
       Value recorded = cause.message();
-      if (cause.isOnRouteOf(event, table)) {
+      if (cause.isOnRouteOf(event, semantics)) {
         steps.set(i, recorded == null || Likeness.fits(recorded, value));
         ofItsType.set(i, recorded != null && Likeness.isSameType(recorded, value));
       }
@@ -101,9 +98,9 @@ public final class LooseMatcher {
   }
 
   private boolean wasPending(Event event, Value value) {
-    String receiver = table.nameOf(event.receiver);
+    String receiver = semantics.definition.nameOf(event.receiver);
     return Stream.concat(trace.start().stream(), trace.steps().stream())
-        .filter(step -> step.cause().node().equals(table.nameOf(event.sender)))
+        .filter(step -> step.cause().node().equals(semantics.definition.nameOf(event.sender)))
         .flatMap(
             step ->
                 event.kind == Event.Kind.TIMER
@@ -127,7 +124,7 @@ public final class LooseMatcher {
     if (!paired.add(List.of(step, move))) {
       return;
     }
-    List<Event> sent = table.events(move.sends);
+    List<Event> sent = semantics.parts.events(move.sends);
     step.effect().sends().stream()
         .collect(groupingBy(TraceStep.Send::to, mapping(TraceStep.Send::message, toList())))
         .forEach(
@@ -135,7 +132,7 @@ public final class LooseMatcher {
                 pair(
                     recorded,
                     sent.stream()
-                        .filter(event -> table.nameOf(event.receiver).equals(to))
+                        .filter(event -> semantics.definition.nameOf(event.receiver).equals(to))
                         .toList()));
     pair(
         step.effect().changes().getOrDefault(StepDescriber.TIMERS, Secrets.HIDDEN).parts(),
@@ -184,7 +181,9 @@ public final class LooseMatcher {
 
   private boolean standsIn(Event event, TraceStep.Cause cause) {
     Set<Value> values = standIns.get(event);
-    return values != null && values.contains(cause.message()) && cause.isOnRouteOf(event, table);
+    return values != null
+        && values.contains(cause.message())
+        && cause.isOnRouteOf(event, semantics);
   }
 
   /**
@@ -200,7 +199,7 @@ public final class LooseMatcher {
   private Move retake(TraceStep.Cause cause, Move first) {
     Outcome outcome = semantics.handlers.run(first.from, first.event, chooser(cause)).outcome();
     Move way = first;
-    for (Move move = first; move != null; move = move.sibling) {
+    for (Move move : first.andSiblings()) {
       boolean hasFault = move.fault == cause.action().fault();
       if (move.fault.loses()
           ? hasFault

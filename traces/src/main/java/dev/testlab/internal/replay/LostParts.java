@@ -1,12 +1,15 @@
 package dev.testlab.internal.replay;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.jvm.Variant;
-import dev.testlab.internal.model.TimeRules;
-import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,69 +21,36 @@ import java.util.stream.Stream;
 final class LostParts {
   private LostParts() {}
 
-  static Optional<String> parameter(StepTable table, Trace trace) {
-    Set<String> names = table.definition.parameters().keySet();
+  static Optional<Statement> parameter(Semantics semantics, Trace trace) {
+    Set<String> names = semantics.definition.parameters().keySet();
     return trace.parameters().keySet().stream()
         .filter(name -> !names.contains(name) && !name.startsWith(Variant.PREFIX))
         .findFirst()
         .map(
             name ->
-                "the model no longer has the parameter "
-                    + name
-                    + ", which the trace sets to "
-                    + trace.parameters().get(name));
+                Reason.PARAMETER_IS_GONE.of(name, requireNonNull(trace.parameters().get(name))));
   }
 
-  static Optional<String> node(StepTable table, Trace trace) {
+  static Optional<Statement> node(Semantics semantics, Trace trace) {
     return Stream.concat(trace.start().stream(), trace.steps().stream())
         .map(step -> step.cause().node())
-        .filter(node -> table.indexOf(node) < 0)
+        .filter(node -> semantics.definition.indexOf(node) < 0)
         .findFirst()
-        .map(node -> "the model no longer has the node " + node);
+        .map(Reason.NODE_IS_GONE::of);
   }
 
   /** The model must have each of the trace's nodes. */
-  static Optional<String> fault(StepTable table, Trace trace) {
-    int[] spent = new int[table.layout.messages];
+  static Optional<Statement> fault(Semantics semantics, Trace trace) {
+    int[] spent = new int[semantics.layout.messages];
     for (int i = 0; i < trace.steps().size(); i++) {
-      if (!spend(table, trace.steps().get(i).cause(), spent)) {
-        return Optional.of(
-            "the model no longer allows the fault of step "
-                + (i + 1)
-                + " ("
-                + trace.steps().get(i).show()
-                + ")");
+      TraceStep.Cause cause = trace.steps().get(i).cause();
+      int node = semantics.definition.indexOf(cause.node());
+      int interruptions = cause.restart() == null ? 0 : cause.restart().count();
+      List<String> choices = cause.choices().stream().map(Value::show).toList();
+      if (!semantics.faults.trySpend(spent, cause.action(), node, interruptions, choices)) {
+        return Optional.of(Reason.FAULT_IS_GONE.of(i + 1, trace.steps().get(i).show()));
       }
     }
     return Optional.empty();
-  }
-
-  private static boolean spend(StepTable table, TraceStep.Cause cause, int[] spent) {
-    int node = table.indexOf(cause.node());
-    int interruptions = cause.restart() == null ? 0 : cause.restart().count();
-    Event.Kind kind =
-        cause.action().hasSender() ? Event.Kind.MESSAGE : Event.Kind.valueOf(cause.action().name());
-    boolean strikes = kind == Event.Kind.RESTART || kind == Event.Kind.CRASH;
-    return (!strikes || table.restart(node).kind == kind)
-        && (interruptions == 0 || table.layout.isInterruptible(node))
-        && cause.choices().stream()
-            .allMatch(choice -> allows(table.definition.world(), node, choice.show()))
-        && table.layout.trySpend(spent, kind, node, cause.action().fault(), interruptions);
-  }
-
-  /**
-   * The faults of clocks and disks are choices, which no handler comes to once the model lacks
-   * them.
-   */
-  private static boolean allows(World world, int node, String choice) {
-    TimeRules time = world.time;
-    if (choice.startsWith(TimeRules.PAUSE)) {
-      return time != null && time.pauses > 0;
-    } else if (choice.equals(TimeRules.AHEAD)) {
-      return time != null && time.skew > 0;
-    } else if (choice.equals(TimeRules.FAST) || choice.equals(TimeRules.SLOW)) {
-      return time != null && time.drift > 0;
-    }
-    return !choice.endsWith(World.CORRUPT) || world.diskFaultsOf(node).corruptions() > 0;
   }
 }

@@ -7,10 +7,10 @@ import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Lasso;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayDeque;
@@ -18,12 +18,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.collections.impl.set.mutable.primitive.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +73,7 @@ final class Neighbourhood {
   final LooseMatcher looseMatcher;
   private final int budget;
   private final Detours detours;
-  private final Set<Long> seen = new HashSet<>();
+  private final LongHashSet seen = new LongHashSet();
 
   /** By cost, starting at the cost that the search has come to. */
   private final List<Deque<Task>> tasks =
@@ -163,7 +162,7 @@ final class Neighbourhood {
 
   private void addStarts() {
     long ways = 1;
-    for (TraceStep start : trace.startOfEach(semantics.table.definition)) {
+    for (TraceStep start : trace.startOfEach(semantics.definition)) {
       List<Move> options = semantics.starts(recordedStarts.size());
       Move move = looseMatcher.wayOf(start.cause(), options.get(0));
       recordedStarts.add(move);
@@ -218,7 +217,7 @@ final class Neighbourhood {
       follow(place);
     } else if (place.position() < 2 * length + TAIL_STEPS) {
       Move onward =
-          semantics.firstProgress(
+          semantics.ends.firstProgress(
               state,
               event -> goal.needsAnEnd() || goal.isLiveness() || !looseMatcher.wasLeftOut(event));
       if (onward != null) {
@@ -242,7 +241,7 @@ final class Neighbourhood {
 
   private void follow(Place place) {
     TraceStep step = trace.steps().get(place.position());
-    boolean isTimed = semantics.table.definition.hasVirtualTime();
+    boolean isTimed = semantics.definition.hasVirtualTime();
     boolean isWait = isTimed && step.cause().millis() >= 0;
     boolean isTaken =
         isWait
@@ -275,12 +274,10 @@ final class Neighbourhood {
     int[] state = place.run().state;
     boolean isTaken = false;
     for (Event event : looseMatcher.eventsFor(place.position(), semantics.enabled(state))) {
-      Move first = semantics.step(state, 0, event);
-      Move recorded = looseMatcher.wayOf(step.cause(), first);
+      Move recorded = looseMatcher.wayOf(step.cause(), semantics.step(state, 0, event));
       looseMatcher.noteTaken(step, recorded);
-      for (Move move = first; move != null; move = move.sibling) {
-        if (semantics.canAfford(state, 0, move)
-            && allows(move, move.faults() <= recorded.faults())) {
+      for (Move move : semantics.moves(state, event)) {
+        if (allows(move, move.faults() <= recorded.faults())) {
           add(
               move == recorded ? 0 : move.faults() > recorded.faults() ? FAR : NEAR,
               place,
@@ -316,7 +313,7 @@ final class Neighbourhood {
    */
   private boolean waitForTimer(Place place, TraceStep.Cause cause) {
     int[] state = place.run().state;
-    int node = semantics.table.indexOf(cause.node());
+    int node = semantics.definition.indexOf(cause.node());
     List<Event> armed = node < 0 ? List.of() : semantics.local(state, 0, node).armedTimers();
     boolean waits = false;
     for (Event timer : looseMatcher.eventsFor(place.position(), armed)) {
@@ -332,11 +329,7 @@ final class Neighbourhood {
   }
 
   private void addWait(int cost, Place place, long until, int position) {
-    add(
-        cost,
-        place,
-        semantics.step(place.run().state, 0, semantics.table.waitUntil(until)),
-        position);
+    add(cost, place, semantics.step(place.run().state, 0, semantics.waitUntil(until)), position);
   }
 
   private void fork(Place place, int cost) {
@@ -361,7 +354,7 @@ final class Neighbourhood {
 
   private void add(int cost, Place place, Move move, int position) {
     steps++;
-    Run<Move> longer = place.run().then(move, semantics.successor(place.run().state, move));
+    Run<Move> longer = semantics.then(place.run(), move);
     tasks
         .get(cost)
         .add(new Task(new Place(longer, position, place.starts(), place.lateMillis()), 0));

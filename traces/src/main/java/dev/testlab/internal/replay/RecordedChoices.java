@@ -1,10 +1,10 @@
 package dev.testlab.internal.replay;
 
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.semantics.Chooser;
-import dev.testlab.internal.semantics.OpenChoice;
-import dev.testlab.internal.semantics.RestartPoint;
-import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.table.Chooser;
+import dev.testlab.internal.table.OpenChoice;
+import dev.testlab.internal.table.RestartPoint;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,13 +7,14 @@ import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.SharedRecheck;
-import dev.testlab.internal.semantics.StepDescriber;
 import dev.testlab.internal.shrink.Shrinker;
 import dev.testlab.internal.shrink.StepKinds;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.SharedRecheck;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.util.Optional;
@@ -57,136 +58,125 @@ public final class Regression {
       found = stalling.search(around.recordedStarts);
     }
     if (found != null) {
-      return reproduced(found, "in a run near the recorded one");
+      return reproduced(found, Reason.FOUND_NEARBY);
     } else if (replayer.hasThrown()) {
       return exact;
     }
-    Optional<String> misfit =
-        LostParts.parameter(semantics.table, trace)
+    Optional<Statement> misfit =
+        LostParts.parameter(semantics, trace)
             .or(this::obstacle)
-            .or(() -> LostParts.node(semantics.table, trace))
-            .or(() -> LostParts.fault(semantics.table, trace))
+            .or(() -> LostParts.node(semantics, trace))
+            .or(() -> LostParts.fault(semantics, trace))
             .or(this::lostChoice)
             .or(this::unchecked);
     if (misfit.isEmpty() && !coversAllRuns()) {
       Coverage wider = WiderSearch.run(semantics, control, trace.invariant(), unlikeTheTrace());
       for (Counterexample run : wider.counterexamples()) {
         if (run.invariant().equals(trace.invariant())) {
-          return reproduced(run, "in another run than the recorded one");
+          return reproduced(run, Reason.FOUND_ELSEWHERE);
         }
       }
       hasSearchedAll = wider.stop() == Stop.COMPLETE;
       misfit = unchecked();
     }
     return misfit
-        .map(reason -> exact.with(Replay.Status.STALE, replayer.secrets().scrub(reason)))
+        .map(reason -> exact.with(Replay.Status.STALE, reason.map(replayer.secrets()::scrub)))
         .orElseGet(this::fixed);
   }
 
   /** Picks the steps that the trace left pending, and the kinds of fault that it did without. */
   private Predicate<Move> unlikeTheTrace() {
-    StepKinds kinds = new StepKinds(semantics.table);
+    StepKinds kinds = new StepKinds(semantics);
     Set<String> followed = kinds.of(replayer.counterexample());
     return move ->
-        move.faults() > 0 || move.event.kind.isFault()
+        move.faults() > 0
             ? !followed.containsAll(kinds.of(move))
             : around.looseMatcher.wasLeftOut(move.event);
   }
 
   /** On virtual time only some of the possible waits are tried. */
   private boolean coversAllRuns() {
-    return around.isExhausted()
-        && !semantics.table.definition.hasVirtualTime()
-        && !around.leftAThrowOut;
+    return around.isExhausted() && !semantics.definition.hasVirtualTime() && !around.leftAThrowOut;
   }
 
-  private Replay reproduced(Counterexample found, String where) {
+  private Replay reproduced(Counterexample found, Reason where) {
     Violation violation =
         new TraceBuilder(semantics)
             .hiding(replayer)
             .build(Shrinker.minimize(found, semantics), trace.origin());
     return new Replay(
         Replay.Status.REPRODUCED,
-        violation.message() + ", " + where,
+        where.of(violation.reason()),
         exact.divergence() == null && exact.status() == Replay.Status.STALE
-            ? exact.message()
+            ? exact.reason()
             : exact.divergence(),
         requireNonNull(violation.trace()));
   }
 
   /** Returns why the trace could not be followed far enough. */
-  private Optional<String> obstacle() {
+  private Optional<Statement> obstacle() {
     if (around.throwing != null) {
-      String step = new StepDescriber(semantics.table).step(around.throwing.event);
-      return Optional.of(step + ": it now throws " + around.throwing.thrown);
+      String step = semantics.describer().step(around.throwing.event);
+      return Optional.of(Reason.STEP_NOW_THROWS.of(step, requireNonNull(around.throwing.thrown)));
     } else if ((replayer.hasLostTrack() || !around.hasFollowedTheTrace) && !around.isExhausted()) {
-      return Optional.of("too many values of the trace read alike to tell which run it was");
+      return Optional.of(Reason.TOO_MANY_ALIKE.of());
     } else if (2 * stepsGone() > trace.steps().size()) {
       return Optional.of(
-          lostSteps() + (exact.status() == Replay.Status.STALE ? "; " + exact.message() : ""));
+          exact.status() == Replay.Status.STALE
+              ? Reason.BOTH.of(lostSteps(), exact.reason())
+              : lostSteps());
     }
-    return replayer.isBlockedWithoutCause() ? Optional.of(exact.message()) : Optional.empty();
+    return replayer.isBlockedWithoutCause() ? Optional.of(exact.reason()) : Optional.empty();
   }
 
-  private Optional<String> lostChoice() {
+  private Optional<Statement> lostChoice() {
     return around
         .looseMatcher
         .lostChoice()
         .map(
-            choice ->
-                "node "
-                    + choice.node()
-                    + " no longer has the choice "
-                    + Excerpts.of(choice.option().show()));
+            choice -> Reason.CHOICE_IS_GONE.of(choice.node(), Excerpts.of(choice.option().show())));
   }
 
   /** Returns why the runs that were tried say nothing of the property. */
-  private Optional<String> unchecked() {
+  private Optional<Statement> unchecked() {
     if (!around.reachedAnEnd && around.goal.needsAnEnd()) {
-      return Optional.of(
-          "no run near the trace reaches an end, so " + trace.invariant() + " was never checked");
-    } else if (!semantics.table.tally.undecided().isEmpty()) {
-      return Optional.of(Replayer.undecided(trace));
+      return Optional.of(Reason.NO_END_NEARBY.of(trace.invariant()));
+    } else if (!semantics.tally.undecided().isEmpty()) {
+      return Optional.of(Reason.UNDECIDED.of(trace.invariant()));
     } else if (around.waitedInVain() && !around.isExhausted()) {
-      return Optional.of("no run near the trace repeats, but none satisfies " + trace.invariant());
+      return Optional.of(Reason.NO_RESPONSE_NEARBY.of(trace.invariant()));
     }
     return stalling.stalledFor == 0
         ? Optional.empty()
-        : Optional.of(
-            "no run near the trace repeats, but a fair one leaves "
-                + trace.invariant()
-                + " unmet for "
-                + stalling.stalledFor
-                + " steps");
+        : Optional.of(Reason.STALLS.of(trace.invariant(), stalling.stalledFor));
   }
 
   private Replay fixed() {
     // The steps above ran on copies, and with the statics as they were at the start.
     SharedRecheck.run(semantics);
     Counterexample followed = replayer.counterexample();
-    if (followed.starts().size() == semantics.table.layout.nodes) {
+    if (followed.starts().size() == semantics.layout.nodes) {
       LiveCheck.confirm(semantics, followed.starts(), followed.steps());
     }
     return exact.with(
-        Replay.Status.FIXED,
-        trace.invariant() + " holds " + extent() + (stepsGone() == 0 ? "" : "; " + lostSteps()));
+        Replay.Status.FIXED, stepsGone() == 0 ? extent() : Reason.BOTH.of(extent(), lostSteps()));
   }
 
   private int stepsGone() {
     return trace.steps().size() - around.matched.cardinality();
   }
 
-  private String lostSteps() {
-    return stepsGone() + " of the trace's " + trace.steps().size() + " steps can no longer happen";
+  private Statement lostSteps() {
+    return Reason.STEPS_ARE_GONE.of(stepsGone(), trace.steps().size());
   }
 
-  private String extent() {
+  private Statement extent() {
     if (hasSearchedAll || coversAllRuns()) {
-      return hasSearchedAll ? "in every run" : "in every run that starts like the trace";
+      return (hasSearchedAll ? Reason.HOLDS_ALWAYS : Reason.HOLDS_FROM_THIS_START)
+          .of(trace.invariant());
     }
-    return "along the trace, and in "
-        + around.steps
-        + (around.steps == 1 ? " step" : " steps")
-        + " near it";
+    return around.steps == 1
+        ? Reason.HOLDS_ONE_STEP_AROUND.of(trace.invariant())
+        : Reason.HOLDS_AROUND.of(trace.invariant(), around.steps);
   }
 }

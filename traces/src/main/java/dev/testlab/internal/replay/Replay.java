@@ -1,5 +1,6 @@
 package dev.testlab.internal.replay;
 
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.trace.Trace;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param divergence the first step that went another way than recorded, and how
  * @param taken the steps that could be taken, as they went this time
  */
-public record Replay(Status status, String message, @Nullable String divergence, Trace taken) {
+public record Replay(Status status, Statement reason, @Nullable Statement divergence, Trace taken) {
   /** Whether the violation is still there. */
   public enum Status {
     REPRODUCED,
@@ -17,7 +18,7 @@ public record Replay(Status status, String message, @Nullable String divergence,
     STALE
   }
 
-  Replay with(Status other, String reason) {
-    return new Replay(other, reason, divergence, taken);
+  Replay with(Status other, Statement why) {
+    return new Replay(other, why, divergence, taken);
   }
 }

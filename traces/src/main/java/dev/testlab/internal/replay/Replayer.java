@@ -10,11 +10,13 @@ import dev.testlab.internal.replay.StepRecorder.Recorded;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Lasso;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import dev.testlab.internal.trace.Divergence;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Redaction;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
@@ -44,7 +46,7 @@ public final class Replayer {
   private final Goal goal;
 
   /** Put into words only at the end, when every secret of the run is known. */
-  private @Nullable Supplier<String> divergence;
+  private @Nullable Supplier<Statement> divergence;
 
   /** The runs as moves, for each that is being followed. */
   private Map<Run<Recorded>, Run<Move>> moves = new HashMap<>();
@@ -70,35 +72,25 @@ public final class Replayer {
     List<Run<Recorded>> runs = List.of(new Run<>(semantics.initial(List.of())));
     if (!judge.knowsInvariant()) {
       List<String> names =
-          semantics.table.definition.properties().stream()
+          semantics.definition.properties().stream()
               .filter(property -> property.kind() != PropertySpec.Kind.SOMETIMES)
               .map(PropertySpec::name)
               .toList();
       return result(
           Replay.Status.STALE,
-          "the model has no property "
-              + trace.invariant()
-              + "."
-              + Suggestions.didYouMean(trace.invariant(), names)
-              + " It has "
-              + names,
+          Reason.PROPERTY_IS_GONE.of(
+              trace.invariant(), Suggestions.didYouMean(trace.invariant(), names), names),
           runs.get(0));
     }
-    List<TraceStep> script = new ArrayList<>(trace.startOfEach(semantics.table.definition));
+    List<TraceStep> script = new ArrayList<>(trace.startOfEach(semantics.definition));
     int starts = script.size();
     script.addAll(trace.steps());
     for (int i = 0; i < script.size(); i++) {
       TraceStep step = script.get(i);
-      String label =
+      Statement label =
           i < starts
-              ? "the start of " + step.cause().node()
-              : "step "
-                  + (i - starts + 1)
-                  + " ("
-                  + step.cause().node()
-                  + ": "
-                  + step.cause().show()
-                  + ")";
+              ? Reason.START.of(step.cause().node())
+              : Reason.STEP.of(i - starts + 1, step.cause().node(), step.cause().show());
       List<Run<Recorded>> next = take(runs, step, label);
       if (next.isEmpty()) {
         isBlockedWithoutCause =
@@ -106,7 +98,7 @@ public final class Replayer {
                 && !matcher.isArmed(runs.get(0).state, step.cause())
                 && !matcher.hasMatchedEvent();
         return result(
-            Replay.Status.STALE, label + " cannot happen: " + matcher.obstacle(), runs.get(0));
+            Replay.Status.STALE, Reason.CANNOT_HAPPEN.of(label, matcher.obstacle()), runs.get(0));
       }
       runs = next;
       Replay ending = ending(runs, label, i >= starts - 1);
@@ -114,19 +106,10 @@ public final class Replayer {
         return ending;
       }
     }
-    if (!semantics.table.tally.undecided().isEmpty()) {
-      return result(Replay.Status.STALE, undecided(trace), runs.get(0));
+    if (!semantics.tally.undecided().isEmpty()) {
+      return result(Replay.Status.STALE, Reason.UNDECIDED.of(trace.invariant()), runs.get(0));
     }
-    return result(
-        Replay.Status.FIXED,
-        trace.invariant() + " holds through every step of the trace",
-        runs.get(0));
-  }
-
-  static String undecided(Trace trace) {
-    return trace.invariant()
-        + " is unmet where limitTimers ends the run, and the search from there could not tell"
-        + " whether it comes to hold";
+    return result(Replay.Status.FIXED, Reason.HOLDS_ALONG.of(trace.invariant()), runs.get(0));
   }
 
   /**
@@ -138,17 +121,13 @@ public final class Replayer {
     if (replay.status() != Replay.Status.FIXED) {
       return replay;
     }
-    Optional<String> parameter = LostParts.parameter(semantics.table, trace);
+    Optional<Statement> parameter = LostParts.parameter(semantics, trace);
     if (parameter.isPresent()) {
       return replay.with(Replay.Status.STALE, parameter.get());
     } else if (goal.needsAnEnd() && !semantics.isEnd(latest.state, 0)) {
-      return replay.with(
-          Replay.Status.STALE,
-          "the run no longer ends, so " + trace.invariant() + " was never checked");
+      return replay.with(Replay.Status.STALE, Reason.NO_LONGER_ENDS.of(trace.invariant()));
     } else if (goal.isLiveness() && Lasso.isOwed(semantics, goal.property, movesOf(latest))) {
-      return replay.with(
-          Replay.Status.STALE,
-          "the run no longer satisfies " + trace.invariant() + " by its last step");
+      return replay.with(Replay.Status.STALE, Reason.NO_LONGER_RESPONDS.of(trace.invariant()));
     }
     return replay;
   }
@@ -156,7 +135,7 @@ public final class Replayer {
   /** After a replay that reproduced the violation, returns it as moves of the step table. */
   public Counterexample counterexample() {
     List<Move> all = taken.stream().map(step -> semantics.steps.recall(step.move())).toList();
-    int starts = Math.min(all.size(), semantics.table.layout.nodes);
+    int starts = Math.min(all.size(), semantics.layout.nodes);
     return new Counterexample(
         trace.invariant(),
         all.subList(0, starts),
@@ -167,7 +146,7 @@ public final class Replayer {
 
   /** Tells whether the model has the invariant, and no {@code onStart} threw. */
   boolean hasStarted() {
-    return judge.knowsInvariant() && !(hasThrown() && taken.size() <= semantics.table.layout.nodes);
+    return judge.knowsInvariant() && !(hasThrown() && taken.size() <= semantics.layout.nodes);
   }
 
   /** Tells whether more values read alike than could be followed. */
@@ -187,7 +166,7 @@ public final class Replayer {
     return !taken.isEmpty() && taken.get(taken.size() - 1).move().thrown != null;
   }
 
-  private List<Run<Recorded>> take(List<Run<Recorded>> runs, TraceStep step, String label) {
+  private List<Run<Recorded>> take(List<Run<Recorded>> runs, TraceStep step, Statement label) {
     semantics.handlers.requireTime();
     Map<Run<Recorded>, Run<Move>> nextMoves = new HashMap<>();
     Map<List<Integer>, Run<Recorded>> faithful = new LinkedHashMap<>();
@@ -212,7 +191,7 @@ public final class Replayer {
     }
     if (faithful.isEmpty() && !others.isEmpty() && divergence == null) {
       Recorded way = requireNonNull(others.get(0).last);
-      divergence = () -> label + " differs from the record: " + describe(step, way);
+      divergence = () -> Reason.DIFFERS.of(label, describe(step, way));
     }
     moves = nextMoves.isEmpty() ? moves : nextMoves;
     hasOtherEvents |=
@@ -229,10 +208,10 @@ public final class Replayer {
     return Divergence.describe(step, Redaction.scrub(way.step(), secrets()), before);
   }
 
-  private @Nullable Replay ending(List<Run<Recorded>> runs, String label, boolean hasStarted) {
+  private @Nullable Replay ending(List<Run<Recorded>> runs, Statement label, boolean hasStarted) {
     for (Run<Recorded> run : runs) {
       TraceStep last = requireNonNull(run.last).step();
-      Optional<String> violation =
+      Optional<Statement> violation =
           hasStarted || last.effect().thrown() != null
               ? judge.violation(movesOf(run), last)
               : Optional.empty();
@@ -243,19 +222,19 @@ public final class Replayer {
     String thrown = requireNonNull(runs.get(0).last).step().effect().thrown();
     return thrown == null
         ? null
-        : result(Replay.Status.STALE, label + " now throws " + thrown, runs.get(0));
+        : result(Replay.Status.STALE, Reason.NOW_THROWS.of(label, thrown), runs.get(0));
   }
 
-  private Replay result(Replay.Status status, String message, Run<Recorded> run) {
+  private Replay result(Replay.Status status, Statement reason, Run<Recorded> run) {
     latest = run;
     taken = run.steps();
     return new Replay(
         status,
-        secrets().scrub(message),
-        divergence == null ? null : secrets().scrub(divergence.get()),
+        reason.map(secrets()::scrub),
+        divergence == null ? null : divergence.get().map(secrets()::scrub),
         Trace.of(
             trace.origin(),
-            semantics.table.definition,
+            semantics.definition,
             trace.invariant(),
             taken.stream().map(Recorded::step).toList(),
             status == Replay.Status.REPRODUCED ? judge.loop(movesOf(run)) : Trace.NO_LOOP,

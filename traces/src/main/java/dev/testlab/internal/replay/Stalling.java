@@ -4,11 +4,11 @@ import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Lasso;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.Truth;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayDeque;
@@ -17,11 +17,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.eclipse.collections.impl.set.mutable.primitive.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +69,7 @@ final class Stalling {
     Deque<Place> places = new ArrayDeque<>();
     places.push(
         new Place(first, 0, Lasso.isOwed(semantics, goal.property, first) ? 1 : 0, Map.of()));
-    Set<Long> seen = new HashSet<>();
+    LongHashSet seen = new LongHashSet();
     for (int steps = 0; steps < MAX_STEPS && !places.isEmpty(); steps++) {
       semantics.handlers.requireTime();
       Place place = places.pop();
@@ -108,9 +107,7 @@ final class Stalling {
     List<Event> allowed = isOverdue ? events.subList(0, 1) : events;
     Map<Move, Integer> positions = recordedMoves(place, allowed);
     for (Event event : allowed) {
-      for (Move move = semantics.step(state, 0, event); move != null; move = move.sibling) {
-        positions.putIfAbsent(move, place.position());
-      }
+      semantics.moves(state, event).forEach(move -> positions.putIfAbsent(move, place.position()));
     }
     List<Place> next = new ArrayList<>();
     positions.forEach(
@@ -143,7 +140,7 @@ final class Stalling {
   }
 
   private Place after(Place place, Move move, int position, Map<Event, Integer> waits) {
-    Run<Move> run = place.run().then(move, semantics.successor(place.run().state, move));
+    Run<Move> run = semantics.then(place.run(), move);
     Map<Event, Integer> left = new HashMap<>(waits);
     left.remove(move.event);
     semantics.renewals.of(move).forEach(left::remove);

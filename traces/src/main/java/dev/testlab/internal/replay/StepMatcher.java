@@ -1,18 +1,19 @@
 package dev.testlab.internal.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Combinations;
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.model.World;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
 import dev.testlab.internal.trace.Likeness;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,21 +26,19 @@ import org.jspecify.annotations.Nullable;
 final class StepMatcher {
   final StepDescriber describer;
   private final Semantics semantics;
-  private final StepTable table;
   private final StepRecorder recorder;
-  private String obstacle = "";
+  private @Nullable Statement obstacle;
   private boolean hasMatchedEvent;
 
   StepMatcher(Semantics semantics) {
     this.semantics = semantics;
-    this.table = semantics.table;
     this.recorder = new StepRecorder(semantics);
     this.describer = recorder.describer;
   }
 
   /** Says why the last call found no way. */
-  String obstacle() {
-    return obstacle;
+  Statement obstacle() {
+    return requireNonNull(obstacle);
   }
 
   /** Tells whether the last call found the step's event, whatever its handler then did. */
@@ -50,45 +49,42 @@ final class StepMatcher {
   /** Returns each way to take the step. There are several only if different values read alike. */
   List<StepRecorder.Recorded> ways(int[] state, TraceStep.Cause cause) {
     hasMatchedEvent = false;
-    int node = table.indexOf(cause.node());
+    int node = semantics.definition.indexOf(cause.node());
     if (node < 0) {
-      obstacle = "the model has no node " + cause.node();
+      obstacle = Reason.NO_SUCH_NODE.of(cause.node());
       return List.of();
     }
-    Move.Fault fault = cause.action().fault();
-    if ((fault == Move.Fault.DROP && !table.layout.canDrop())
-        || (fault == Move.Fault.KEEP && !table.layout.canKeep())
-        || (fault == Move.Fault.CUT && table.definition.world().networkNode == World.ABSENT)) {
-      obstacle = "the network no longer has that fault";
-      return List.of();
-    }
+
     boolean isStart = cause.action() == Action.START;
-    Local from = isStart ? table.unborn(node) : semantics.local(state, 0, node);
+    Local from = isStart ? semantics.parts.unborn(node) : semantics.local(state, 0, node);
     List<Event> offered =
         isStart
-            ? List.of(table.start(node))
+            ? List.of(semantics.parts.start(node))
             : offered(state, cause).stream().filter(event -> event.receiver == node).toList();
-    obstacle = "";
+    obstacle = null;
     List<StepRecorder.Recorded> ways = new ArrayList<>();
     for (Event event : matching(offered, cause)) {
+      Move.Fault fate = cause.action().fault();
+      if (fate != Move.Fault.NONE && !semantics.faults.canStrike(fate, event)) {
+        obstacle = Reason.NETWORK_LACKS_FAULT.of();
+        return List.of();
+      }
       hasMatchedEvent = true;
       addWays(state, from, event, cause, ways);
     }
-    if (obstacle.isEmpty()) {
+    if (obstacle == null) {
       obstacle =
           offered.isEmpty()
-              ? "nothing can happen at " + cause.node()
-              : "what can happen at "
-                  + cause.node()
-                  + " is: "
-                  + offered.stream().map(this::show).collect(joining("; "));
+              ? Reason.NOTHING_IS_ENABLED.of(cause.node())
+              : Reason.OTHERS_ARE_ENABLED.of(
+                  cause.node(), offered.stream().map(this::show).collect(joining("; ")));
     }
     return ways;
   }
 
   /** Tells whether the timer of a step is set, though it may not be its turn. */
   boolean isArmed(int[] state, TraceStep.Cause cause) {
-    int node = table.indexOf(cause.node());
+    int node = semantics.definition.indexOf(cause.node());
     return node >= 0
         && semantics.local(state, 0, node).armedTimers().stream()
             .anyMatch(timer -> matches(timer, cause));
@@ -100,9 +96,9 @@ final class StepMatcher {
    */
   private List<Event> offered(int[] state, TraceStep.Cause cause) {
     List<Event> events = semantics.enabled(state);
-    if (semantics.table.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
+    if (semantics.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
       events.removeIf(event -> event.kind == Event.Kind.WAIT);
-      events.add(semantics.table.waitUntil(cause.millis()));
+      events.add(semantics.waitUntil(cause.millis()));
     }
     return events;
   }
@@ -120,7 +116,7 @@ final class StepMatcher {
   }
 
   private boolean matches(Event event, TraceStep.Cause cause) {
-    return cause.isOnRouteOf(event, table)
+    return cause.isOnRouteOf(event, semantics)
         && (!cause.action().hasMessage()
             || Likeness.isSame(cause.message(), describer.value(event)));
   }
@@ -138,12 +134,10 @@ final class StepMatcher {
       if (script.missing != null) {
         obstacle = script.missing;
       } else if (way.isLeftOut()) {
-        obstacle = "the handler no longer offers the value that was drawn";
+        obstacle = Reason.DRAW_IS_NOT_OFFERED.of();
       } else if (!semantics.canAfford(state, 0, way.move())) {
         obstacle =
-            way.move().faults() > 0
-                ? "the budget for that fault is used up"
-                : "the network is not partitioned as it was";
+            way.move().faults() > 0 ? Reason.BUDGET_IS_SPENT.of() : Reason.OTHER_PARTITION.of();
       } else {
         ways.add(way);
       }
@@ -155,7 +149,7 @@ final class StepMatcher {
     return new TraceStep.Cause(
             "",
             action,
-            table.nameOf(event.sender),
+            semantics.definition.nameOf(event.sender),
             action.hasMessage() ? describer.value(event) : null,
             List.of(),
             List.of(),
@@ -166,7 +160,7 @@ final class StepMatcher {
   /** Makes the recorded choices. */
   private final class Script extends RecordedChoices {
     private final Combinations lookalikes;
-    private @Nullable String missing;
+    private @Nullable Statement missing;
 
     Script(TraceStep.Cause cause, Combinations lookalikes) {
       super(cause, describer, Likeness::isSame);
@@ -183,8 +177,8 @@ final class StepMatcher {
       if (missing == null) {
         missing =
             wanted == null
-                ? "the handler makes a choice that the trace does not have"
-                : "the handler no longer offers the choice " + wanted.show();
+                ? Reason.NEW_CHOICE.of()
+                : Reason.CHOICE_IS_NOT_OFFERED.of(wanted.show());
       }
     }
   }

@@ -2,18 +2,17 @@ package dev.testlab.internal.replay;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Throwables;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Chooser;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Execution;
-import dev.testlab.internal.semantics.Local;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.OpenChoice;
-import dev.testlab.internal.semantics.Outcome;
-import dev.testlab.internal.semantics.RestartPoint;
-import dev.testlab.internal.semantics.Semantics;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.node.Execution;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Chooser;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.OpenChoice;
+import dev.testlab.internal.table.Outcome;
+import dev.testlab.internal.table.RestartPoint;
 import dev.testlab.internal.trace.ContentHash;
 import dev.testlab.internal.trace.LongValues;
 import dev.testlab.internal.trace.TraceStep;
@@ -43,7 +42,7 @@ final class StepRecorder {
   StepRecorder(Semantics semantics) {
     this.semantics = semantics;
     this.describer =
-        new StepDescriber(semantics.table, semantics.table.definition.jvm().secrets.forNewRun());
+        new StepDescriber(semantics.nodes, semantics.definition.jvm().secrets.forNewRun());
   }
 
   Recorded record(Local from, Event event, Move.Fault fault, Chooser chooser) {
@@ -74,7 +73,7 @@ final class StepRecorder {
   /** Writes down only what a replay needs of a step that has no choice, and runs no handler. */
   TraceStep recordCause(Move move) {
     return new TraceStep(
-        cause(move.event, move.fault, List.of(), List.of(), move.route().restarts()),
+        cause(move.event, move.fault, List.of(), List.of(), move.route.restarts()),
         TraceStep.Effect.UNKNOWN);
   }
 
@@ -85,11 +84,10 @@ final class StepRecorder {
       List<Integer> places,
       @Nullable RestartPoint restart) {
     Action action = Action.of(event.kind, fault);
-    StepTable table = semantics.table;
     return new TraceStep.Cause(
-        table.nameOf(event.receiver),
+        semantics.definition.nameOf(event.receiver),
         action,
-        action.hasSender() ? table.nameOf(event.sender) : null,
+        action.hasSender() ? semantics.definition.nameOf(event.sender) : null,
         action.hasMessage() ? shortened(describer.value(event)) : null,
         choices,
         places,
@@ -141,7 +139,8 @@ final class StepRecorder {
     changes.entrySet().removeIf(field -> field.getValue().equals(before.get(field.getKey())));
     List<TraceStep.Send> sends = new ArrayList<>();
     for (Event sent : execution.sendsInOrder()) {
-      sends.add(new TraceStep.Send(semantics.table.nameOf(sent.receiver), describer.value(sent)));
+      sends.add(
+          new TraceStep.Send(semantics.definition.nameOf(sent.receiver), describer.value(sent)));
     }
     Throwable thrown = execution.thrown();
     String hash =

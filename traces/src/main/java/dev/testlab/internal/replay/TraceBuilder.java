@@ -4,11 +4,12 @@ import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Route;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Route;
+import dev.testlab.internal.table.Run;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import dev.testlab.internal.trace.Violation;
@@ -60,7 +61,7 @@ public final class TraceBuilder {
   public Trace tell(Counterexample run, Trace.Origin origin) {
     return Trace.of(
         origin,
-        semantics.table.definition,
+        semantics.definition,
         run.invariant(),
         retell(run, () -> false),
         Trace.NO_LOOP,
@@ -73,12 +74,12 @@ public final class TraceBuilder {
     for (Move move : run.steps()) {
       boolean isLast = told.size() == run.starts().size() + run.steps().size() - 1;
       told.add(
-          isLate.getAsBoolean() && move.route().picks().length == 0 && !isLast
+          isLate.getAsBoolean() && move.route.picks().length == 0 && !isLast
               ? recorder.recordCause(move)
               : retell(move, run.throwSite()));
     }
     if (told.stream().anyMatch(step -> step.effect().equals(TraceStep.Effect.UNKNOWN))) {
-      recorder.describer.secrets.addAll(semantics.table.definition.jvm().secrets.all);
+      recorder.describer.secrets.addAll(semantics.definition.jvm().secrets.all);
     }
     return told;
   }
@@ -152,10 +153,10 @@ public final class TraceBuilder {
             "step " + (run.length + 1) + " of a counterexample is not enabled");
       }
 
-      run = run.then(move, semantics.successor(run.state, move));
+      run = semantics.then(run, move);
     }
     ViolationCheck judge = new ViolationCheck(semantics, found.invariant());
-    String message =
+    Statement reason =
         judge
             .violation(run, told.get(told.size() - 1))
             .orElseThrow(
@@ -165,23 +166,22 @@ public final class TraceBuilder {
                             + found.invariant()
                             + " is not deterministic: it failed in a state, and held there when it"
                             + " was checked again"));
-    if (semantics.table.definition.jvm().secrets.areDeclared()
+    if (semantics.definition.jvm().secrets.areDeclared()
         && found.starts().stream().allMatch(start -> start.thrown == null)) {
       lookAhead(run.state, isLate);
     }
     Secrets secrets = recorder.describer.secrets;
     Trace trace =
-        Trace.of(
-            origin, semantics.table.definition, found.invariant(), told, judge.loop(run), secrets);
-    return new Violation(found.invariant(), secrets.scrub(message), trace, found.seed());
+        Trace.of(origin, semantics.definition, found.invariant(), told, judge.loop(run), secrets);
+    return new Violation(found.invariant(), reason.map(secrets::scrub), trace, found.seed());
   }
 
   private TraceStep retell(Move move, @Nullable String throwSite) {
     semantics.handlers.requireTime();
     Route route =
         throwSite == null || move.thrown == null
-            ? move.route()
-            : semantics.steps.throwSites(move).getOrDefault(throwSite, move.route());
+            ? move.route
+            : semantics.steps.throwSites(move).getOrDefault(throwSite, move.route);
     StepRecorder.Recorded recorded =
         recorder.record(move.from, move.event, move.fault, route.chooser());
     if (!move.has(recorded.outcome())) {

@@ -4,9 +4,11 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Lasso;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Run;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Run;
+import dev.testlab.internal.trace.Reason;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.Optional;
@@ -31,11 +33,11 @@ final class ViolationCheck {
    * Describes the violation at the end of {@code run}, whose last step or start is {@code last}, if
    * there is one.
    */
-  Optional<String> violation(Run<Move> run, TraceStep last) {
+  Optional<Statement> violation(Run<Move> run, TraceStep last) {
     String thrown = last.effect().thrown();
     if (goal.property < 0 || thrown != null) {
       return goal.property < 0 && thrown != null
-          ? Optional.of("node " + last.cause().node() + " threw " + thrown)
+          ? Optional.of(Reason.HANDLER_THREW.of(last.cause().node(), thrown))
           : Optional.empty();
     }
     if (!goal.isMet(run)) {
@@ -43,27 +45,19 @@ final class ViolationCheck {
     }
     Throwable cause = semantics.properties.thrownBy(goal.property, run.state);
     if (cause != null) {
-      return Optional.of(invariant + " threw " + Throwables.summary(cause));
+      return Optional.of(Reason.PROPERTY_THREW.of(invariant, Throwables.summary(cause)));
     } else if (kind() != PropertySpec.Kind.ALWAYS
         && semantics.ends.isCut(run.state, 0)
         && semantics.isEnd(run.state, 0)) {
-      return Optional.of(
-          invariant
-              + " does not hold where limitTimers ends the run, nor comes to hold if the timers go"
-              + " on");
+      return Optional.of(Reason.FALSE_PAST_LIMIT.of(invariant));
     } else if (kind().isLiveness()) {
       int loop = loop(run);
       return Optional.of(
-          invariant
-              + " never comes true: "
-              + (loop == Trace.NO_LOOP
-                  ? "the run ends first"
-                  : "the steps from " + (loop + 1) + " on can repeat for ever"));
+          loop == Trace.NO_LOOP
+              ? Reason.UNMET_AT_END.of(invariant)
+              : Reason.UNMET_IN_LOOP.of(invariant, loop + 1));
     }
-    return Optional.of(
-        invariant
-            + " does not hold"
-            + (kind() == PropertySpec.Kind.AT_END ? " where nothing is pending" : ""));
+    return Optional.of((goal.needsAnEnd() ? Reason.FALSE_AT_END : Reason.FALSE).of(invariant));
   }
 
   /**
@@ -77,6 +71,6 @@ final class ViolationCheck {
   }
 
   private PropertySpec.Kind kind() {
-    return semantics.table.definition.properties().get(goal.property).kind();
+    return semantics.definition.kindOf(goal.property);
   }
 }

@@ -8,8 +8,8 @@ import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.Semantics;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -32,36 +32,24 @@ final class WiderSearch {
   static Coverage run(
       Semantics semantics, Control control, String invariant, Predicate<Move> unlikely) {
     Map<Move, Boolean> answers = new HashMap<>();
-    semantics.table.avoided = move -> answers.computeIfAbsent(move, unlikely::test);
-    try {
-      Coverage narrow = search(semantics, control);
-      if (!answers.containsValue(true)
-          || narrow.counterexamples().stream().anyMatch(run -> run.invariant().equals(invariant))) {
-        return narrow;
-      }
-    } finally {
-      semantics.table.avoided = null;
-    }
-    return search(semantics, control);
+    Coverage narrow =
+        search(semantics.avoiding(move -> answers.computeIfAbsent(move, unlikely::test)), control);
+    boolean isViolated =
+        narrow.counterexamples().stream().anyMatch(run -> run.invariant().equals(invariant));
+    return isViolated || !answers.containsValue(true) ? narrow : search(semantics, control);
   }
 
   /** Only seeded runs know virtual time. For those, the budget counts steps. */
   private static Coverage search(Semantics semantics, Control control) {
-    Definition definition = semantics.table.definition;
-    boolean isOpaque = definition.nodes().stream().anyMatch(node -> node.opaque() != null);
+    Definition definition = semantics.definition;
+    boolean isOpaque = definition.hasOpaqueNodes();
     boolean isTimed = definition.hasVirtualTime();
     Strategy strategy =
-        isTimed ? new Sampling(false, true, 0, 1) : new LivenessSearch(LevelSearch.UNREDUCED);
+        isTimed ? new Sampling(false, true, 0, 1) : LivenessSearch.before(LevelSearch.UNREDUCED);
     Settings settings =
-        new Settings(
-            1,
-            false,
-            false,
-            true,
-            isOpaque ? MAX_STATES_IF_OPAQUE : MAX_STATES,
-            Integer.MAX_VALUE,
-            MAX_SEEDED_RUNS);
-    Coverage coverage = strategy.search(semantics.table, settings, control);
+        Settings.within(
+            isOpaque ? MAX_STATES_IF_OPAQUE : MAX_STATES, Integer.MAX_VALUE, MAX_SEEDED_RUNS);
+    Coverage coverage = strategy.search(semantics, settings, control);
     semantics.handlers.requireTime();
     return coverage;
   }

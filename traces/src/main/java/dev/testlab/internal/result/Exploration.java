@@ -2,7 +2,9 @@ package dev.testlab.internal.result;
 
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.trace.Violation;
 import java.time.Duration;
@@ -29,7 +31,7 @@ public record Exploration(
     List<String> unreached,
     Usage usage,
     @Nullable ModelError error,
-    List<String> notes,
+    List<Statement> notes,
     Duration elapsed) {
   /** The confidence of {@link #failureRateBound}. */
   public static final int CONFIDENCE_PERCENT = 95;
@@ -38,14 +40,7 @@ public record Exploration(
 
   public Exploration {
     if (collisionProbability(settings, coverage) > TOLERABLE_COLLISION_PROBABILITY) {
-      notes =
-          Stream.concat(
-                  notes.stream(),
-                  Stream.of(
-                      "the chance that two states shared a fingerprint, and one went unexplored, is"
-                          + " over one in a thousand; --fingerprint-bits 128 makes it negligible"))
-              .distinct()
-              .toList();
+      notes = Stream.concat(notes.stream(), Stream.of(Note.COLLISIONS.of())).distinct().toList();
     }
   }
 

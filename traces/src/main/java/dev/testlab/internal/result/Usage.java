@@ -4,8 +4,8 @@ import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.Frequencies;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.search.Statistics;
+import dev.testlab.internal.space.Semantics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,29 +40,32 @@ public record Usage(
           List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of());
 
   public static Usage of(
-      StepTable table, Coverage coverage, Frequencies frequencies, LiveCheck.@Nullable Share live) {
-    Set<String> wideDraws = new TreeSet<>(table.tally.wideDraws());
-    wideDraws.addAll(table.definition.jvm().wideDraws());
+      Semantics semantics,
+      Coverage coverage,
+      Statistics statistics,
+      LiveCheck.@Nullable Share live) {
+    Set<String> wideDraws = new TreeSet<>(semantics.tally.wideDraws());
+    wideDraws.addAll(semantics.definition.jvm().wideDraws());
     Map<String, Long> sometimes = new LinkedHashMap<>();
-    List<PropertySpec> properties = table.definition.properties();
+    List<PropertySpec> properties = semantics.definition.properties();
     for (int index = 0; index < properties.size(); index++) {
       if (properties.get(index).kind() == PropertySpec.Kind.SOMETIMES) {
         // A state is counted when it is expanded, which the one that reached it may never have
         // been.
         sometimes.put(
             properties.get(index).name(),
-            Math.max(frequencies.of(index), coverage.reached().get(index) ? 1 : 0));
+            Math.max(statistics.of(index), coverage.reached().get(index) ? 1 : 0));
       }
     }
     return new Usage(
-        table.tally.neverDelivered(table),
-        table.tally.faultsNeverTaken(table),
+        semantics.tallier.neverDelivered(),
+        semantics.tallier.faultsNeverTaken(),
         sometimes,
-        frequencies.isEstimate(),
-        List.copyOf(frequencies.statesByDepth),
-        new TreeMap<>(frequencies.saved),
+        statistics.isEstimate(),
+        List.copyOf(statistics.statesByDepth),
+        new TreeMap<>(statistics.saved),
         live,
         List.copyOf(wideDraws),
-        table.definition.jvm().sampled());
+        semantics.definition.jvm().sampled());
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
-import dev.testlab.internal.semantics.StepDescriber;
+import dev.testlab.internal.node.StepDescriber;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -40,6 +40,9 @@ public final class Redaction {
     then.changes()
         .forEach((field, value) -> learn(value, now.changes().getOrDefault(field, value), secrets));
     for (TraceStep.Send sent : then.sends()) {
+      if (!hidesSomething(sent.message())) {
+        continue;
+      }
       now.sends().stream()
           .filter(other -> Likeness.fits(sent.message(), other.message()))
           .forEach(other -> learn(sent.message(), other.message(), secrets));

@@ -3,7 +3,7 @@ package dev.testlab.internal.trace;
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.NodeSpec;
-import dev.testlab.internal.semantics.Action;
+import dev.testlab.internal.table.Action;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

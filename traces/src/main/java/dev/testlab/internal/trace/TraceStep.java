@@ -3,12 +3,13 @@ package dev.testlab.internal.trace;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.semantics.Action;
-import dev.testlab.internal.semantics.Event;
-import dev.testlab.internal.semantics.Move;
-import dev.testlab.internal.semantics.RestartPoint;
-import dev.testlab.internal.semantics.StepDescriber;
-import dev.testlab.internal.semantics.StepTable;
+import dev.testlab.internal.model.TimeRules;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Action;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.RestartPoint;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +35,10 @@ public record TraceStep(Cause cause, Effect effect) {
       List<Integer> options,
       @Nullable RestartPoint restart) {
     /** Tells whether {@code event} is of this kind, at this node and from this sender. */
-    public boolean isOnRouteOf(Event event, StepTable table) {
-      return table.nameOf(event.receiver).equals(node)
+    public boolean isOnRouteOf(Event event, Semantics semantics) {
+      return semantics.definition.nameOf(event.receiver).equals(node)
           && Action.of(event.kind, action.fault()) == action
-          && (!action.hasSender() || table.nameOf(event.sender).equals(sender));
+          && (!action.hasSender() || semantics.definition.nameOf(event.sender).equals(sender));
     }
 
     public Cause withoutFault() {
@@ -76,7 +77,7 @@ public record TraceStep(Cause cause, Effect effect) {
           switch (action) {
             case START, RESTART, CRASH, RECOVER -> action.word;
             case TIMER, PARTITION, HEAL -> action.word + " " + value;
-            case WAIT -> "wait until " + (millis() < 0 ? value : StepDescriber.duration(millis()));
+            case WAIT -> "wait until " + (millis() < 0 ? value : TimeRules.show(millis()));
             case CUT -> value + " from " + sender + " is lost to the partition";
             case DELIVER -> value + " from " + sender;
             case DELIVER_AND_KEEP -> value + " from " + sender + ", a copy stays";

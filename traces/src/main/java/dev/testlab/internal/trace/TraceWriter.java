@@ -2,7 +2,7 @@ package dev.testlab.internal.trace;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.json.Json;
-import dev.testlab.internal.semantics.RestartPoint;
+import dev.testlab.internal.table.RestartPoint;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

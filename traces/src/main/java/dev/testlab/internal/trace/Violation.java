@@ -1,5 +1,6 @@
 package dev.testlab.internal.trace;
 
+import dev.testlab.internal.search.Statement;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param seed of the run, if a seeded search found it
  */
 public record Violation(
-    String invariant, String message, @Nullable Trace trace, OptionalLong seed) {
+    String invariant, Statement reason, @Nullable Trace trace, OptionalLong seed) {
   public int steps() {
     return trace == null ? 0 : trace.steps().size();
   }

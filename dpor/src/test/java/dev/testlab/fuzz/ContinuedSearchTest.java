@@ -1,0 +1,84 @@
+package dev.testlab.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.internal.learned.Audit;
+import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.learned.Reduction;
+import dev.testlab.internal.liveness.LivenessSearch;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Search;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.seeded.Sampling;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.stateless.StatelessSearch;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A search that advances in small slices, with another taking turns, ends as it does in one go. */
+class ContinuedSearchTest {
+  private static final int PROGRAMS = Boolean.getBoolean("tests.ci") ? 600 : 30;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"unreduced", "reduced", "audited", "stateless", "seeded"})
+  void slicesChangeNothing(String name) {
+    int pauses = 0;
+    for (long seed = 0; seed < PROGRAMS; seed++) {
+      Program program =
+          (seed % 2 == 0
+                  ? ProgramGenerator.sample(seed, 5, 200)
+                  : ProgramGenerator.extended(seed, 5, 200))
+              .program();
+      Strategy strategy = strategy(name, seed);
+      Settings settings =
+          new Settings(1, false, false, seed % 3 > 0, Long.MAX_VALUE, Integer.MAX_VALUE, 20);
+      Coverage whole =
+          strategy.search(new EngineRun(program).semantics, settings, new Control(Long.MAX_VALUE));
+
+      Semantics semantics = new EngineRun(program).semantics;
+      Control control = new Control(Long.MAX_VALUE);
+      try (Search search = strategy.begin(semantics, settings, control)) {
+        Coverage sliced;
+        while ((sliced = search.advance(1 + seed % 7)).stop() == Stop.PAUSED) {
+          pauses++;
+          new Sampling(false, false, pauses, 1)
+              .search(new EngineRun(program).semantics, Settings.within(9, 3, 1), control);
+        }
+        assertThat(summary(sliced)).as("seed %d", seed).isEqualTo(summary(whole));
+      }
+    }
+    assertThat(pauses).isGreaterThan(PROGRAMS);
+  }
+
+  private static Strategy strategy(String name, long seed) {
+    Strategy reduced =
+        ReducedSearch.of(EnumSet.allOf(Reduction.class), ReductionFuzzer.tuning(seed, Set.of()));
+    return switch (name) {
+      case "unreduced" -> LivenessSearch.before(LevelSearch.UNREDUCED);
+      case "reduced" -> LivenessSearch.before(reduced);
+      case "audited" -> Audit.of(reduced);
+      case "stateless" -> StatelessSearch.STRATEGY;
+      default -> new Sampling(seed % 2 == 0, true, seed, 1);
+    };
+  }
+
+  private static List<Object> summary(Coverage coverage) {
+    return List.of(
+        coverage.stop(),
+        coverage.states(),
+        coverage.transitions(),
+        coverage.depth(),
+        coverage.reached(),
+        coverage.means(),
+        coverage.counterexamples().stream()
+            .map(run -> run.invariant() + " " + run.steps().size())
+            .toList());
+  }
+}

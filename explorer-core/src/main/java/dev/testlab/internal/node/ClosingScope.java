@@ -1,0 +1,41 @@
+package dev.testlab.internal.node;
+
+import dev.testlab.internal.jvm.BaseScope;
+import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Orders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scope in which an opaque node's resources are closed. That is no step, so any answer will do,
+ * and what a step would be refused only ends the closing.
+ */
+final class ClosingScope extends BaseScope {
+  ClosingScope(Jvm jvm) {
+    super(jvm, null);
+  }
+
+  @Override
+  protected int pickOrder(Object table, @Nullable Object[] keys, Orders.Ranking ranking) {
+    return 0;
+  }
+
+  @Override
+  public long draw(long least, long most) {
+    return least;
+  }
+
+  @Override
+  public double drawFraction() {
+    return 0;
+  }
+
+  @Override
+  public long fresh(boolean isNumber) {
+    return 0;
+  }
+
+  @Override
+  public Error refuse(String what) {
+    return new CallGuard.Unwind();
+  }
+}

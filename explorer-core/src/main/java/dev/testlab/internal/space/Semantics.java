@@ -1,0 +1,514 @@
+package dev.testlab.internal.space;
+
+import dev.testlab.internal.codec.Codec;
+import dev.testlab.internal.faults.Faults;
+import dev.testlab.internal.hashing.Interner;
+import dev.testlab.internal.jvm.Variant;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.model.World;
+import dev.testlab.internal.node.Handlers;
+import dev.testlab.internal.node.Nodes;
+import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.table.Arrival;
+import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Parts;
+import dev.testlab.internal.table.Run;
+import dev.testlab.internal.table.StepTable;
+import dev.testlab.internal.table.Tally;
+import dev.testlab.internal.table.Watch;
+import dev.testlab.internal.table.Wire;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one owner of the semantics: which events a state enables, and what each does. Every search
+ * and every replay goes through it.
+ *
+ * <p>A fingerprint is the sum of the hashes of a state's parts. So a successor's is the parent's
+ * plus a change that mostly stands in the step table, and a search can reject a duplicate without
+ * building it.
+ *
+ * <p>Each thread has its own {@linkplain #fork instance}, and all share one {@link StepTable}. The
+ * methods that take {@code states} and {@code at} are hot, and work on primitives.
+ */
+public final class Semantics implements StateSpace {
+  public final Definition definition;
+  public final Layout layout;
+  public final Parts parts;
+  public final Faults faults;
+  public final Nodes nodes;
+  public final Tally tally;
+  public final Tallier tallier;
+  public final Handlers handlers;
+  public final PropertyChecker properties;
+  public final Renewals renewals;
+  public final StepBuilder steps;
+  public final Ends ends;
+
+  final StepTable table;
+  final Readings readings;
+  private final @Nullable Predicate<Move> avoided;
+  private final Wire wire;
+  private final Interner<Local> locals;
+  private final Interner<Event> events;
+  private final Watch.Post post;
+  private final StepCache cache = new StepCache();
+  private final World world;
+  private final boolean isTimed;
+  private final boolean hasConditions;
+  private int[] enabled = new int[16];
+  private @Nullable LiveRun liveRun;
+
+  private Semantics(
+      Nodes nodes,
+      Readings readings,
+      @Nullable Predicate<Move> avoided,
+      BooleanSupplier cancelled) {
+    this.nodes = nodes;
+    this.readings = readings;
+    this.avoided = avoided;
+    this.definition = nodes.definition;
+    this.table = nodes.table;
+    this.parts = table;
+    this.faults = nodes.faults;
+    this.tally = nodes.tally;
+    this.layout = faults.layout;
+    this.wire = table.wire;
+    this.locals = table.locals;
+    this.events = table.events;
+    this.world = definition.world();
+    this.isTimed = definition.hasVirtualTime();
+    this.hasConditions = isTimed || faults.hasConditions;
+    this.tallier = new Tallier(nodes);
+    this.post = nodes.watch.newPost();
+    this.handlers = new Handlers(nodes, post, cancelled);
+    this.renewals = new Renewals(handlers);
+    this.properties = new PropertyChecker(this, new Codec(nodes.shapes), post);
+    this.steps = new StepBuilder(this);
+    this.ends = new Ends(this);
+  }
+
+  /** Defines a model where the watchdog sees it. No step has been run yet. */
+  public static Semantics of(Supplier<Definition> define, Watch watch) {
+    Watch.Post post = watch.newPost();
+    post.enter(() -> "the model's define method, or a node's factory");
+    try {
+      Definition definition = define.get();
+      Nodes nodes = ModelError.hidingSecrets(definition.jvm(), () -> new Nodes(definition, watch));
+      return new Semantics(nodes, new Readings(definition), null, () -> false);
+    } finally {
+      post.leave();
+    }
+  }
+
+  /**
+   * Returns an instance for another thread. Once {@code cancelled} is true, a step that is not in
+   * the table throws {@link Cancelled} there.
+   */
+  public Semantics fork(BooleanSupplier cancelled) {
+    return new Semantics(nodes, readings, avoided, cancelled);
+  }
+
+  /**
+   * Returns an instance whose searches leave these moves out, to find a violation that does without
+   * them.
+   */
+  public Semantics avoiding(Predicate<Move> moves) {
+    return new Semantics(nodes, readings, moves, handlers.cancellation());
+  }
+
+  /** Returns an instance over an empty table, for the same search. */
+  public Semantics emptied() {
+    return new Semantics(nodes.emptied(), new Readings(definition), null, handlers.cancellation());
+  }
+
+  /** Defines the same model again, with classes and statics of its own. */
+  public Semantics anew(Variant variant, Instant startTime, boolean isLive) {
+    return of(() -> definition.anew(variant, startTime, isLive), nodes.watch);
+  }
+
+  public boolean avoidsAny() {
+    return avoided != null;
+  }
+
+  public boolean avoids(Move move) {
+    return avoided != null && avoided.test(move);
+  }
+
+  public StepDescriber describer() {
+    return new StepDescriber(nodes);
+  }
+
+  /** Returns the live twin of this instance's model, which is loaded on first need. */
+  public LiveRun liveRun() {
+    liveRun = liveRun != null ? liveRun : new LiveRun(this);
+    return liveRun;
+  }
+
+  @Override
+  public Semantics semantics() {
+    return this;
+  }
+
+  /** Returns the ways that the {@code onStart} of a node can go. */
+  public List<Move> starts(int node) {
+    return step(table.unborn(node), table.start(node)).andSiblings();
+  }
+
+  @Override
+  public int[] initial(List<Move> starts) {
+    int[] state = new int[layout.messages];
+    state[0] = state.length;
+    if (world.historyNode != World.ABSENT) {
+      // Any node may report to it in onStart.
+      Move start = starts(world.historyNode).get(0);
+      if (start.thrown != null) {
+        throw new ModelError("the specification cannot be built: it threw " + start.thrown);
+      }
+      state[Layout.LOCALS + world.historyNode] = start.next.id();
+    }
+    for (Move start : starts) {
+      state = successor(state, start);
+    }
+    return state;
+  }
+
+  /** Returns the events that can happen. */
+  public List<Event> enabled(int[] state) {
+    int count = listEnabled(state, 0);
+    List<Event> list = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      list.add(events.get(enabled[i]));
+    }
+    return list;
+  }
+
+  /**
+   * Returns every move that a state can make on the {@code wanted} events, in an order that depends
+   * on content alone.
+   */
+  public List<Move> moves(int[] state, Predicate<Event> wanted) {
+    List<Event> offered = enabled(state);
+    offered.removeIf(wanted.negate());
+    offered.sort(Event.BY_CONTENT);
+    List<Move> moves = new ArrayList<>();
+    for (Event event : offered) {
+      moves.addAll(moves(state, event));
+    }
+    return moves;
+  }
+
+  /** Returns the moves that a state can make on one event, which must be enabled. */
+  public List<Move> moves(int[] state, Event event) {
+    List<Move> moves = step(state, 0, event).andSiblings();
+    moves.removeIf(move -> !canAfford(state, 0, move));
+    return moves;
+  }
+
+  /** Returns {@code run} with one more step. */
+  public Run<Move> then(Run<Move> run, Move move) {
+    return run.then(move, successor(run.state, move));
+  }
+
+  /** Time can move on to any later moment, though only those when a timer is due are listed. */
+  public boolean isEnabled(int[] state, Event event) {
+    if (event.kind == Event.Kind.WAIT) {
+      return event.number > now(state, 0);
+    }
+    for (int i = listEnabled(state, 0) - 1; i >= 0; i--) {
+      if (enabled[i] == event.id()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Tells whether a state can make this very move. */
+  public boolean canTake(int[] state, Move move) {
+    return local(state, 0, move.from.node) == move.from
+        && isEnabled(state, move.event)
+        && canAfford(state, 0, move);
+  }
+
+  /**
+   * Lists the ids of the events that can happen in {@link #enabledIds}, and returns their count.
+   */
+  public int listEnabled(int[] states, int at) {
+    int room = states[at];
+    reserveEnabled(room);
+    int count = faults.listOutages(states, at, enabled);
+    Local[] localsById = locals.byId();
+    for (int node : table.timedNodes) {
+      for (Event timer : localsById[states[at + Layout.LOCALS + node]].ready) {
+        reserveEnabled(++room);
+        enabled[count++] = timer.id();
+      }
+    }
+    if (hasConditions) {
+      count = meetConditions(states, at, count);
+    }
+    return wire.deliverable(states, at + layout.messages, at + states[at], enabled, count);
+  }
+
+  /**
+   * Takes out the crashes of nodes that are down and the timers that are not due, and adds
+   * partitions and waiting.
+   */
+  private int meetConditions(int[] states, int at, int listed) {
+    int count = 0;
+    long nextDue = Long.MAX_VALUE;
+    for (int i = 0; i < listed; i++) {
+      Event event = events.get(enabled[i]);
+      long due = isTimed ? dueTime(states, at, event) : 0;
+      if (due > 0 && due > now(states, at)) {
+        nextDue = Math.min(nextDue, due);
+      } else if (event.kind != Event.Kind.CRASH || !stored(states, at, event.receiver).isDown()) {
+        enabled[count++] = event.id();
+      }
+    }
+    List<Event> partitions = faults.partitions(states, at);
+    reserveEnabled(count + partitions.size() + states[at] + 1);
+    if (nextDue != Long.MAX_VALUE) {
+      enabled[count++] = waitUntil(nextDue).id();
+    }
+    for (Event partition : partitions) {
+      enabled[count++] = partition.id();
+    }
+    return count;
+  }
+
+  /** On virtual time, returns the true time. */
+  public long now(int[] states, int at) {
+    return stored(states, at, world.timeNode).extras.clock;
+  }
+
+  /**
+   * On virtual time, returns the true time at which a timer is due; 0 for any event that has no
+   * such time.
+   */
+  public long dueTime(int[] states, int at, Event event) {
+    return event.kind != Event.Kind.TIMER || event.number == Event.NO_NUMBER
+        ? 0
+        : stored(states, at, event.receiver).extras.timeOf(event.number);
+  }
+
+  private Local stored(int[] states, int at, int node) {
+    return locals.get(states[at + Layout.LOCALS + node]);
+  }
+
+  /**
+   * Returns the local that a node's next step starts from. On virtual time its clock has moved on
+   * since its last.
+   */
+  public Local local(int[] states, int at, int node) {
+    Local local = stored(states, at, node);
+    return !isTimed || world.isHidden(node)
+        ? local
+        : table.withClock(local, local.extras.readingAt(now(states, at)));
+  }
+
+  /** Returns the event that moves virtual time on to {@code millis}. */
+  public Event waitUntil(long millis) {
+    return table.event(Event.Kind.WAIT, world.timeNode, millis);
+  }
+
+  /** Notes each move of a step that a reachable state can make. */
+  public void tallyStep(int[] states, int at, Move first) {
+    boolean isWhole = true;
+    for (Move move = first; move != null; move = move.sibling) {
+      if (canAfford(states, at, move)) {
+        tallier.note(move);
+      } else {
+        isWhole = false;
+      }
+    }
+    first.isTallied = isWhole;
+  }
+
+  private void reserveEnabled(int room) {
+    if (room > enabled.length) {
+      enabled = Arrays.copyOf(enabled, 2 * room);
+    }
+  }
+
+  /** Valid until the next call of this instance. */
+  public int[] enabledIds() {
+    return enabled;
+  }
+
+  @Override
+  public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
+    int count = listEnabled(states, at);
+    out.transitions += count;
+    Event[] eventsById = events.byId();
+    int[] ids = enabled;
+    for (int first = 0; first < count; first += Long.SIZE) {
+      // A mask, because a branch per event would be mispredicted half the time.
+      long wanted = 0;
+      for (int i = Math.min(count, first + Long.SIZE) - 1; i >= first; i--) {
+        wanted += wanted + Arrival.mayGiveNews(arrival, ids[i], eventsById[ids[i]].receiver);
+      }
+      for (; wanted != 0; wanted &= wanted - 1) {
+        int event = ids[first + Long.numberOfTrailingZeros(wanted)];
+        int local = states[at + Layout.LOCALS + eventsById[event].receiver];
+        long[] entries = cache.entries;
+        int index = StepCache.index(local, event, entries);
+        long entry = entries[index];
+        if (!StepCache.matches(entry, StepCache.key(local, event))) {
+          addStep(states, at, fingerprint, arrival, eventsById[event], out);
+        } else if ((entry & StepCache.VOID) == 0) {
+          out.add(cache.moves[index >> 1], fingerprint + entries[index + 1], at);
+          out.size -= Arrival.commutesAsDiscard(arrival, event) & (int) entry;
+        }
+      }
+    }
+  }
+
+  /** Must add just what the cache would, since a path is retraced by the positions of its moves. */
+  private void addStep(
+      int[] states, int at, long fingerprint, int arrival, Event event, MoveList out) {
+    int from = at + layout.messages;
+    int to = at + states[at];
+
+    Move first = step(states, at, event);
+    if (!first.isTallied) {
+      tallyStep(states, at, first);
+    }
+    for (Move move = first; move != null; move = move.sibling) {
+      if (!move.plain && !canAfford(states, at, move)) {
+        continue;
+      }
+      if (move.thrown != null) {
+        out.hasThrow = true;
+        out.add(move, fingerprint, at);
+      } else if (move.unusual) {
+        long heard =
+            historyAfter(states, at, move).hash - stored(states, at, world.historyNode).hash;
+        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move) + heard, at);
+      } else if (!wire.changesNothing(states, from, to, move)) {
+        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
+        out.size -= move.onlyDiscards ? Arrival.commutesAsDiscard(arrival, event.id()) : 0;
+      }
+    }
+    // A fault is enabled only while it has budget, so it needs no further check.
+    if (first.sibling == null
+        && !first.unusual
+        && (first.plain || event.kind.isFault())
+        && wire.isFixed(first)) {
+      cache.store(
+          first,
+          (first.onlyDiscards ? StepCache.DISCARDS : 0)
+              | (wire.changesNothing(states, from, to, first) ? StepCache.VOID : 0));
+    }
+  }
+
+  /** Tells whether a state's fault budgets and its partition allow {@code move}. */
+  public boolean canAfford(int[] states, int at, Move move) {
+    return faults.allow(states, at, move);
+  }
+
+  private Local historyAfter(int[] states, int at, Move move) {
+    Local history = stored(states, at, world.historyNode);
+    for (Event report : move.reports) {
+      Move heard = step(history, report);
+      if (heard.thrown != null) {
+        throw new ModelError(
+            "the specification or a result cannot be checked: it threw " + heard.thrown);
+      }
+      history = heard.next;
+    }
+    return history;
+  }
+
+  @Override
+  public int apply(int[] states, int at, Move move, int[] out, int outAt) {
+    if (move.unusual && move.reports.isEmpty()) {
+      System.arraycopy(states, at, out, outAt, states[at]);
+      return states[at];
+    }
+    System.arraycopy(states, at, out, outAt, layout.messages);
+    if (move.unusual) {
+      out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
+    }
+    out[outAt + Layout.LOCALS + move.next.node] = move.next.id();
+    for (int counter : move.spends) {
+      out[outAt + counter]++;
+    }
+    int end =
+        wire.write(
+            states, at + layout.messages, at + states[at], move, out, outAt + layout.messages);
+    out[outAt] = end - outAt;
+    return end - outAt;
+  }
+
+  @Override
+  public boolean isEnd(int[] states, int at) {
+    return ends.isEnd(states, at);
+  }
+
+  /** Tells whether {@code move} is a delivery that leaves a state as it is. */
+  public boolean changesNothing(int[] states, int at, Move move) {
+    return wire.changesNothing(states, at + layout.messages, at + states[at], move);
+  }
+
+  /**
+   * Tells whether a state violates a property, by index. Only an end can violate an {@code atEnd}.
+   */
+  public boolean violates(int property, int[] state) {
+    PropertySpec.Kind kind = definition.kindOf(property);
+    return (kind != PropertySpec.Kind.AT_END || isEnd(state, 0))
+        && ends.truth(property, state, 0).violates(kind);
+  }
+
+  /** Puts the ids of messages, whose order on each link is right, into the order of a state. */
+  public void arrangeMessages(int[] messages, int from, int to) {
+    wire.arrange(messages, from, to);
+  }
+
+  public long fingerprint(int[] states, int at) {
+    long sum = wire.hash(states, at + layout.messages, at + states[at]);
+    for (int place = Layout.LOCALS; place < layout.counters; place++) {
+      sum += locals.get(states[at + place]).hash;
+    }
+    for (int counter = layout.counters; counter < layout.messages; counter++) {
+      sum += states[at + counter] * layout.counterHash(counter);
+    }
+    return sum;
+  }
+
+  /** Returns the first move of the step that {@code event} makes in a state. */
+  public Move step(int[] states, int at, Event event) {
+    return step(
+        isTimed
+            ? local(states, at, event.receiver)
+            : locals.get(states[at + Layout.LOCALS + event.receiver]),
+        event);
+  }
+
+  /** Returns the first move of a step, running the handler if the table does not have it yet. */
+  public Move step(Local from, Event event) {
+    Move first = from.known(event);
+    return first != null ? first : steps.learn(from, event);
+  }
+
+  /** Like {@link #step}, for a pair that may never really occur: a hang there is no finding. */
+  public Move speculate(Local from, Event event) {
+    post.speculatesOn = from.node;
+    try {
+      return step(from, event);
+    } finally {
+      post.speculatesOn = -1;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.testlab.internal.trace;
+
+import dev.testlab.internal.search.Statement;
+import java.util.List;
+
+/** How a property is violated, or why a replay came to its status. */
+public enum Reason {
+  HANDLER_THREW,
+  PROPERTY_THREW,
+  FALSE_PAST_LIMIT,
+  UNMET_AT_END,
+  UNMET_IN_LOOP,
+  FALSE,
+  FALSE_AT_END,
+  PARAMETER_IS_GONE,
+  FAULT_IS_GONE,
+  NODE_IS_GONE,
+  NO_SUCH_NODE,
+  NOTHING_IS_ENABLED,
+  OTHERS_ARE_ENABLED,
+  CHOICE_IS_NOT_OFFERED,
+  NETWORK_LACKS_FAULT,
+  DRAW_IS_NOT_OFFERED,
+  BUDGET_IS_SPENT,
+  OTHER_PARTITION,
+  NEW_CHOICE,
+  PROPERTY_IS_GONE,
+  START,
+  STEP,
+  CANNOT_HAPPEN,
+  HOLDS_ALONG,
+  UNDECIDED,
+  NO_LONGER_ENDS,
+  NO_LONGER_RESPONDS,
+  DIFFERS,
+  NOW_THROWS,
+  STEP_NOW_THROWS,
+  TOO_MANY_ALIKE,
+  BOTH,
+  CHOICE_IS_GONE,
+  NO_END_NEARBY,
+  NO_RESPONSE_NEARBY,
+  STALLS,
+  STEPS_ARE_GONE,
+  HOLDS_ONE_STEP_AROUND,
+  HOLDS_AROUND,
+  FOUND_NEARBY,
+  FOUND_ELSEWHERE,
+  HOLDS_ALWAYS,
+  HOLDS_FROM_THIS_START,
+  CANNOT_RUN,
+  NO_MEMORY_FOR_TRACE,
+  NEVER_HOLDS,
+  NEVER_ENDS;
+
+  public Statement of(Object... facts) {
+    return new Statement(this, List.of(facts));
+  }
+}
