@@ -213,6 +213,7 @@
             </goals>
             <configuration>
               <skip>false</skip>
+              <skipIfEmpty>true</skipIfEmpty>
             </configuration>
           </execution>
         </executions>

@@ -51,7 +51,7 @@ public final class Tracker {
   private @Nullable Integer forks;
 
   @Option(names = "--only")
-  private Pattern only = Pattern.compile(".");
+  private Pattern only = Pattern.compile(".*");
 
   @Option(names = "--before")
   private @Nullable String before;

@@ -45,8 +45,8 @@ class ContinuedSearchTest {
       Semantics semantics = new EngineRun(program).semantics;
       Control control = new Control(Long.MAX_VALUE);
       try (Search search = strategy.begin(semantics, settings, control)) {
-        Coverage sliced;
-        while ((sliced = search.advance(1 + seed % 7)).stop() == Stop.PAUSED) {
+        Coverage sliced = search.advance(1 + seed % 7);
+        for (; sliced.stop() == Stop.PAUSED; sliced = search.advance(1 + seed % 7)) {
           pauses++;
           new Sampling(false, false, pauses, 1)
               .search(new EngineRun(program).semantics, Settings.within(9, 3, 1), control);

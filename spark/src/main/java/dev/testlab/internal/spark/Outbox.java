@@ -73,11 +73,10 @@ final class Outbox {
               StateBatch.partitionOf(fingerprints.get(i), partitions), IntArrayList::new)
           .add(i);
     }
-    byPartition.forEachKeyValue(
-        (partition, indexes) -> {
-          StateBatch batch = pack(partition, indexes.toArray());
-          out.addAll(List.of(batch.announcement(), batch));
-        });
+    for (var part : byPartition.keyValuesView()) {
+      StateBatch batch = pack(part.getOne(), part.getTwo().toArray());
+      out.addAll(List.of(batch.announcement(), batch));
+    }
     length = 0;
     starts.clear();
     List.of(fingerprints, checks, parents).forEach(LongArrayList::clear);
