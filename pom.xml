@@ -41,6 +41,7 @@
     <tests.options/>
     <tests.long>false</tests.long>
     <tests.ci>false</tests.ci>
+    <compatibility.skip>true</compatibility.skip>
     <tests.heap>2g</tests.heap>
     <!-- Short tests end before the optimising compiler pays for itself. -->
     <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
@@ -92,7 +93,7 @@
       </dependency>
       <dependency>
         <groupId>org.ow2.asm</groupId>
-        <artifactId>asm</artifactId>
+        <artifactId>asm-tree</artifactId>
         <version>9.11.1</version>
       </dependency>
       <dependency>
@@ -242,6 +243,9 @@
     <profile>
       <!-- The formatter and linter on all code; the type checks on the source alone. -->
       <id>lint</id>
+      <properties>
+        <compatibility.skip>false</compatibility.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -295,6 +299,47 @@
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.testlab</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Fails on a change to the public packages that the last release's programs would notice. -->
+      <id>compatibility</id>
+      <activation>
+        <file>
+          <exists>src/baseline/public.jar</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${compatibility.skip}</skip>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/baseline/public.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>dev.testlab.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

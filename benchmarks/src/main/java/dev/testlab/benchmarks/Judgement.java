@@ -1,5 +1,6 @@
 package dev.testlab.benchmarks;
 
+import dev.testlab.internal.reports.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -72,27 +73,23 @@ final class Judgement {
       return "nothing was compared: there is no baseline yet";
     }
     String found =
-        regressions.isEmpty() ? "no regression" : count(regressions.size(), "regression");
+        regressions.isEmpty() ? "no regression" : Text.count(regressions.size(), "regression");
     if (timed.isEmpty()) {
       return "no time was compared: "
           + (hasNoBenchmarkInCommon
               ? "the two sides have no benchmark in common"
               : "the baseline has none of these from this kind of machine")
-          + (counted == 0 ? "" : "; " + found + " in " + count(counted, "count"));
+          + (counted == 0 ? "" : "; " + found + " in " + Text.count(counted, "count"));
     }
     return found
         + " in "
-        + count(timed.size(), "time")
+        + Text.count(timed.size(), "time")
         + " and "
-        + count(counted, "count")
+        + Text.count(counted, "count")
         + (undecided.isEmpty() ? "" : "; " + undecided.size() + " undecided");
   }
 
   int exitCode(boolean acceptsRegressions) {
     return !regressions.isEmpty() && !acceptsRegressions ? 1 : hasNoBenchmarkInCommon ? 2 : 0;
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

@@ -1,6 +1,5 @@
 package dev.testlab.cli;
 
-import dev.testlab.internal.load.Program;
 import dev.testlab.internal.pipeline.ArtifactFolder;
 import dev.testlab.internal.reports.PassingFile;
 import dev.testlab.internal.reports.ReplayReport;
@@ -55,13 +54,11 @@ final class ReplayCommand extends Subcommand {
     trace = ArtifactFolder.traceAt(trace);
     Trace read = TraceReader.read(trace);
     boolean passes = PassingFile.isOne(trace);
-    ReplayReport report;
-    if (model == null) {
-      report = passes ? runner.replayPassing(read, trace) : runner.replay(read, trace);
-    } else {
-      Program other = ModelLoader.load(model, request.get(Setting.CLASSPATH)).program();
-      report = passes ? runner.replayPassing(read, other) : runner.replay(read, other);
-    }
+    ReplayReport report =
+        model == null
+            ? runner.replay(read, trace, passes)
+            : runner.replay(
+                read, ModelLoader.load(model, request.get(Setting.CLASSPATH)).program(), passes);
     console.out.print(json ? report.json() : report.text());
     return ExitCodes.of(report.replay().status());
   }

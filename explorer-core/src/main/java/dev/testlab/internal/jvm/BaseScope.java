@@ -3,13 +3,13 @@ package dev.testlab.internal.jvm;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.heap.Buckets;
 import dev.testlab.internal.heap.HashTables;
+import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.Snapshot;
 import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scope;
 import dev.testlab.internal.hooks.Scopes;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -194,8 +194,7 @@ public abstract class BaseScope implements Scope {
       remember(value);
       return;
     }
-    secretHolders =
-        secretHolders != null ? secretHolders : Collections.newSetFromMap(new IdentityHashMap<>());
+    secretHolders = secretHolders != null ? secretHolders : Heap.identitySet();
     if (secretHolders.add(value) || secretObjectsRead < MAX_SECRET_OBJECTS_READ) {
       secretObjectsRead += remember(value);
     }

@@ -2,9 +2,8 @@ package dev.testlab.internal.model;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.internal.heap.Heap;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -87,7 +86,7 @@ public final class Throwables {
    * Returns an exception and its causes. Of a very long chain it keeps the beginning and the root.
    */
   public static List<Throwable> chainOf(Throwable thrown) {
-    Set<Throwable> met = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Throwable> met = Heap.identitySet();
     List<Throwable> chain = new ArrayList<>();
     for (Throwable link = thrown; link != null && met.add(link); link = link.getCause()) {
       if (chain.size() == MAX_CAUSES) {

@@ -57,7 +57,7 @@ class CopiedNode implements NodeKind {
       }
 
       private @Nullable Throwable call(Object target, @Nullable Object message) {
-        List<@Nullable Object> before = nodeClass.valuesOf(target, nodeClass.constants);
+        List<@Nullable Object> before = nodeClass.constants.valuesIn(target);
         Snapshot constants = live != null ? null : nodeClass.changes.beforeHandler(target);
         Throwable thrown = context.call(target, message);
         if (constants != null) {

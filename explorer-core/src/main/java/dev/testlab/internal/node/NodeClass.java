@@ -127,15 +127,6 @@ public final class NodeClass {
             jvm.shared);
   }
 
-  /** Returns what some fields of a node hold. */
-  public List<@Nullable Object> valuesOf(Object node, Fields fields) {
-    List<@Nullable Object> values = new ArrayList<>(fields.size());
-    for (int i = 0; i < fields.size(); i++) {
-      values.add(fields.get(node, i));
-    }
-    return values;
-  }
-
   /** Fails if the handler changed a constant, each of which held what {@code before} has. */
   void requireKept(Object node, List<@Nullable Object> before, Codec codec) {
     for (int i = 0; i < constants.size(); i++) {
@@ -203,10 +194,10 @@ public final class NodeClass {
       return node;
     }
     Object plain = create();
-    if (Digest.of(valuesOf(node, constants)) == Digest.of(valuesOf(plain, constants))) {
+    if (Digest.of(constants.valuesIn(node)) == Digest.of(constants.valuesIn(plain))) {
       return node;
     } else if (canRestart && context.extras().draws != draws) {
-      requireKept(node, valuesOf(node, constants), codec);
+      requireKept(node, constants.valuesIn(node), codec);
     }
     return plain;
   }

@@ -91,8 +91,8 @@ public final class SharedRoots {
       byNode.add(reachable(List.of(spec.opaque() != null ? spec.opaque() : node.prototype)));
       if (definition.canRestart(spec.index())) {
         Fields lost = node.state.where(field -> !field.isAnnotationPresent(Durable.class));
-        Set<Object> again = reachable(node.valuesOf(node.prototype, lost));
-        again.removeAll(reachable(node.valuesOf(node.prototype, node.durable)));
+        Set<Object> again = reachable(lost.valuesIn(node.prototype));
+        again.removeAll(reachable(node.durable.valuesIn(node.prototype)));
         parties.add(again);
       }
     }

@@ -99,12 +99,7 @@ public final class TimerKey {
   }
 
   private static List<@Nullable Object> fieldsOf(Object value) {
-    Fields fields = Fields.of(value.getClass());
-    List<@Nullable Object> values = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      values.add(fields.get(value, i));
-    }
-    return values;
+    return Fields.of(value.getClass()).valuesIn(value);
   }
 
   /** Tells whether a class is the user's own, with no state that the JDK keeps for it. */

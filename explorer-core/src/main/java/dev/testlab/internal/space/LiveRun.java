@@ -189,7 +189,7 @@ public final class LiveRun {
         NodeClass type = live.nodes.classes[node];
         Object object = nodes[node];
         if (object != null && !type.isOpaque) {
-          before.add("", type.valuesOf(object, type.constants).toArray(), object);
+          before.add("", type.constants.valuesIn(object).toArray(), object);
         }
       }
       work += 10 * before.size() / VARIABLES_PER_STEP;

@@ -2,6 +2,7 @@ package dev.testlab.internal.hooks;
 
 import dev.testlab.internal.heap.HashTables;
 import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -16,22 +17,20 @@ import org.jspecify.annotations.Nullable;
 public final class Identity {
   /** The classes of which a copy need not keep one object one. */
   private static final ClassValue<Boolean> IS_VALUE =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          if (type.isArray() || type.isHidden() || !HashTables.declaresHashCode(type)) {
-            return type.isRecord();
-          } else if (Heap.isJdk(type) && !Heap.isOpen(type)) {
-            return true;
-          }
-          for (Field field : Heap.fields(type)) {
-            if (!Modifier.isFinal(field.getModifiers())) {
-              return false;
+      new PerClass<>(
+          type -> {
+            if (type.isArray() || type.isHidden() || !HashTables.declaresHashCode(type)) {
+              return type.isRecord();
+            } else if (Heap.isJdk(type) && !Heap.isOpen(type)) {
+              return true;
             }
-          }
-          return true;
-        }
-      };
+            for (Field field : Heap.fields(type)) {
+              if (!Modifier.isFinal(field.getModifiers())) {
+                return false;
+              }
+            }
+            return true;
+          });
 
   private Identity() {}
 

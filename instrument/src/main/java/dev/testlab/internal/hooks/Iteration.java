@@ -3,6 +3,7 @@ package dev.testlab.internal.hooks;
 import dev.testlab.internal.heap.Buckets;
 import dev.testlab.internal.heap.HashTables;
 import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,19 +54,17 @@ public final class Iteration {
 
   /** An override is rewritten itself, and must not be passed over. */
   private static final ClassValue<Boolean> OVERRIDES =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          for (Class<?> owner = type; !Heap.isJdk(owner); owner = owner.getSuperclass()) {
-            for (Method method : owner.getDeclaredMethods()) {
-              if (METHODS.contains(method.getName())) {
-                return true;
+      new PerClass<>(
+          type -> {
+            for (Class<?> owner = type; !Heap.isJdk(owner); owner = owner.getSuperclass()) {
+              for (Method method : owner.getDeclaredMethods()) {
+                if (METHODS.contains(method.getName())) {
+                  return true;
+                }
               }
             }
-          }
-          return false;
-        }
-      };
+            return false;
+          });
 
   private Iteration() {}
 

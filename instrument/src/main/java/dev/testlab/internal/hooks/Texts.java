@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.JdkAccess;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,17 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns collections into text, which the JDK would do in the order of their hash tables. */
 public final class Texts {
   private static final ClassValue<Boolean> HAS_JDK_TEXT =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          try {
-            Class<?> owner = type.getMethod("toString").getDeclaringClass();
+      new PerClass<>(
+          type -> {
+            Class<?> owner = Heap.declarerOf(type, "toString");
             return Heap.isJdk(owner) && owner != Object.class;
-          } catch (NoSuchMethodException e) {
-            throw new LinkageError("every class has toString", e);
-          }
-        }
-      };
+          });
 
   private Texts() {}
 

@@ -3,6 +3,7 @@ package dev.testlab.internal.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.PerClass;
 import dev.testlab.internal.hooks.Scope;
 import dev.testlab.internal.rewrite.ClassRewriter;
 import dev.testlab.internal.rewrite.Reflection;
@@ -26,13 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClassFiles {
   /** By the model's class, so that the bytes go when its loader does. */
-  private static final ClassValue<ClassFiles> OF_MODEL =
-      new ClassValue<>() {
-        @Override
-        protected ClassFiles computeValue(Class<?> type) {
-          return new ClassFiles(type);
-        }
-      };
+  private static final ClassValue<ClassFiles> OF_MODEL = new PerClass<>(ClassFiles::new);
 
   private static final Map<String, SoftReference<Rewritten>> RECENT = new ConcurrentHashMap<>();
 

@@ -2,9 +2,8 @@ package dev.testlab.internal.load;
 
 import dev.testlab.internal.heap.JdkAccess;
 import dev.testlab.internal.heap.Lambdas;
+import dev.testlab.internal.heap.PerClass;
 import dev.testlab.internal.rewrite.ClassRewriter;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -17,12 +16,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Makes a lambda that calls what another does, and has yet to get what that one captured. A
@@ -37,13 +37,7 @@ final class LambdaSites {
     }
   }
 
-  private static final ClassValue<List<Site>> SITES =
-      new ClassValue<>() {
-        @Override
-        protected List<Site> computeValue(Class<?> host) {
-          return sitesOf(host);
-        }
-      };
+  private static final ClassValue<List<Site>> SITES = new PerClass<>(LambdaSites::sitesOf);
 
   private LambdaSites() {}
 
@@ -123,34 +117,19 @@ final class LambdaSites {
 
   private static List<Site> sitesOf(Class<?> host) {
     List<Site> sites = new ArrayList<>();
-    MethodVisitor collector =
-        new MethodVisitor(Opcodes.ASM9) {
-          @Override
-          public void visitInvokeDynamicInsn(
-              String name, String descriptor, Handle bootstrap, Object... arguments) {
-            if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")) {
-              sites.add(new Site(name, descriptor, List.of(arguments)));
-            }
-          }
-        };
-    try (InputStream in = host.getResourceAsStream("/" + Type.getInternalName(host) + ".class")) {
-      new ClassReader(in)
-          .accept(
-              new ClassVisitor(Opcodes.ASM9) {
-                @Override
-                public MethodVisitor visitMethod(
-                    int access,
-                    String name,
-                    String descriptor,
-                    @Nullable String signature,
-                    String @Nullable [] exceptions) {
-                  return collector;
-                }
-              },
-              ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-    } catch (IOException e) {
-      throw new NotRebuildable(
-          "a lambda of " + host.getName() + ", whose class file cannot be read");
+    ClassNode tree =
+        ClassTrees.of(host.getName(), host.getClassLoader())
+            .orElseThrow(
+                () ->
+                    new NotRebuildable(
+                        "a lambda of " + host.getName() + ", whose class file cannot be read"));
+    for (MethodNode method : tree.methods) {
+      for (AbstractInsnNode instruction : method.instructions) {
+        if (instruction instanceof InvokeDynamicInsnNode call
+            && call.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory")) {
+          sites.add(new Site(call.name, call.desc, List.of(call.bsmArgs)));
+        }
+      }
     }
     return sites;
   }

@@ -1,5 +1,6 @@
 package dev.testlab.internal.rewrite;
 
+import dev.testlab.internal.heap.PerClass;
 import dev.testlab.internal.hooks.Clocks;
 import dev.testlab.internal.hooks.Draws;
 import dev.testlab.internal.hooks.Identity;
@@ -22,13 +23,7 @@ import org.objectweb.asm.Type;
  * receiver if there is one, so an overload is added by writing it.
  */
 final class Redirects {
-  private static final ClassValue<Method[]> HOOKS =
-      new ClassValue<>() {
-        @Override
-        protected Method[] computeValue(Class<?> type) {
-          return type.getMethods();
-        }
-      };
+  private static final ClassValue<Method[]> HOOKS = new PerClass<>(Class::getMethods);
 
   private Redirects() {}
 

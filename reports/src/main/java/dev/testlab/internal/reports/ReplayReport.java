@@ -18,10 +18,6 @@ public record ReplayReport(Replay replay, boolean ofPassingRun) {
           + " renamed, rename it in the trace too. Otherwise explore the model again: promote what"
           + " that finds, and delete this trace.";
 
-  public ReplayReport(Replay replay) {
-    this(replay, false);
-  }
-
   public String status() {
     if (ofPassingRun && replay.status() != Replay.Status.STALE) {
       return replay.status() == Replay.Status.FIXED ? "passed" : "failed";

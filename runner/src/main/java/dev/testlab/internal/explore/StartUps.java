@@ -142,7 +142,7 @@ public final class StartUps {
     Definition definition = semantics.definition;
     List<Object> parts = new ArrayList<>(Arrays.asList(definition.jvm().shared.start().values()));
     for (NodeClass node : semantics.nodes.classes) {
-      parts.add(node.valuesOf(node.prototype, node.constants));
+      parts.add(node.constants.valuesIn(node.prototype));
     }
     for (int property = 0; property < definition.properties().size(); property++) {
       parts.add(

@@ -2,9 +2,8 @@ package dev.testlab.internal.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.ArrayList;
@@ -24,12 +23,11 @@ public final class Catalog {
       for (URL list :
           Collections.list(
               Catalog.class.getClassLoader().getResources("META-INF/testlab/models"))) {
-        try (BufferedReader lines =
-            new BufferedReader(new InputStreamReader(list.openStream(), UTF_8))) {
-          for (String line; (line = lines.readLine()) != null; ) {
-            String[] words = line.split(" +", 3);
-            entries.add(new Entry(words[0], words[1], words[2]));
-          }
+        try (InputStream in = list.openStream()) {
+          new String(in.readAllBytes(), UTF_8)
+              .lines()
+              .map(line -> line.split(" +", 3))
+              .forEach(words -> entries.add(new Entry(words[0], words[1], words[2])));
         }
       }
     } catch (IOException e) {

@@ -38,7 +38,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -90,23 +89,19 @@ public final class Replays {
 
   /** For a trace that has been read from {@code file} already. */
   public ReplayReport replay(Trace trace, Path file) {
-    return withModelOf(trace, file, this::replay);
+    return replay(trace, file, false);
   }
 
-  /** Replays the passing run of a why against the model that it names. */
-  public ReplayReport replayPassing(Trace trace, Path file) {
-    return new ReplayReport(withModelOf(trace, file, this::replayPassing).replay(), true);
-  }
-
-  private ReplayReport withModelOf(
-      Trace trace, Path file, BiFunction<Trace, Program, ReplayReport> replay) {
+  /** {@code passes} tells that the trace is the passing run of a why. */
+  public ReplayReport replay(Trace trace, Path file, boolean passes) {
     try {
-      return replay.apply(trace, modelOf(trace, file).program());
+      return replay(trace, modelOf(trace, file).program(), passes);
     } catch (ModelLoader.NotFound e) {
       return stale(
           trace,
           e.getMessage()
-              + " Name the trace's model with --model, or its class path with --classpath");
+              + " Name the trace's model with --model, or its class path with --classpath",
+          passes);
     }
   }
 
@@ -122,10 +117,23 @@ public final class Replays {
    * @throws Cancelled if the request's time runs out, or the thread is interrupted
    */
   public ReplayReport replay(Trace trace, Program model) {
+    return replay(trace, model, false);
+  }
+
+  /** The failure is among the runs near a why's passing run, so those are not searched. */
+  public ReplayReport replay(Trace trace, Program model, boolean passes) {
     try {
-      return new ReplayReport(checkEachStartUp(trace, model));
+      return new ReplayReport(
+          passes
+              ? jobs.run(
+                  trace,
+                  model,
+                  Setting.FOR_EVER,
+                  (semantics, control) -> new Replayer(semantics, trace).replayPassing())
+              : checkEachStartUp(trace, model),
+          passes);
     } catch (ModelError e) {
-      return stale(trace, String.valueOf(e.getMessage()));
+      return stale(trace, String.valueOf(e.getMessage()), passes);
     }
   }
 
@@ -172,24 +180,6 @@ public final class Replays {
         (semantics, control) ->
             new OtherViolations(semantics, ReducedSearch.auto(), request.settings(), control, most)
                 .search(found));
-  }
-
-  /**
-   * Follows the passing run of a why. The failure is among the runs near it, so those are not
-   * searched.
-   */
-  public ReplayReport replayPassing(Trace trace, Program model) {
-    try {
-      return new ReplayReport(
-          jobs.run(
-              trace,
-              model,
-              Setting.FOR_EVER,
-              (semantics, control) -> new Replayer(semantics, trace).replayPassing()),
-          true);
-    } catch (ModelError e) {
-      return new ReplayReport(stale(trace, String.valueOf(e.getMessage())).replay(), true);
-    }
   }
 
   /**
@@ -274,8 +264,9 @@ public final class Replays {
         replay, why, handlers, watched, semantics.definition.network().keepsAll());
   }
 
-  private static ReplayReport stale(Trace trace, String message) {
+  private static ReplayReport stale(Trace trace, String message, boolean passes) {
     return new ReplayReport(
-        new Replay(Replay.Status.STALE, Reason.CANNOT_RUN.of(message), null, trace.withoutSteps()));
+        new Replay(Replay.Status.STALE, Reason.CANNOT_RUN.of(message), null, trace.withoutSteps()),
+        passes);
   }
 }

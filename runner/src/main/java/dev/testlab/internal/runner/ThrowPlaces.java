@@ -3,25 +3,21 @@ package dev.testlab.internal.runner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.internal.load.ClassTrees;
 import dev.testlab.internal.load.RewritingLoader;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Move;
 import dev.testlab.internal.table.Route;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Says where a run throws, in words that outlast most edits: no line and no message, but for each
@@ -89,42 +85,18 @@ final class ThrowPlaces {
   /** A constructor goes by the name of its class. */
   private List<Integer> linesThatCall(StackTraceElement frame, String callee) {
     SortedSet<Integer> lines = new TreeSet<>();
-    MethodVisitor collector =
-        new MethodVisitor(Opcodes.ASM9) {
-          private int line;
-
-          @Override
-          public void visitLineNumber(int number, Label start) {
-            line = number;
-          }
-
-          @Override
-          public void visitMethodInsn(
-              int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            if (name.equals(callee)
-                || (name.equals("<init>") && owner.replace('/', '.').equals(callee))) {
-              lines.add(line);
-            }
-          }
-        };
-    try (InputStream in =
-        loader.getResourceAsStream(frame.getClassName().replace('.', '/') + ".class")) {
-      new ClassReader(in)
-          .accept(
-              new ClassVisitor(Opcodes.ASM9) {
-                @Override
-                public @Nullable MethodVisitor visitMethod(
-                    int access,
-                    String name,
-                    String descriptor,
-                    @Nullable String signature,
-                    String @Nullable [] exceptions) {
-                  return name.equals(frame.getMethodName()) ? collector : null;
-                }
-              },
-              ClassReader.SKIP_FRAMES);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (MethodNode method : ClassTrees.of(frame.getClassName(), loader).orElseThrow().methods) {
+      int line = 0;
+      for (AbstractInsnNode instruction : method.instructions) {
+        if (instruction instanceof LineNumberNode number) {
+          line = number.line;
+        } else if (instruction instanceof MethodInsnNode call
+            && method.name.equals(frame.getMethodName())
+            && (call.name.equals(callee)
+                || (call.name.equals("<init>") && call.owner.replace('/', '.').equals(callee)))) {
+          lines.add(line);
+        }
+      }
     }
     return List.copyOf(lines);
   }

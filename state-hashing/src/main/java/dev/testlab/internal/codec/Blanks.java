@@ -1,17 +1,13 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.PerClass;
 import org.objenesis.ObjenesisStd;
 import org.objenesis.instantiator.ObjectInstantiator;
 
 /** Makes objects with no constructor run, for the codec to fill. */
 public final class Blanks {
   private static final ClassValue<ObjectInstantiator<?>> INSTANTIATORS =
-      new ClassValue<>() {
-        @Override
-        protected ObjectInstantiator<?> computeValue(Class<?> type) {
-          return new ObjenesisStd(false).getInstantiatorOf(type);
-        }
-      };
+      new PerClass<>(type -> new ObjenesisStd(false).getInstantiatorOf(type));
 
   private Blanks() {}
 

@@ -2,6 +2,8 @@ package dev.testlab.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.JdkAccess;
 import dev.testlab.internal.heap.Lambdas;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -52,7 +54,7 @@ final class Constants {
     if (type.isHidden() && !hasInstanceFields(type)) {
       return ofLambda(function);
     }
-    if (Shapes.isJdk(type) && function instanceof Comparator) {
+    if (Heap.isJdk(type) && function instanceof Comparator) {
       // A lambda's class name is fine here: the name of a family is never written.
       return new FamilyShape(type.getName(), new JdkComparators()::shapeOf);
     }
@@ -96,7 +98,7 @@ final class Constants {
   private static @Nullable Object constantIn(Field field) {
     int modifiers = field.getModifiers();
     return Modifier.isStatic(modifiers) && Modifier.isFinal(modifiers) && field.trySetAccessible()
-        ? Fields.getStatic(field)
+        ? JdkAccess.get(field, null)
         : null;
   }
 

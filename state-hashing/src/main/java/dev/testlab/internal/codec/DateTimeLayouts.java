@@ -1,5 +1,7 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.PerClass;
 import java.time.ZoneId;
 import java.time.chrono.ChronoLocalDate;
 import java.time.format.DateTimeFormatter;
@@ -21,13 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class DateTimeLayouts {
   /** Left out are caches, and the builder that an inner class was made by. */
   private static final ClassValue<Fields> STRUCTURE =
-      new ClassValue<>() {
-        @Override
-        protected Fields computeValue(Class<?> type) {
-          return Fields.forced(type)
-              .where(field -> !field.getName().matches("cached.*|numberPrinterParser|this\\$.*"));
-        }
-      };
+      new PerClass<>(
+          type ->
+              Fields.forced(type)
+                  .where(
+                      field -> !field.getName().matches("cached.*|numberPrinterParser|this\\$.*")));
 
   private final Map<Object, Shape> representatives = new ConcurrentHashMap<>();
 
@@ -63,7 +63,7 @@ final class DateTimeLayouts {
     Class<?> type = part.getClass();
     if (part instanceof Enum<?> constant) {
       return constant.getDeclaringClass().getName() + "#" + constant.name();
-    } else if (!Shapes.isJdk(type)) {
+    } else if (!Heap.isJdk(type)) {
       throw Refusals.unusual(DateTimeFormatter.class, "is built on a " + type.getName());
     } else if (!type.getName().startsWith("java.time.")
         || part instanceof TemporalField
@@ -72,12 +72,7 @@ final class DateTimeLayouts {
       String text = part.toString();
       return type.getName() + " " + text.length() + " " + text;
     }
-    Fields fields = STRUCTURE.get(type);
-    List<@Nullable Object> values = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      values.add(fields.get(part, i));
-    }
     return (type.isHidden() ? "lambda of " + type.getNestHost().getName() : type.getName())
-        + structureOf(values);
+        + structureOf(STRUCTURE.get(type).valuesIn(part));
   }
 }

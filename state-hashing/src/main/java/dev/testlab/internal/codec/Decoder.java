@@ -1,8 +1,7 @@
 package dev.testlab.internal.codec;
 
-import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -19,8 +18,7 @@ final class Decoder {
   private final @Nullable Shape[] recentShapes = new Shape[CACHED_SHAPES];
   private final List<@Nullable Object> objects = new ArrayList<>();
   private final List<Runnable> postponed = new ArrayList<>();
-  private byte[] bytes = {};
-  private int position;
+  private final Unpacker in = new Unpacker();
   private int identitiesMet;
   private int referencesMet;
   private String doubt = "";
@@ -32,8 +30,7 @@ final class Decoder {
 
   @Nullable Object decode(
       byte[] source, @Nullable Owned fields, @Nullable UnaryOperator<Object> atoms) {
-    bytes = source;
-    position = 0;
+    in.reset(source);
     doubt = "";
     substitution = atoms;
     objects.clear();
@@ -55,12 +52,12 @@ final class Decoder {
   }
 
   @Nullable Object value() {
-    return switch (bytes[position++]) {
+    return switch (in.raw()) {
       case Tags.NULL -> null;
       case Tags.FALSE -> false;
       case Tags.TRUE -> true;
-      case Tags.INT -> Integer.valueOf((int) signed());
-      case Tags.LONG -> Long.valueOf(signed());
+      case Tags.INT -> Integer.valueOf((int) in.signed());
+      case Tags.LONG -> Long.valueOf(in.signed());
       case Tags.STRING -> interns ? text().intern() : text();
       case Tags.LITERAL -> text().intern();
       case Tags.SHARED -> shapes.shared.named(fixed());
@@ -190,45 +187,22 @@ final class Decoder {
   }
 
   byte[] raw(int length) {
-    position += length;
-    return Arrays.copyOfRange(bytes, position - length, position);
+    return in.raw(length);
   }
 
   boolean flag() {
-    return bytes[position++] == Tags.TRUE;
+    return in.raw() == Tags.TRUE;
   }
 
   long fixed() {
-    long value = (long) Packer.LONGS.get(bytes, position);
-    position += Long.BYTES;
-    return value;
+    return in.fixed();
   }
 
   int count() {
-    return (int) unsigned();
+    return in.count();
   }
 
   String text() {
-    char[] chars = new char[count()];
-    for (int i = 0; i < chars.length; i++) {
-      chars[i] = (char) unsigned();
-    }
-    return new String(chars);
-  }
-
-  private long signed() {
-    long value = unsigned();
-    return (value >>> 1) ^ -(value & 1);
-  }
-
-  private long unsigned() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = bytes[position++];
-      value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return value;
-      }
-    }
+    return in.text();
   }
 }

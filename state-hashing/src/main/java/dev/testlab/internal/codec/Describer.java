@@ -1,10 +1,9 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.Heap;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,9 +14,9 @@ final class Describer {
 
   private final Shapes shapes;
   private final Secrets secrets;
-  private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Object> enclosing = Heap.identitySet();
 
-  private final Set<Object> pinned = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Object> pinned = Heap.identitySet();
 
   Describer(Shapes shapes, Secrets secrets) {
     this.shapes = shapes;

@@ -1,6 +1,7 @@
 package dev.testlab.internal.codec;
 
 import dev.testlab.internal.heap.JdkAccess;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -14,12 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Some instance fields of a class, opened for reflection: the superclass's first, as declared. */
 public final class Fields {
   private static final ClassValue<Fields> OF_CLASS =
-      new ClassValue<>() {
-        @Override
-        protected Fields computeValue(Class<?> type) {
-          return new Fields(open(type, false).toArray(new Field[0]));
-        }
-      };
+      new PerClass<>(type -> new Fields(open(type, false).toArray(new Field[0])));
 
   private final Field[] fields;
 
@@ -66,16 +62,21 @@ public final class Fields {
     return List.of(fields);
   }
 
+  /** Returns what these fields of {@code owner} hold. */
+  public List<@Nullable Object> valuesIn(Object owner) {
+    List<@Nullable Object> values = new ArrayList<>(fields.length);
+    for (Field field : fields) {
+      values.add(JdkAccess.get(field, owner));
+    }
+    return values;
+  }
+
   public int size() {
     return fields.length;
   }
 
   public @Nullable Object get(Object owner, int index) {
-    try {
-      return fields[index].get(owner);
-    } catch (IllegalAccessException e) {
-      throw closedAfterAll(fields[index], e);
-    }
+    return JdkAccess.get(fields[index], owner);
   }
 
   /** Ints are common enough to be worth reading without a box. */
@@ -83,21 +84,8 @@ public final class Fields {
     try {
       return fields[index].getInt(owner);
     } catch (IllegalAccessException e) {
-      throw closedAfterAll(fields[index], e);
+      throw new LinkageError("an opened field is closed: " + fields[index], e);
     }
-  }
-
-  /** Returns the value of an opened static field. */
-  public static @Nullable Object getStatic(Field field) {
-    try {
-      return field.get(null);
-    } catch (IllegalAccessException e) {
-      throw closedAfterAll(field, e);
-    }
-  }
-
-  private static LinkageError closedAfterAll(Field field, IllegalAccessException cause) {
-    return new LinkageError("an opened field is closed: " + field, cause);
   }
 
   /** Tells whether a field holds this very object, or this primitive value. */

@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.Lambdas;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ final class FullNames {
   void meet(Object value) {
     Class<?> type =
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
-    if (!type.isArray() && (type.isHidden() || !Shapes.isJdk(type))) {
+    if (!type.isArray() && (type.isHidden() || !Heap.isJdk(type))) {
       byLabel.computeIfAbsent(labelOf(type), unused -> ConcurrentHashMap.newKeySet()).add(type);
     }
   }

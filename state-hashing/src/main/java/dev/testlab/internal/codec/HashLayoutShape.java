@@ -103,10 +103,7 @@ final class HashLayoutShape extends Shape {
     if (shape instanceof SequenceShape && key instanceof List<?> list) {
       parts.addAll(list);
     } else if (shape instanceof RecordShape || shape instanceof ObjectShape) {
-      Fields fields = Fields.of(key.getClass());
-      for (int i = 0; i < fields.size(); i++) {
-        parts.add(fields.get(key, i));
-      }
+      parts.addAll(Fields.of(key.getClass()).valuesIn(key));
     } else {
       return shape instanceof AtomShape;
     }

@@ -2,7 +2,9 @@ package dev.testlab.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.JdkAccess;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.HashMap;
@@ -12,19 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes by name the private fields that the JDK declares in an object. */
 final class Internals {
   private static final ClassValue<Map<String, Field>> BY_NAME =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, Field> computeValue(Class<?> type) {
-          Map<String, Field> byName = new HashMap<>();
-          for (Field field : Fields.forced(type).list()) {
-            // A user's subclass may have a field of the same name.
-            if (Shapes.isJdk(field.getDeclaringClass())) {
-              byName.put(field.getName(), field);
+      new PerClass<>(
+          type -> {
+            Map<String, Field> byName = new HashMap<>();
+            for (Field field : Fields.forced(type).list()) {
+              // A user's subclass may have a field of the same name.
+              if (Heap.isJdk(field.getDeclaringClass())) {
+                byName.put(field.getName(), field);
+              }
             }
-          }
-          return byName;
-        }
-      };
+            return byName;
+          });
 
   private Internals() {}
 

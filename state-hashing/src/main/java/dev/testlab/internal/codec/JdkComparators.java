@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.Heap;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -58,7 +59,7 @@ final class JdkComparators {
           part instanceof SerializedLambda
               || part instanceof Object[]
               || part instanceof String
-              || (part instanceof Comparator && Shapes.isJdk(part.getClass()));
+              || (part instanceof Comparator && Heap.isJdk(part.getClass()));
       if (isStructure) {
         return part;
       }

@@ -3,6 +3,7 @@ package dev.testlab.internal.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.Heap;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -73,7 +74,7 @@ final class JdkShapes {
             : null;
     if (shape != null && value.getClass().getName().endsWith("$KeySetView")) {
       return CollectionShapes.concurrentKeys(shapes.register(shape));
-    } else if (shape != null || !Shapes.isJdk(value.getClass())) {
+    } else if (shape != null || !Heap.isJdk(value.getClass())) {
       return shape;
     }
     shape = sequence(value.getClass(), shapes);

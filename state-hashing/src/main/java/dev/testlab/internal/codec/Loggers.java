@@ -1,5 +1,6 @@
 package dev.testlab.internal.codec;
 
+import dev.testlab.internal.heap.Heap;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Set;
@@ -50,7 +51,7 @@ final class Loggers {
   }
 
   private static boolean isKnownLogger(Class<?> type) {
-    boolean isKnown = Shapes.isJdk(type);
+    boolean isKnown = Heap.isJdk(type);
     for (String library : LIBRARIES) {
       isKnown |= type.getName().startsWith(library);
     }
@@ -70,7 +71,7 @@ final class Loggers {
 
   private static Shape level(Object level, Shapes shapes) {
     // Two levels of java.util.logging may share a name; the hash of one is its number.
-    String number = Shapes.isJdk(level.getClass()) ? " " + level.hashCode() : "";
+    String number = Heap.isJdk(level.getClass()) ? " " + level.hashCode() : "";
     return shapes.register(
         new ConstantShape(
             level.getClass().getName() + "#" + level + number, level.toString(), level));

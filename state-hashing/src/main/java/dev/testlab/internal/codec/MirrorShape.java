@@ -1,6 +1,7 @@
 package dev.testlab.internal.codec;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.Heap;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ final class MirrorShape extends Shape {
         Fields.forced(type)
             .where(
                 field ->
-                    !skipped.contains(field.getName()) || !Shapes.isJdk(field.getDeclaringClass()));
+                    !skipped.contains(field.getName()) || !Heap.isJdk(field.getDeclaringClass()));
   }
 
   /** Fills a constructed object and not a blank, for a class that cannot do with null caches. */
@@ -99,7 +100,7 @@ final class MirrorShape extends Shape {
   Value describe(Object value, Describer describer) {
     if (description != null) {
       return description.apply(value, describer);
-    } else if (Shapes.isJdk(type) && (value instanceof Collection || value instanceof Map)) {
+    } else if (Heap.isJdk(type) && (value instanceof Collection || value instanceof Map)) {
       return ViewShape.describeContent(value, describer);
     }
     return new Value.Struct(FullNames.labelOf(type), fields.describe(value, describer));

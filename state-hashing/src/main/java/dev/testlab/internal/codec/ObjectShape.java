@@ -1,6 +1,7 @@
 package dev.testlab.internal.codec;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.Heap;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,7 +47,7 @@ final class ObjectShape extends Shape {
     if (type.isPrimitive() || type.isEnum() || !met.add(type)) {
       return true;
     }
-    if (Shapes.isJdk(type) || type.isArray() || Modifier.isAbstract(type.getModifiers())) {
+    if (Heap.isJdk(type) || type.isArray() || Modifier.isAbstract(type.getModifiers())) {
       return type.getName()
           .matches(
               "java\\.(lang\\.(String|Boolean|Byte|Short|Character|Integer|Long|Float|Double)|math\\.Big\\w+|time\\.\\w+|util\\.(UUID|Currency))");

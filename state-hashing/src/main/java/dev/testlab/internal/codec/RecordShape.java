@@ -3,6 +3,7 @@ package dev.testlab.internal.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
@@ -13,24 +14,22 @@ import org.jspecify.annotations.Nullable;
 /** A record, rebuilt through its canonical constructor. */
 final class RecordShape extends Shape {
   private static final ClassValue<Constructor<?>> CONSTRUCTORS =
-      new ClassValue<>() {
-        @Override
-        protected Constructor<?> computeValue(Class<?> type) {
-          Class<?>[] parameters =
-              Stream.of(type.getRecordComponents())
-                  .map(RecordComponent::getType)
-                  .toArray(Class<?>[]::new);
-          try {
-            Constructor<?> constructor = type.getDeclaredConstructor(parameters);
-            if (!constructor.trySetAccessible()) {
-              throw Refusals.closed(type, type);
+      new PerClass<>(
+          type -> {
+            Class<?>[] parameters =
+                Stream.of(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new);
+            try {
+              Constructor<?> constructor = type.getDeclaredConstructor(parameters);
+              if (!constructor.trySetAccessible()) {
+                throw Refusals.closed(type, type);
+              }
+              return constructor;
+            } catch (NoSuchMethodException e) {
+              throw new LinkageError("a record has no canonical constructor: " + type, e);
             }
-            return constructor;
-          } catch (NoSuchMethodException e) {
-            throw new LinkageError("a record has no canonical constructor: " + type, e);
-          }
-        }
-      };
+          });
 
   /** After so many reads, {@link RecordHandles} pay. */
   static final int SLOW_READS = 200_000;

@@ -2,6 +2,7 @@ package dev.testlab.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.heap.Heap;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -144,14 +145,15 @@ public final class Shapes {
       return constants.ofEnum(constant.getDeclaringClass(), this);
     } else if (type.isArray()) {
       return new ArrayShape(type);
-    } else if (type.isHidden() || (isJdk(type) && value instanceof Comparator)) {
+    } else if (type.isHidden() || (Heap.isJdk(type) && value instanceof Comparator)) {
       return constants.ofFunction(value);
     } else if (value instanceof Class) {
       return constants.ofClassLiterals();
-    } else if (isJdk(type)
+    } else if (Heap.isJdk(type)
         && (value instanceof Collection || value instanceof Map || value instanceof Map.Entry)) {
       return CollectionShapes.of(value, this);
-    } else if ((isJdk(type) && type != Object.class) || type.getName().startsWith("jdk.random.")) {
+    } else if ((Heap.isJdk(type) && type != Object.class)
+        || type.getName().startsWith("jdk.random.")) {
       // On JDK 17 the application's loader defines the random generators.
       Shape everyday = EverydayShapes.of(value, this);
       if (everyday == null) {
@@ -182,7 +184,7 @@ public final class Shapes {
       return EverydayShapes.exception(type, this);
     }
     Class<?> base = type;
-    while (!isJdk(base)) {
+    while (!Heap.isJdk(base)) {
       base = requireNonNull(base.getSuperclass());
     }
     Shape subclass = base == Object.class ? null : SubclassShape.of(type, base, this);
@@ -198,10 +200,5 @@ public final class Shapes {
       }
     }
     return closest;
-  }
-
-  static boolean isJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader == ClassLoader.getPlatformClassLoader();
   }
 }

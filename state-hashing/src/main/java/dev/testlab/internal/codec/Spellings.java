@@ -3,6 +3,8 @@ package dev.testlab.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.internal.heap.Heap;
+import dev.testlab.internal.heap.PerClass;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -13,11 +15,9 @@ import java.time.temporal.TemporalAccessor;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.Date;
 import java.util.Deque;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
@@ -35,16 +35,11 @@ final class Spellings {
   private static final int MAX_OBJECTS = 100_000;
 
   private static final ClassValue<Fields> FIELDS =
-      new ClassValue<>() {
-        @Override
-        protected Fields computeValue(Class<?> type) {
-          return Fields.forced(type).where(Spellings::holdsContent);
-        }
-      };
+      new PerClass<>(type -> Fields.forced(type).where(Spellings::holdsContent));
 
   private final Predicate<String> found;
   private final Deque<Object> pending = new ArrayDeque<>();
-  private final Set<Object> met = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Object> met = Heap.identitySet();
 
   private Spellings(Predicate<String> found) {
     this.found = found;
@@ -64,7 +59,7 @@ final class Spellings {
    */
   private static boolean holdsContent(Field field) {
     return !field.getName().startsWith("this$")
-        && !(field.getType().isPrimitive() && Shapes.isJdk(field.getDeclaringClass()));
+        && !(field.getType().isPrimitive() && Heap.isJdk(field.getDeclaringClass()));
   }
 
   private void add(@Nullable Object value) {
@@ -93,17 +88,14 @@ final class Spellings {
       for (int i = 0; i < Array.getLength(value); i++) {
         add(Array.get(value, i));
       }
-    } else if (Shapes.isJdk(value.getClass()) && isToldByText(value)) {
+    } else if (Heap.isJdk(value.getClass()) && isToldByText(value)) {
       addText(value.toString());
       if ((value instanceof Double || value instanceof Float)
           && Double.isFinite(((Number) value).doubleValue())) {
         addText(new BigDecimal(value.toString()).stripTrailingZeros().toPlainString());
       }
     } else {
-      Fields fields = FIELDS.get(value.getClass());
-      for (int i = 0; i < fields.size(); i++) {
-        add(fields.get(value, i));
-      }
+      FIELDS.get(value.getClass()).valuesIn(value).forEach(this::add);
     }
   }
 

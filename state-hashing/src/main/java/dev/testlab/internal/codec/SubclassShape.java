@@ -3,6 +3,7 @@ package dev.testlab.internal.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.Heap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ final class SubclassShape extends Shape {
     List<String> caches = List.of(CollectionShapes.CACHED_VIEWS);
     this.type = type;
     this.base = base;
-    this.own = Fields.forced(type).where(field -> !Shapes.isJdk(field.getDeclaringClass()));
+    this.own = Fields.forced(type).where(field -> !Heap.isJdk(field.getDeclaringClass()));
     this.inherited = Fields.forced(base).where(field -> !caches.contains(field.getName()));
     this.layout = HashLayoutShape.serves(base) ? new HashLayoutShape(base, shapes) : null;
   }

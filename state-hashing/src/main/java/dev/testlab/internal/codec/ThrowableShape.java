@@ -1,6 +1,7 @@
 package dev.testlab.internal.codec;
 
 import dev.testlab.internal.codec.Shape.Sharing;
+import dev.testlab.internal.heap.Heap;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.LinkedHashMap;
@@ -87,6 +88,6 @@ final class ThrowableShape extends Shape {
 
   /** The JDK keeps the fields of its serialized forms from release to release. */
   private static boolean isOnEveryJdk(Field field) {
-    return !Shapes.isJdk(field.getDeclaringClass()) || !Modifier.isTransient(field.getModifiers());
+    return !Heap.isJdk(field.getDeclaringClass()) || !Modifier.isTransient(field.getModifiers());
   }
 }

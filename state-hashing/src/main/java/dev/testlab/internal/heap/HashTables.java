@@ -28,25 +28,11 @@ public final class HashTables {
   private static final List<String> LINKS = List.of("this$0", "map", "m", "c", "s", "entrySet");
 
   private static final ClassValue<Optional<Field>> LINK =
-      new ClassValue<>() {
-        @Override
-        protected Optional<Field> computeValue(Class<?> type) {
-          return Optional.ofNullable(linkOf(type));
-        }
-      };
+      new PerClass<>(type -> Optional.ofNullable(linkOf(type)));
 
   private static final ClassValue<Boolean> DECLARES_HASH_CODE =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          try {
-            Class<?> owner = type.getMethod("hashCode").getDeclaringClass();
-            return owner != Object.class && owner != Enum.class;
-          } catch (NoSuchMethodException e) {
-            throw new LinkageError("every class has hashCode", e);
-          }
-        }
-      };
+      new PerClass<>(
+          type -> !Set.of(Object.class, Enum.class).contains(Heap.declarerOf(type, "hashCode")));
 
   private HashTables() {}
 

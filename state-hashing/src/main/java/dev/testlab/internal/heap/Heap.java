@@ -59,30 +59,22 @@ public final class Heap {
   private static final Set<String> CACHED_VIEWS =
       Set.of("keySet", "values", "entrySet", "navigableKeySet", "descendingMap", "toStringCache");
 
-  private static final ClassValue<Boolean> IS_OPEN =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          return holdsData(type);
-        }
-      };
+  private static final ClassValue<Boolean> IS_OPEN = new PerClass<>(Heap::holdsData);
 
   private static final ClassValue<Field[]> FIELDS =
-      new ClassValue<>() {
-        @Override
-        protected Field[] computeValue(Class<?> type) {
-          List<Field> fields = new ArrayList<>();
-          for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            for (Field field : isOpen(owner) ? owner.getDeclaredFields() : new Field[0]) {
-              if (!Modifier.isStatic(field.getModifiers())
-                  && !(isJdk(owner) && CACHED_VIEWS.contains(field.getName()))) {
-                fields.add(JdkAccess.open(field));
+      new PerClass<>(
+          type -> {
+            List<Field> fields = new ArrayList<>();
+            for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+              for (Field field : isOpen(owner) ? owner.getDeclaredFields() : new Field[0]) {
+                if (!Modifier.isStatic(field.getModifiers())
+                    && !(isJdk(owner) && CACHED_VIEWS.contains(field.getName()))) {
+                  fields.add(JdkAccess.open(field));
+                }
               }
             }
-          }
-          return fields.toArray(new Field[0]);
-        }
-      };
+            return fields.toArray(new Field[0]);
+          });
 
   private Heap() {}
 
@@ -211,5 +203,10 @@ public final class Heap {
       }
     }
     return contents;
+  }
+
+  /** Returns the class whose version of one of {@code Object}'s methods {@code type} has. */
+  public static Class<?> declarerOf(Class<?> type, String method) {
+    return JdkAccess.attempt(() -> type.getMethod(method).getDeclaringClass());
   }
 }

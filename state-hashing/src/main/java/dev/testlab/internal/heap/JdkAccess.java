@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdkAccess {
   private static final int ALL_MODES = -1;
-  private static final MethodHandles.Lookup TRUSTED = trustedLookup();
-  private static final MethodHandle SET_ACCESSIBLE = overrideSetter();
+  private static final MethodHandles.Lookup TRUSTED = attempt(JdkAccess::trustedLookup);
+  private static final MethodHandle SET_ACCESSIBLE =
+      attempt(() -> TRUSTED.findSetter(AccessibleObject.class, "override", boolean.class));
 
   /**
    * From JDK 26 on, {@code Field.set} warns of a final field (JEP 500), and a trusted lookup does
@@ -33,37 +34,32 @@ public final class JdkAccess {
   private static final boolean FINALS_NEED_HANDLES = Runtime.version().feature() > 17;
 
   private static final ClassValue<Map<Field, MethodHandle>> SETTERS =
-      new ClassValue<>() {
-        @Override
-        protected Map<Field, MethodHandle> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+      new PerClass<>(type -> new ConcurrentHashMap<>());
 
   private JdkAccess() {}
 
   /** By reflection, since the compiler warns of any mention of the factory. */
-  private static MethodHandles.Lookup trustedLookup() {
-    try {
-      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-      Constructor<?> constructor =
-          (Constructor<?>)
-              factory
-                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                  .invoke(
-                      factory.getMethod("getReflectionFactory").invoke(null),
-                      MethodHandles.Lookup.class,
-                      MethodHandles.Lookup.class.getDeclaredConstructor(
-                          Class.class, Class.class, int.class));
-      return (MethodHandles.Lookup) constructor.newInstance(Object.class, null, ALL_MODES);
-    } catch (ReflectiveOperationException e) {
-      throw unsupported(e);
-    }
+  private static MethodHandles.Lookup trustedLookup() throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Constructor<?> constructor =
+        (Constructor<?>)
+            factory
+                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                .invoke(
+                    factory.getMethod("getReflectionFactory").invoke(null),
+                    MethodHandles.Lookup.class,
+                    MethodHandles.Lookup.class.getDeclaredConstructor(
+                        Class.class, Class.class, int.class));
+    return (MethodHandles.Lookup) constructor.newInstance(Object.class, null, ALL_MODES);
   }
 
-  private static MethodHandle overrideSetter() {
+  interface Reflective<T> {
+    T get() throws ReflectiveOperationException;
+  }
+
+  static <T> T attempt(Reflective<T> lookUp) {
     try {
-      return TRUSTED.findSetter(AccessibleObject.class, "override", boolean.class);
+      return lookUp.get();
     } catch (ReflectiveOperationException e) {
       throw unsupported(e);
     }
@@ -88,29 +84,17 @@ public final class JdkAccess {
 
   /** Returns a class of the JDK that source code cannot name. */
   public static Class<?> type(String name) {
-    try {
-      return Class.forName(name);
-    } catch (ClassNotFoundException e) {
-      throw unsupported(e);
-    }
+    return attempt(() -> Class.forName(name));
   }
 
   /** Returns an opened field that {@code owner} declares. */
   public static Field field(Class<?> owner, String name) {
-    try {
-      return open(owner.getDeclaredField(name));
-    } catch (NoSuchFieldException e) {
-      throw unsupported(e);
-    }
+    return open(attempt(() -> owner.getDeclaredField(name)));
   }
 
   /** Returns an opened method that {@code owner} declares. */
   public static Method method(Class<?> owner, String name, Class<?>... parameters) {
-    try {
-      return open(owner.getDeclaredMethod(name, parameters));
-    } catch (NoSuchMethodException e) {
-      throw unsupported(e);
-    }
+    return open(attempt(() -> owner.getDeclaredMethod(name, parameters)));
   }
 
   /** Reads an opened field. */
@@ -154,13 +138,9 @@ public final class JdkAccess {
   }
 
   private static MethodHandle setterOf(Field field) {
-    try {
-      return TRUSTED
-          .findSetter(field.getDeclaringClass(), field.getName(), field.getType())
-          .asType(MethodType.methodType(void.class, Object.class, Object.class));
-    } catch (ReflectiveOperationException e) {
-      throw unsupported(e);
-    }
+    return attempt(
+            () -> TRUSTED.findSetter(field.getDeclaringClass(), field.getName(), field.getType()))
+        .asType(MethodType.methodType(void.class, Object.class, Object.class));
   }
 
   /** Calls an opened method that throws no checked exception. */

@@ -13,13 +13,7 @@ public final class Lambdas {
   /** A method that a lambda's class refers to, as class files spell it. */
   public record Call(String owner, String name, String descriptor) {}
 
-  private static final ClassValue<List<Call>> CALLS =
-      new ClassValue<>() {
-        @Override
-        protected List<Call> computeValue(Class<?> type) {
-          return readCalls(type);
-        }
-      };
+  private static final ClassValue<List<Call>> CALLS = new PerClass<>(Lambdas::readCalls);
 
   private Lambdas() {}
 

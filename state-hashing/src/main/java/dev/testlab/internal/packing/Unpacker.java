@@ -26,6 +26,12 @@ public final class Unpacker {
     this.size = bytes.length;
   }
 
+  public void reset(byte[] source) {
+    bytes = source;
+    size = source.length;
+    position = 0;
+  }
+
   /** Goes on with what {@link Packer#drainTo} wrote, and returns how many bytes that took. */
   public int fillFrom(DataInputStream in) throws IOException {
     size = in.readInt();
@@ -87,15 +93,24 @@ public final class Unpacker {
   }
 
   public byte[] bytes() {
-    int length = count();
+    return raw(count());
+  }
+
+  public byte raw() {
+    return bytes[position++];
+  }
+
+  public byte[] raw(int length) {
     position += length;
     return Arrays.copyOfRange(bytes, position - length, position);
   }
 
   public String text() {
-    StringBuilder text = new StringBuilder();
-    times(() -> text.append((char) number()));
-    return text.toString();
+    char[] chars = new char[count()];
+    for (int i = 0; i < chars.length; i++) {
+      chars[i] = (char) number();
+    }
+    return new String(chars);
   }
 
   /** The reverse of {@link Packer#each}. */
