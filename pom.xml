@@ -43,6 +43,8 @@
     <tests.ci>false</tests.ci>
     <compatibility.skip>true</compatibility.skip>
     <tests.heap>2g</tests.heap>
+    <!-- The larger runs of the profiles keep both cores busy by themselves. -->
+    <tests.forks>2</tests.forks>
     <!-- Short tests end before the optimising compiler pays for itself. -->
     <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
   </properties>
@@ -159,6 +161,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx${tests.heap} -XX:+UseParallelGC ${tests.compiler} -Dtests.ci=${tests.ci} -Dtests.long=${tests.long} ${tests.options}</argLine>
+            <forkCount>${tests.forks}</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
@@ -227,6 +230,7 @@
       <id>ci</id>
       <properties>
         <tests.ci>true</tests.ci>
+        <tests.forks>1</tests.forks>
         <tests.excluded>long</tests.excluded>
         <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
       </properties>
@@ -238,6 +242,7 @@
         <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
         <tests.heap>6g</tests.heap>
         <tests.long>true</tests.long>
+        <tests.forks>1</tests.forks>
       </properties>
     </profile>
     <profile>

@@ -27,6 +27,7 @@ class ProfileIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("ci")
   void aSeedGivesTheSameTraceInAnotherJvmOnOtherThreads() throws Exception {
     String command =
         "explore checkout-failover -p sticky=true -p recordFirst=false --strategy pct --swarm"

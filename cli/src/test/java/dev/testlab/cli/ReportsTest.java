@@ -175,6 +175,7 @@ class ReportsTest extends ReportsTestBase {
   }
 
   @Test
+  @Tag("ci")
   void awkwardNamesStayTextInWhatARunWrites() throws Exception {
     Path summary = Files.writeString(folder.resolve("summary.md"), "earlier\n\n");
     Run run =

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +77,7 @@ webhook-race                     | passes if step 6 .*TIMES_OUT\\) chooses FAILS
   }
 
   @Test
+  @Tag("ci")
   void aPassingRunThatStopsTooSoonIsStale() throws IOException {
     run(Map.of(), "retry-loop");
     Path passing = UserFiles.list(folder.resolve("p")).get(0).resolve("passing.json");

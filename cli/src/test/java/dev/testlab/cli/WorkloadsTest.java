@@ -84,9 +84,7 @@ class WorkloadsTest {
   @ParameterizedTest
   @CsvSource({
     "paxos-register clients=1, idle, 265", "paxos-register, idle, 16668",
-        "paxos-register clients=3, idle, 1194428",
-    "two-phase-commit, symmetry, 80", "two-phase-commit managers=5, symmetry, 314",
-        "two-phase-commit managers=9, symmetry, 2232"
+    "two-phase-commit, symmetry, 80", "two-phase-commit managers=5, symmetry, 314"
   })
   void reducedExactly(String model, String reduction, int expected) {
     assertThat(
@@ -94,6 +92,16 @@ class WorkloadsTest {
                 .map(
                     threads -> states(model, "--reduction " + reduction + " --threads " + threads)))
         .containsOnly(expected);
+  }
+
+  @ParameterizedTest
+  @Tag("ci")
+  @CsvSource({
+    "paxos-register clients=3, idle, 1194428",
+    "two-phase-commit managers=9, symmetry, 2232"
+  })
+  void reducedExactlyAndLarger(String model, String reduction, int expected) {
+    reducedExactly(model, reduction, expected);
   }
 
   @Test

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A search that advances in small slices, with another taking turns, ends as it does in one go. */
 class ContinuedSearchTest {
-  private static final int PROGRAMS = Boolean.getBoolean("tests.ci") ? 600 : 30;
+  private static final int PROGRAMS = Boolean.getBoolean("tests.ci") ? 600 : 12;
 
   @ParameterizedTest
   @ValueSource(strings = {"unreduced", "reduced", "audited", "stateless", "seeded"})

@@ -28,6 +28,7 @@ class RetryLibrariesTest {
 
   @ParameterizedTest(name = "{0}, time {1}")
   @MethodSource("setups")
+  @Tag("ci")
   void aNewKeyForEachAttemptChargesTwice(Library library, boolean time) {
     Options options = options(library, time).param("stableKey", false);
     Result result = Testlab.explore(new Payments(), options);

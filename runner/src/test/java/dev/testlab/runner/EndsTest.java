@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -237,6 +238,7 @@ class EndsTest extends ExplorerTestBase {
   }
 
   @Test
+  @Tag("ci")
   void aRetryThatFillsTheNetworkAndMovesTheClockIsStillDecided() {
     for (Network network : List.of(Network.unordered(), Network.fifo())) {
       assertVerifiedEverywhere(retrying(network, 5));

@@ -1,15 +1,15 @@
 package dev.testlab.fuzz;
 
 /**
- * Sizes a test for {@code mvn verify} and for the profile {@code long}. The profile {@code ci} does
- * up to four times as much as the first.
+ * Sizes a test. {@code mvn verify} does half of the usual amount, the profile {@code ci} up to four
+ * times it, and the profile {@code long} the thorough one.
  */
 final class Effort {
   private Effort() {}
 
-  static int of(int quick, int thorough) {
+  static int of(int usual, int thorough) {
     return Boolean.getBoolean("tests.long")
         ? thorough
-        : Boolean.getBoolean("tests.ci") ? Math.min(thorough, 4 * quick) : quick;
+        : Boolean.getBoolean("tests.ci") ? Math.min(thorough, 4 * usual) : usual / 2;
   }
 }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext$;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -78,6 +79,7 @@ class LocalModeTest {
   }
 
   @Test
+  @Tag("ci")
   void seededRunsAreThoseOfOneThread() throws IOException {
     for (String model : List.of("paxos", "checkout-failover")) {
       assertAlike(
