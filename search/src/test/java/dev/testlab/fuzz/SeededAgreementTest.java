@@ -30,7 +30,7 @@ class SeededAgreementTest {
   void seededRunsInventNothingAndMissLittle() {
     AtomicInteger violations = new AtomicInteger();
     AtomicInteger found = new AtomicInteger();
-    LongStream.range(0, Effort.of(600, 1_200))
+    LongStream.range(0, Effort.of(1_200, 1_200))
         .parallel()
         .forEach(
             seed -> {

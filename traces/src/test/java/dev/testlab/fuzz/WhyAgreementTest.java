@@ -19,7 +19,7 @@ class WhyAgreementTest {
   @Test
   void thePassingRunDiffersAsTheSentenceSays() {
     Map<String, Integer> sorts = new TreeMap<>();
-    for (long seed = 0; seed < Effort.of(400, 20_000); seed++) {
+    for (long seed = 0; seed < Effort.of(800, 20_000); seed++) {
       EngineRun engine = new EngineRun(ProgramGenerator.extended(seed, 10, 100).program());
       for (Counterexample run :
           engine
