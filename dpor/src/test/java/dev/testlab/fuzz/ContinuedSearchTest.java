@@ -2,10 +2,15 @@ package dev.testlab.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.Address;
+import dev.testlab.Context;
+import dev.testlab.Model;
+import dev.testlab.Node;
 import dev.testlab.internal.learned.Audit;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.liveness.LivenessSearch;
+import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.LevelSearch;
@@ -16,9 +21,14 @@ import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.stateless.StatelessSearch;
+import dev.testlab.internal.table.Watch;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -55,6 +65,49 @@ class ContinuedSearchTest {
       }
     }
     assertThat(pauses).isGreaterThan(PROGRAMS);
+  }
+
+  /** A pause can leave each thread in the middle of a chunk, with no chunk waiting. */
+  @ParameterizedTest
+  @ValueSource(ints = {97, 1_000, 7_919})
+  @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void everyThreadGoesOnWhereItPaused(int slice) {
+    Model counters =
+        setup ->
+            IntStream.range(0, 7)
+                .forEach(
+                    number ->
+                        setup.always(
+                            "small" + number,
+                            setup.node(Address.<String>of("counter" + number), Counter::new),
+                            node -> node.count <= 4));
+    Semantics semantics = Semantics.of(() -> Definition.of(counters, Map.of()), new Watch());
+    Settings settings = new Settings(4, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, 1);
+    try (Search search =
+        LevelSearch.UNREDUCED.begin(semantics, settings, new Control(Long.MAX_VALUE))) {
+      Coverage sliced = search.advance(slice);
+      while (sliced.stop() == Stop.PAUSED) {
+        sliced = search.advance(slice);
+      }
+      assertThat(sliced.stop()).isEqualTo(Stop.COMPLETE);
+      assertThat(sliced.states()).isEqualTo((long) Math.pow(5, 7));
+    }
+  }
+
+  static final class Counter implements Node<String> {
+    int count;
+
+    @Override
+    public void onStart(Context<String> context) {
+      context.setTimer("tick");
+    }
+
+    @Override
+    public void onMessage(String tick, Context<String> context) {
+      if (++count < 4) {
+        context.setTimer(tick);
+      }
+    }
   }
 
   private static Strategy strategy(String name, long seed) {

@@ -117,7 +117,11 @@ final class LevelWalk implements AutoCloseable {
   /** Returns the reason to stop, if there is one. */
   private @Nullable Stop expand() {
     level.unsampledBits = statistics.unsampledBits(statesToHere);
-    int threads = level.chunks.threadsWorth(settings.threads());
+    // A pause may have left any worker in the middle of a chunk.
+    int threads =
+        workers.stream().anyMatch(Worker::hasWork)
+            ? workers.size()
+            : level.chunks.threadsWorth(settings.threads());
     while (workers.size() < threads) {
       workers.add(new Worker(graph.newSpace(), visited, parentLog, findings, control));
     }
