@@ -32,7 +32,8 @@ public interface Environment<M> extends Context<M> {
   /**
    * Has {@code resource} closed once this copy of the node is no longer needed, and returns it. A
    * search builds many copies, so whatever holds memory outside the heap or a handle belongs here.
-   * Closing is no step: it cannot send, and what it throws is ignored.
+   * Closing is no step: it cannot send or hand work to another thread, and what it throws is
+   * ignored.
    *
    * <p>The default does nothing, which suits a process that has one copy for all its life.
    */

@@ -1,6 +1,5 @@
 package dev.testlab.cli;
 
-import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.reports.ExplorationReport;
 import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.runner.Request;
@@ -41,9 +40,6 @@ final class ExploreCommand extends Subcommand {
   @Override
   public Integer call() {
     Request request = flags.request();
-    if (request.has(Setting.CHECKPOINT_EVERY) && !request.has(Setting.CHECKPOINT)) {
-      throw new InputException("--checkpoint-every needs a folder; add --checkpoint DIR");
-    }
     Interrupts.allowForSaving(request.has(Setting.CHECKPOINT));
     ExplorationReport report;
     try (ProgressLine progress = new ProgressLine(console.err, Console.isTerminal())) {

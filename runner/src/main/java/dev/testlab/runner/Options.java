@@ -1,5 +1,7 @@
 package dev.testlab.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Setting;
@@ -29,6 +31,7 @@ public final class Options {
 
   /** Sets a parameter of the model: a number, a boolean, a string or an enum constant. */
   public Options param(String name, Object value) {
+    requireNonNull(value, name);
     Map<String, String> parameters = new LinkedHashMap<>(request.get(Setting.PARAMETERS));
     parameters.put(name, value instanceof Enum<?> constant ? constant.name() : value.toString());
     return with(Setting.PARAMETERS, parameters);
@@ -134,7 +137,7 @@ public final class Options {
    * does.
    */
   public Options checkpoint(Path folder) {
-    return with(Setting.CHECKPOINT, Optional.of(folder));
+    return with(Setting.CHECKPOINT, Optional.of(requireNonNull(folder, "folder")));
   }
 
   /** Sets how often a search with a {@link #checkpoint} is saved. The default is five minutes. */

@@ -7,8 +7,12 @@ import dev.testlab.Context;
 import dev.testlab.Environment;
 import dev.testlab.Model;
 import dev.testlab.Node;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -67,5 +71,51 @@ class ClosingTest extends ExplorerTestBase {
     Result result = Testlab.explore(model, options().strategy(strategy).maxRuns(200));
     assertThat(result.failures()).extracting(Failure::invariant).containsExactly("short");
     assertThat(count("opened", 0)).isGreaterThan(before + 48).isEqualTo(count("closed", 0));
+  }
+
+  private static Model closingWith(AutoCloseable close) {
+    return setup ->
+        setup.always(
+            "fine",
+            setup
+                .opaque(
+                    STORE,
+                    environment -> {
+                      environment.closeLater(close);
+                      return (Node<Integer>) (entry, context) -> {};
+                    })
+                .effects(String.class),
+            List::isEmpty);
+  }
+
+  @Test
+  void whatClosingThrowsIsNoFinding() {
+    Result result =
+        Testlab.explore(
+            closingWith(
+                () -> {
+                  throw new AssertionError("work is pending");
+                }),
+            options());
+    assertThat(result.verdict()).isEqualTo(Verdict.VERIFIED);
+  }
+
+  @Test
+  void closingThatHangsIsAnError() {
+    Result result =
+        Testlab.explore(
+            closingWith(() -> new CountDownLatch(1).await()),
+            options().maxHandlerTime(Duration.ofMillis(300)));
+    assertThat(result.verdict()).isEqualTo(Verdict.ERROR);
+    assertThat(result.message())
+        .startsWith("node store, in closing a resource: it has not returned");
+  }
+
+  @Test
+  void closingThatIsCutShortIsNoted() {
+    Result result =
+        Testlab.explore(closingWith(() -> CompletableFuture.runAsync(() -> {}).join()), options());
+    assertThat(result.toString())
+        .contains("a resource of node store may still be open", "hands work to another thread");
   }
 }

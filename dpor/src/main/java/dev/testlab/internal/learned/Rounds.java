@@ -288,7 +288,7 @@ final class Rounds implements Search {
     for (int node : failures.nodes()) {
       notes.add(Note.SPECULATION_HUNG.of(semantics.definition.nameOf(node)));
     }
-    if (found.isEmpty() && last.stop() != Stop.COMPLETE && last.stop() != Stop.DEPTH) {
+    if (found.isEmpty() && !List.of(Stop.COMPLETE, Stop.DEPTH, Stop.PAUSED).contains(last.stop())) {
       if (hidesDepth) {
         notes.add(Note.DEPTH_UNKNOWN.of());
       }

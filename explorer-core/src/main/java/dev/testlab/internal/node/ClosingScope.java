@@ -3,6 +3,9 @@ package dev.testlab.internal.node;
 import dev.testlab.internal.jvm.BaseScope;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Orders;
+import dev.testlab.internal.jvm.Refusal;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * and what a step would be refused only ends the closing.
  */
 final class ClosingScope extends BaseScope {
-  ClosingScope(Jvm jvm) {
+  private final Consumer<String> onRefusal;
+
+  ClosingScope(Jvm jvm, Consumer<String> onRefusal) {
     super(jvm, null);
+    this.onRefusal = onRefusal;
   }
 
   @Override
@@ -35,7 +41,13 @@ final class ClosingScope extends BaseScope {
   }
 
   @Override
+  public ScheduledExecutorService otherThreads(@Nullable Object pool, int threads) {
+    throw refuse("hands work to another thread; do that work on the thread that closes");
+  }
+
+  @Override
   public Error refuse(String what) {
+    onRefusal.accept(what + Refusal.at());
     return new CallGuard.Unwind();
   }
 }

@@ -58,7 +58,10 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
 
   @Override
   public <C extends AutoCloseable> C closeLater(C resource) {
-    resources.push(requireNonNull(resource, "resource"));
+    requireNonNull(resource, "resource");
+    if (resources.stream().noneMatch(known -> known == resource)) {
+      resources.push(resource);
+    }
     nodes.watch.closeAtEnd(this, this::closeBetweenSteps);
     return resource;
   }
@@ -66,18 +69,27 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
   /** Ends its threads, and closes what it has registered, the latest first. */
   public void close() {
     isClosed = true;
-    Jvm jvm = nodes.definition.jvm();
-    otherThreads.close(jvm);
+    otherThreads.close(nodes.definition.jvm());
     while (!resources.isEmpty()) {
       nodes.watch.forget(this);
-      Jvm.Entered outer = jvm.enter(new ClosingScope(jvm));
-      try {
-        resources.pop().close();
-      } catch (Exception | CallGuard.Unwind e) {
-        // This copy belongs to no run any more, so nothing that it does is a finding.
-      } finally {
-        outer.leave();
-      }
+      nodes.watch.closing("node " + spec.name() + ", in closing a resource", this::closeLatest);
+    }
+  }
+
+  private void closeLatest() {
+    Jvm jvm = nodes.definition.jvm();
+    Jvm.Entered outer =
+        jvm.enter(
+            new ClosingScope(
+                jvm, what -> nodes.watch.refusedClosings.putIfAbsent(spec.name(), what)));
+    try {
+      resources.pop().close();
+    } catch (OutOfMemoryError e) {
+      throw e;
+    } catch (Exception | Error e) {
+      // This copy belongs to no run any more, so nothing that it does is a finding.
+    } finally {
+      outer.leave();
     }
   }
 

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class Watch {
   private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
   private final Map<Object, Runnable> open = new ConcurrentHashMap<>();
+  private final Set<Call> closings = ConcurrentHashMap.newKeySet();
+
+  /** By node: what ended the closing of one of its resources half-way. */
+  public final Map<String, String> refusedClosings = new ConcurrentSkipListMap<>();
 
   /** One call into users' code. The watchdog tells calls apart by identity. */
   public static final class Call {
@@ -60,9 +66,11 @@ public final class Watch {
     return post;
   }
 
-  /** Returns the calls that are running now. */
+  /**
+   * Returns the calls that are running now. A closing comes first, since it may hold up another.
+   */
   public List<Call> calls() {
-    List<Call> calls = new ArrayList<>();
+    List<Call> calls = new ArrayList<>(closings);
     for (Post post : posts) {
       Call call = post.current();
       if (call != null) {
@@ -81,12 +89,18 @@ public final class Watch {
     open.remove(owner);
   }
 
-  public void closeAll() {
-    Post post = open.isEmpty() ? new Post() : newPost();
-    for (Runnable close : open.values()) {
-      post.enter(() -> "the closing of an opaque node");
+  /** Runs users' code that closes something, at any time and on any thread. */
+  public void closing(String name, Runnable close) {
+    Call call = new Call(() -> name, -1);
+    closings.add(call);
+    try {
       close.run();
-      post.leave();
+    } finally {
+      closings.remove(call);
     }
+  }
+
+  public void closeAll() {
+    open.values().forEach(Runnable::run);
   }
 }

@@ -16,7 +16,7 @@ record Confirmation(Category category, String detail) {
   }
 
   static Confirmation read(byte[] bytes) {
-    Mapping root = new Mapping(Json.read(bytes), "the testimony");
+    Mapping root = new Mapping(Json.read(bytes), "the answer");
     return new Confirmation(Category.valueOf(root.text("category")), root.text("detail"));
   }
 }

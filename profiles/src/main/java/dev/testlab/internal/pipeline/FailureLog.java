@@ -33,7 +33,7 @@ final class FailureLog {
   private final LocalDate today;
   private final Artifacts artifacts;
   private final Map<String, KnownFailure> known = new LinkedHashMap<>();
-  private final Map<String, FiledFailure> cases = new LinkedHashMap<>();
+  private final Map<String, FiledFailure> failures = new LinkedHashMap<>();
   private final Map<String, String> listedAs = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
 
@@ -46,7 +46,7 @@ final class FailureLog {
   }
 
   boolean has(String signature) {
-    return cases.containsKey(signature);
+    return failures.containsKey(signature);
   }
 
   /**
@@ -66,7 +66,7 @@ final class FailureLog {
   }
 
   boolean blocksOn(String model, String invariant) {
-    return cases.values().stream()
+    return failures.values().stream()
         .anyMatch(
             failure ->
                 failure.blocks()
@@ -85,15 +85,15 @@ final class FailureLog {
 
   /** {@code model} is that of the diagnosis's traces. */
   void add(Diagnosis diagnosis, @Nullable LoadedModel model) {
-    FiledFailure earlier = cases.get(diagnosis.key());
+    FiledFailure earlier = failures.get(diagnosis.key());
     if (earlier != null) {
-      cases.put(diagnosis.key(), earlier.seenAgain());
+      failures.put(diagnosis.key(), earlier.seenAgain());
       return;
     }
     FiledFailure failure = classify(diagnosis);
-    cases.put(diagnosis.key(), failure);
+    failures.put(diagnosis.key(), failure);
     try {
-      cases.put(diagnosis.key(), artifacts.file(failure, model, notes::add));
+      failures.put(diagnosis.key(), artifacts.file(failure, model, notes::add));
     } catch (IOException e) {
       cannotWrite(e);
     }
@@ -114,7 +114,7 @@ final class FailureLog {
             Commands.line(
                 List.of(),
                 List.of("run", "--config", config.file.toString(), "--profile", profile.name())));
-    cases.putIfAbsent(diagnosis.key(), classify(diagnosis));
+    failures.putIfAbsent(diagnosis.key(), classify(diagnosis));
   }
 
   private FiledFailure classify(Diagnosis diagnosis) {
@@ -139,8 +139,8 @@ final class FailureLog {
   }
 
   /** Those that block come first. */
-  List<FiledFailure> cases() {
-    return cases.values().stream()
+  List<FiledFailure> failures() {
+    return failures.values().stream()
         .sorted(
             Comparator.comparing((FiledFailure failure) -> !failure.blocks())
                 .thenComparing(FiledFailure::category))
@@ -153,7 +153,7 @@ final class FailureLog {
    */
   List<String> notes(List<Check> checks) {
     List<String> all = new ArrayList<>(notes);
-    for (FiledFailure failure : cases.values()) {
+    for (FiledFailure failure : failures.values()) {
       Diagnosis diagnosis = failure.diagnosis();
       if (failure.category() == Category.KNOWN
           && diagnosis.full() != null

@@ -214,7 +214,7 @@ public final class ProfileRun {
         request.get(Setting.SEED),
         profile.budgets().show(),
         checks,
-        failureLog.cases(),
+        failureLog.failures(),
         failureLog.notes(checks),
         profile.failsIfIncomplete() || Thread.currentThread().isInterrupted(),
         Duration.ofNanos(System.nanoTime() - startNanos));

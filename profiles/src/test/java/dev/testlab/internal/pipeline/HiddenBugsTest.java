@@ -35,7 +35,7 @@ class HiddenBugsTest extends ProfileTestBase {
   }
 
   private static List<String> signatures(RunReport report) {
-    return report.cases().stream().map(failure -> failure.diagnosis().signature()).toList();
+    return report.failures().stream().map(failure -> failure.diagnosis().signature()).toList();
   }
 
   @Test
@@ -43,7 +43,7 @@ class HiddenBugsTest extends ProfileTestBase {
     know(signatures(run("", bugs("one"))).get(0));
     RunReport both = run("", bugs("two"));
     assertThat(both.outcome()).isEqualTo(Outcome.FAILED);
-    assertThat(both.cases())
+    assertThat(both.failures())
         .extracting(FiledFailure::category)
         .containsExactly(Category.PRODUCT, Category.KNOWN);
     know(signatures(both).get(0));
@@ -58,7 +58,7 @@ class HiddenBugsTest extends ProfileTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"", "strategy: stateless", "strategy: random, budgets: {seeds: 3}"})
   void eachExceptionIsAFailureEvenInOneStep(String settings) throws IOException {
-    assertThat(run(settings, bugs("exceptions")).cases())
+    assertThat(run(settings, bugs("exceptions")).failures())
         .extracting(failure -> failure.diagnosis().message().replaceAll(".*Exception: | at .*", ""))
         .hasSize(6)
         .contains("closed", "empty", "overflow", "no rate");
@@ -67,7 +67,7 @@ class HiddenBugsTest extends ProfileTestBase {
   @Test
   void anEntryThatGoesByWordsStillMatchesOneFailure() throws IOException {
     know("Bugs-no_exception_in_handler-2e45af891c1d");
-    assertThat(run("", bugs("exceptions")).cases())
+    assertThat(run("", bugs("exceptions")).failures())
         .extracting(FiledFailure::category)
         .containsOnlyOnce(Category.KNOWN);
   }
@@ -93,8 +93,8 @@ class HiddenBugsTest extends ProfileTestBase {
     assertThat(report.outcome()).isEqualTo(Outcome.INCOMPLETE);
     assertThat(signatures(report)).containsExactly((String) null);
     assertThat(report.text()).contains("signature: none").doesNotContain("did not occur");
-    assertThat(report.cases().get(0).traceFile()).hasFileName("minimal.json");
-    assertThat(Testlab.replay(report.cases().get(0).traceFile()).status())
+    assertThat(report.failures().get(0).traceFile()).hasFileName("minimal.json");
+    assertThat(Testlab.replay(report.failures().get(0).traceFile()).status())
         .isEqualTo(ReplayResult.Status.REPRODUCED);
   }
 

@@ -75,14 +75,14 @@ class ProfileRunTest extends ProfileTestBase {
             "{model: " + SHOP + ", strategy: exhaustive}");
 
     assertThat(report.outcome()).isEqualTo(RunReport.Outcome.FAILED);
-    assertThat(report.cases())
+    assertThat(report.failures())
         .extracting(
             failure -> failure.diagnosis().signature(),
             FiledFailure::category,
             FiledFailure::owner,
             FiledFailure::occurrences)
         .containsExactly(tuple(DOUBLE_CHARGE, Category.PRODUCT, "payments", 21));
-    FiledFailure failure = report.cases().get(0);
+    FiledFailure failure = report.failures().get(0);
     assertThat(failure.diagnosis().stages())
         .extracting(Stage::name)
         .containsExactly(Stage.Name.values());
@@ -127,7 +127,8 @@ class ProfileRunTest extends ProfileTestBase {
             "known until 2027-01-31: PAY-1");
 
     assertThat(
-            run("strategy: random, seed: 0, budgets: {seeds: 600}", shop("flaw: two_bugs")).cases())
+            run("strategy: random, seed: 0, budgets: {seeds: 600}", shop("flaw: two_bugs"))
+                .failures())
         .extracting(
             FiledFailure::category,
             failure -> failure.diagnosis().minimal().steps().size(),
@@ -160,18 +161,19 @@ class ProfileRunTest extends ProfileTestBase {
       throws IOException {
     RunReport report = run("", shop("flaw: " + flaw), shop("flaw: none"));
     assertThat(report.outcome()).isEqualTo(RunReport.Outcome.ERROR);
-    assertThat(report.cases()).extracting(FiledFailure::category).containsExactly(category);
-    assertThat(report.cases().get(0).diagnosis().message()).containsPattern(message);
+    assertThat(report.failures()).extracting(FiledFailure::category).containsExactly(category);
+    assertThat(report.failures().get(0).diagnosis().message()).containsPattern(message);
     assertThat(report.checks().get(1).verdict()).isEqualTo("verified");
     assertThatThrownBy(
             () ->
-                Promotion.promote(report.cases().get(0).artifact(), folder, null, Request.DEFAULT))
+                Promotion.promote(
+                    report.failures().get(0).artifact(), folder, null, Request.DEFAULT))
         .hasMessageContaining("cannot be a regression");
   }
 
   @Test
   void aMistakeInTheModelHidesNoViolationBeforeIt() throws IOException {
-    assertThat(run("", shop("flaw: bug_then_mistake")).cases())
+    assertThat(run("", shop("flaw: bug_then_mistake")).failures())
         .extracting(FiledFailure::category)
         .containsExactly(Category.PRODUCT, Category.MODEL);
   }
@@ -181,7 +183,7 @@ class ProfileRunTest extends ProfileTestBase {
     Files.createDirectories(folder.resolve("out"));
     Files.writeString(folder.resolve("out/p"), "in the way");
     RunReport report = run("", "com.shop.Gone", shop(""));
-    assertThat(report.cases())
+    assertThat(report.failures())
         .extracting(FiledFailure::category)
         .containsExactly(Category.PRODUCT, Category.ENVIRONMENT, Category.ENVIRONMENT);
     assertThat(report.text())
@@ -216,11 +218,11 @@ class ProfileRunTest extends ProfileTestBase {
   void artifactsStayWithinTheirBudgetsAndOtherFilesAreLeftAlone() throws IOException {
     Path mine = Files.createDirectories(folder.resolve("out/p/00-mine"));
     Path deadDraft = Files.createDirectories(folder.resolve("out/p/.draft-999999999-1"));
-    Path first = run("", shop("flaw: vacuous")).cases().get(0).artifact();
-    Path second = run("", shop("flaw: vacuous")).cases().get(0).artifact();
+    Path first = run("", shop("flaw: vacuous")).failures().get(0).artifact();
+    Path second = run("", shop("flaw: vacuous")).failures().get(0).artifact();
     RunReport last =
         run("budgets: {retained_artifacts: 2, artifact_size: 1k, shrink_attempts: 1}", shop(""));
-    Path third = last.cases().get(0).artifact();
+    Path third = last.failures().get(0).artifact();
     assertThat(artifacts()).containsExactly(mine, second, third).doesNotContain(first, deadDraft);
     assertThat(UserFiles.list(third))
         .extracting(file -> file.getFileName().toString())
@@ -231,13 +233,13 @@ class ProfileRunTest extends ProfileTestBase {
   @Test
   void aPromotedTraceIsReproducedThenFixedThenStale() throws IOException {
     Path artifact =
-        run("strategy: pct, budgets: {seeds: 1}", shop("tills: 6")).cases().get(0).artifact();
+        run("strategy: pct, budgets: {seeds: 1}", shop("tills: 6")).failures().get(0).artifact();
     Promotion.Promoted promoted =
         Promotion.promote(
             artifact.resolve("full.json"), folder.resolve("traces"), "PAY-7", Request.DEFAULT);
     assertThat(promoted.steps()).isEqualTo(4);
     assertThat(TraceReader.read(promoted.file()).origin().link()).isEqualTo("PAY-7");
-    assertThat(run("replay: true").cases())
+    assertThat(run("replay: true").failures())
         .extracting(failure -> failure.diagnosis().signature())
         .containsExactly(DOUBLE_CHARGE);
 
@@ -249,7 +251,7 @@ class ProfileRunTest extends ProfileTestBase {
         promoted.file(), Files.readString(promoted.file()).replace("charged_once", "renamed"));
     Files.writeString(folder.resolve("traces/cut.json"), "{\"format\":");
     RunReport stale = run("replay: true");
-    assertThat(stale.cases())
+    assertThat(stale.failures())
         .extracting(FiledFailure::category)
         .containsExactly(Category.MODEL, Category.MODEL);
     assertThat(stale.text()).contains("is stale", "cut off");
@@ -297,7 +299,7 @@ class ProfileRunTest extends ProfileTestBase {
 
   @Test
   void aKnownFailureThatBlocksIsAFailureInJUnitXml() throws IOException {
-    String signature = run("", "com.shop.Gone").cases().get(0).diagnosis().signature();
+    String signature = run("", "com.shop.Gone").failures().get(0).diagnosis().signature();
     Files.writeString(
         folder.resolve("known-failures.yaml"),
         "- {signature: " + signature + ", issue: PAY-1, owner: tills, expires: 2027-01-31}");

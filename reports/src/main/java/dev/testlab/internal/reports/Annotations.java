@@ -22,7 +22,7 @@ public final class Annotations {
 
   /** {@code locate} gives the path in the repository of a source file, if it finds one. */
   public static String render(RunReport report, Function<String, Optional<String>> locate) {
-    return report.cases().stream()
+    return report.failures().stream()
         .limit(MAX_ERRORS)
         .map(failure -> line(failure, locate))
         .collect(joining());

@@ -35,7 +35,7 @@ public final class HtmlPage {
             "title", Text.printable(report.verdict() + ": " + report.message()),
             "overview", PageData.overview(report),
             "failures",
-                report.cases().stream()
+                report.failures().stream()
                     .map(failure -> PageData.failure(failure.failureView(report.profile())))
                     .toList()));
   }

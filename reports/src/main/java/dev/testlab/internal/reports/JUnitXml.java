@@ -37,7 +37,7 @@ public final class JUnitXml {
               check.verdict() + ": " + check.message(),
               check.text()));
     }
-    for (FiledFailure failure : report.cases()) {
+    for (FiledFailure failure : report.failures()) {
       String problem =
           !failure.blocks() ? "skipped" : failure.category().failsTheRun() ? "failure" : "error";
       entries.add(

@@ -66,7 +66,7 @@ public final class Markdown {
             List.of("# " + report.verdict() + ": " + escape(report.message()) + "\n\n"));
     report.notes().forEach(note -> parts.add("> " + escape(note) + "\n\n"));
     report
-        .cases()
+        .failures()
         .forEach(failure -> parts.add(brief(failure.failureView(report.profile())) + "\n"));
     parts.add("| verdict | scenario | strategy | seconds | details |\n|---|---|---|--:|---|\n");
     for (Check check : report.checks()) {

@@ -20,7 +20,7 @@ public record RunReport(
     long seed,
     Map<String, String> budgets,
     List<Check> checks,
-    List<FiledFailure> cases,
+    List<FiledFailure> failures,
     List<String> notes,
     boolean failsIfIncomplete,
     Duration elapsed) {
@@ -39,7 +39,7 @@ public record RunReport(
 
   public Outcome outcome() {
     List<Category> blocking =
-        cases.stream()
+        failures.stream()
             .filter(failure -> failure.blocks() && failure.diagnosis().hasSignature())
             .map(FiledFailure::category)
             .toList();
@@ -47,7 +47,7 @@ public record RunReport(
       return blocking.stream().anyMatch(Category::failsTheRun) ? Outcome.FAILED : Outcome.ERROR;
     }
     // What still blocks has no signature, and so may or may not be known.
-    return cases.stream().anyMatch(FiledFailure::blocks)
+    return failures.stream().anyMatch(FiledFailure::blocks)
             || (failsIfIncomplete && !checks.stream().allMatch(Check::isComplete))
         ? Outcome.INCOMPLETE
         : Outcome.PASSED;
@@ -64,17 +64,17 @@ public record RunReport(
       parts.add(unfinished + " of them unfinished");
     }
     for (Category category : Category.values()) {
-      long count = cases.stream().filter(failure -> failure.category() == category).count();
+      long count = failures.stream().filter(failure -> failure.category() == category).count();
       if (count > 0) {
         parts.add(Text.count(count, category.title));
       }
     }
-    return "profile " + profile + ": " + parts + (cases.isEmpty() ? ", no failure" : "");
+    return "profile " + profile + ": " + parts + (failures.isEmpty() ? ", no failure" : "");
   }
 
   public String text() {
     StringBuilder text = new StringBuilder();
-    cases.forEach(failure -> text.append(failure.text(profile)).append('\n'));
+    failures.forEach(failure -> text.append(failure.text(profile)).append('\n'));
     checks.forEach(check -> text.append(check.text()));
     text.append('\n');
     notes.forEach(note -> text.append("note: ").append(Text.printable(note)).append('\n'));
@@ -101,7 +101,7 @@ public record RunReport(
     root.put("budgets", budgets);
     root.put("seconds", BigDecimal.valueOf(elapsed.toMillis(), 3));
     root.put("checks", checks.stream().map(Check::tree).toList());
-    root.put("failures", cases.stream().map(FiledFailure::tree).toList());
+    root.put("failures", failures.stream().map(FiledFailure::tree).toList());
     root.put("notes", notes);
     return Json.write(root);
   }

@@ -36,6 +36,8 @@ final class Caveats {
     if (isClean && definition.restarts().stream().anyMatch(Caveats::outnumbersAStep)) {
       notes.add(Note.RESTARTS_IN_A_ROW.of(Outages.MAX_IN_A_STEP));
     }
+    semantics.nodes.watch.refusedClosings.forEach(
+        (node, what) -> notes.add(Note.CLOSING_WAS_REFUSED.of(node, what)));
     if (hasPassed) {
       addVacuous(semantics, notes);
     }

@@ -132,13 +132,13 @@ public final class OtherViolations {
     if (listOf(cleanByInvariant, task.invariant()).stream().anyMatch(task.avoided()::containsAll)) {
       return;
     }
-    if (witness(task).isEmpty() && search(task, strategy) && witness(task).isEmpty()) {
+    if (knownWithout(task).isEmpty() && search(task, strategy) && knownWithout(task).isEmpty()) {
       // A reduction delivers by itself what it takes to be ignored, also if that is to be avoided.
-      if (search(task, LevelSearch.UNREDUCED) && witness(task).isEmpty()) {
+      if (search(task, LevelSearch.UNREDUCED) && knownWithout(task).isEmpty()) {
         leaveUnfinished();
       }
     }
-    witness(task).ifPresent(needed -> avoidEach(task, needed));
+    knownWithout(task).ifPresent(needed -> avoidEach(task, needed));
   }
 
   private void runForExceptions(Task task) {
@@ -154,7 +154,7 @@ public final class OtherViolations {
   }
 
   /** Returns the kinds of a violation that is known, and that the task would find. */
-  private Optional<Set<String>> witness(Task task) {
+  private Optional<Set<String>> knownWithout(Task task) {
     return listOf(kindsByInvariant, task.invariant()).stream()
         .filter(needed -> Collections.disjoint(needed, task.avoided()))
         .findFirst();

@@ -65,6 +65,9 @@ public final class Request {
           !strategy.has(Feature.REDUCTIONS) || !reductions.equals(Reductions.NONE),
           "--audit compares a reduced search with an unreduced one; leave --reduction none out");
     }
+    require(
+        !has(Setting.CHECKPOINT_EVERY) || has(Setting.CHECKPOINT),
+        "--checkpoint-every needs a folder; add --checkpoint DIR");
     if (has(Setting.CHECKPOINT)) {
       require(
           strategy.has(Feature.CHECKPOINTS),

@@ -31,12 +31,12 @@ public final class Codec {
   }
 
   /**
-   * Tells {@code witness} when it encodes a kind of object that no such codec of these shapes has
-   * encoded before.
+   * Tells {@code onFirstUse} when it encodes a kind of object that no such codec of these shapes
+   * has encoded before.
    */
-  public Codec(Shapes shapes, Runnable witness) {
+  public Codec(Shapes shapes, Runnable onFirstUse) {
     this(shapes);
-    encoder.witness = witness;
+    encoder.onFirstUse = onFirstUse;
   }
 
   public byte[] encode(@Nullable Object value) {

@@ -38,7 +38,7 @@ final class Encoder {
   private static final int MAX_BYTES = 64 << 20;
 
   final Packer bytes = new Packer(Encoder::requireSmall);
-  @Nullable Runnable witness;
+  @Nullable Runnable onFirstUse;
 
   /** Whether the last call met a shape that {@link Shape#isMachinery}. */
   boolean hasMetMachinery;
@@ -163,8 +163,8 @@ final class Encoder {
   private boolean shared(Object value) {
     Long name = shapes.shared.nameOf(value);
     if (name != null) {
-      if (witness != null && shapes.witnessedNames.add(name)) {
-        witness.run();
+      if (onFirstUse != null && shapes.usedNames.add(name)) {
+        onFirstUse.run();
       }
       bytes.raw(Tags.SHARED);
       bytes.fixed(name);
@@ -222,9 +222,9 @@ final class Encoder {
       return;
     }
     Shape shape = shapeOf(value);
-    if (!shape.isWitnessed && witness != null) {
-      witness.run();
-      shape.isWitnessed = true;
+    if (!shape.isUsed && onFirstUse != null) {
+      onFirstUse.run();
+      shape.isUsed = true;
     }
     hasMetMachinery |= shape.isMachinery;
     if (shape.hashesByIdentity) {

@@ -23,8 +23,10 @@ abstract class Shape {
   /** Whether {@code hashCode} may differ between JVMs, and with it the order of a hash table. */
   final boolean hashesByIdentity;
 
-  /** Whether an encoder with a witness has met it. Threads may race, but write the same. */
-  boolean isWitnessed;
+  /**
+   * Whether an encoder that reports first uses has met it. Threads may race, but write the same.
+   */
+  boolean isUsed;
 
   /** Whether merely using such an object may change it, as with a lock, a format or an adder. */
   boolean isMachinery;

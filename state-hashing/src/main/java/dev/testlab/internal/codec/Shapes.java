@@ -22,7 +22,7 @@ public final class Shapes {
 
   private final Map<Class<?>, Shape> byClass = new ConcurrentHashMap<>();
   private final Map<Long, Shape> byCode = new ConcurrentHashMap<>();
-  final Set<Long> witnessedNames = ConcurrentHashMap.newKeySet();
+  final Set<Long> usedNames = ConcurrentHashMap.newKeySet();
   final FullNames fullNames = new FullNames();
   final SharedObjects shared;
   final Detail detail;
@@ -79,9 +79,9 @@ public final class Shapes {
    * Tells whether something has been encoded that checkpoints of version 1 took for something else.
    */
   public boolean hasMetWhatVersion1Merged() {
-    return !witnessedNames.isEmpty()
+    return !usedNames.isEmpty()
         || byCode.values().stream()
-            .anyMatch(shape -> shape.isWitnessed && shape.name.matches(MERGED_IN_VERSION_1));
+            .anyMatch(shape -> shape.isUsed && shape.name.matches(MERGED_IN_VERSION_1));
   }
 
   /** Tells whether a linked set or map, whose order is state, has been encoded. */
