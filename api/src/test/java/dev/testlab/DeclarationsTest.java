@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class DeclarationsTest {
   @Test
   void addressesOfOneNameAreOneObject() {
-    assertThat(Address.of(new StringBuilder("bank").toString())).isSameAs(Address.of("bank"));
+    assertThat(Address.of("a bank".substring(2))).isSameAs(Address.of("bank"));
     assertThatIllegalArgumentException().isThrownBy(() -> Address.of(" "));
   }
 
