@@ -58,9 +58,8 @@ class LiveAgreementTest {
         });
   }
 
-  private static int programs(int usual, int thorough) {
-    return Integer.getInteger(
-        "live.programs", IS_LONG ? thorough : Boolean.getBoolean("tests.ci") ? usual : usual / 3);
+  private static int programs(int quick, int thorough) {
+    return Integer.getInteger("live.programs", IS_LONG ? thorough : quick);
   }
 
   private void compare(int count, LongFunction<Program> generator, Consumer<Comparison> check)
