@@ -77,7 +77,7 @@ public final class LassoFinder {
   }
 
   private void reach(int state, boolean wasOwed, int from, int edge) {
-    Truth truth = graph.semantics.properties.truth(property, graph.state(state), 0);
+    Truth truth = graph.truth(property, state);
     boolean isOwed = truth != Truth.TRUE && (wasOwed || truth == Truth.TRIGGERED);
     int place = 2 * state + (isOwed ? 1 : 0);
     if (!met.get(place)) {

@@ -2,6 +2,7 @@ package dev.testlab.internal.liveness;
 
 import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
+import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
 import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 
@@ -36,6 +38,9 @@ public final class StateGraph {
 
   /** By state and edge, for the few edges that have any. */
   private final LongObjectHashMap<List<Event>> renewed = new LongObjectHashMap<>();
+
+  /** By property and state. The checker's own cache may be smaller than the graph. */
+  private final IntObjectHashMap<List<Truth>> truths = new IntObjectHashMap<>();
 
   private final VectorMap numbers = new VectorMap();
   private boolean isPartial;
@@ -100,6 +105,14 @@ public final class StateGraph {
 
   int[] state(int number) {
     return states.get(number);
+  }
+
+  Truth truth(int property, int number) {
+    List<Truth> known = truths.getIfAbsentPut(property, ArrayList::new);
+    while (known.size() <= number) {
+      known.add(semantics.properties.truth(property, state(known.size()), 0));
+    }
+    return known.get(number);
   }
 
   int degree(int number) {
