@@ -2,14 +2,17 @@ package dev.testlab.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.internal.explain.Phrase;
 import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.explain.WhySearch;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.LevelSearch;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.TraceStep;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -31,8 +34,7 @@ class WhyAgreementTest {
         Replayer replayer = new Replayer(semantics, failing);
         Why why = WhySearch.find(semantics, replayer, replayer.replay());
         if (why != null) {
-          sorts.merge(
-              checked(failing, why, "seed " + seed + ": " + why.sentence()), 1, Integer::sum);
+          sorts.merge(checked(failing, why, "seed " + seed + ": " + why.change()), 1, Integer::sum);
         }
       }
     }
@@ -44,19 +46,20 @@ class WhyAgreementTest {
     assertThat(why.passing().steps().subList(0, why.step()))
         .as(label)
         .isEqualTo(failing.steps().subList(0, why.step()));
-    if (why.sentence().startsWith("passes without")) {
+    Enum<?> sort = sortOf(why.change());
+    if (sort == Phrase.WITHOUT_STEP) {
       return "step";
     }
     TraceStep.Cause was = failing.steps().get(why.step()).cause();
     TraceStep.Cause now = why.passing().steps().get(why.step()).cause();
-    if (why.sentence().contains(" instead")) {
+    if (sort == Phrase.OTHER_CHOICE) {
       assertThat(now.choices()).as(label).isNotEqualTo(was.choices());
       assertThat(now)
           .as(label)
           .returns(was.action(), TraceStep.Cause::action)
           .returns(was.restart(), TraceStep.Cause::restart);
       return "choice";
-    } else if (why.sentence().contains(" has no fault")) {
+    } else if (sort == Phrase.NO_FAULT) {
       assertThat(now.restart()).as(label).isNull();
       int shared = Math.min(was.choices().size(), now.choices().size());
       assertThat(now.choices().subList(0, shared))
@@ -65,6 +68,13 @@ class WhyAgreementTest {
       return "fault";
     }
     assertThat(now).as(label).isNotEqualTo(was);
-    return why.sentence().contains(" loses") ? "loss" : "order";
+    return sort == Phrase.GETS_WHAT_IS_LOST ? "loss" : "order";
+  }
+
+  private static Enum<?> sortOf(Statement change) {
+    return List.of(Phrase.PASSES, Phrase.PASSES_FOR_A_WHILE, Phrase.CHOOSING)
+            .contains(change.kind())
+        ? sortOf((Statement) change.facts().get(0))
+        : change.kind();
   }
 }

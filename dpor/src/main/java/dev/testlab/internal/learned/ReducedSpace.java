@@ -151,11 +151,11 @@ final class ReducedSpace implements StateSpace {
   }
 
   private int readSteps(int[] states, int at) {
-    int count = semantics.listEnabled(states, at);
+    int count = semantics.enabled.list(states, at);
     steps = count <= steps.length ? steps : new Move[2 * count];
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      Move first = semantics.step(states, at, semantics.parts.event(semantics.enabledIds()[i]));
+      Move first = semantics.step(states, at, semantics.parts.event(semantics.enabled.ids()[i]));
       if (!first.isTallied) {
         semantics.tallyStep(states, at, first);
       }

@@ -48,10 +48,10 @@ final class Dependence {
 
   /** A node of {@code halted} has thrown, and takes no more turns. */
   List<Turn> turns(int[] state, BitSet halted) {
-    int count = semantics.listEnabled(state, 0);
+    int count = semantics.enabled.list(state, 0);
     List<Turn> turns = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
-      Event event = semantics.parts.event(semantics.enabledIds()[i]);
+      Event event = semantics.parts.event(semantics.enabled.ids()[i]);
       int ordinal = 0;
       for (Move move = halted.get(event.receiver) ? null : semantics.step(state, 0, event);
           move != null;

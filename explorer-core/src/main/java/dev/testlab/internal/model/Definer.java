@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.Model;
 import dev.testlab.Setup;
 import dev.testlab.internal.jvm.Jvm;
-import dev.testlab.internal.jvm.Refusal;
 import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.load.NotRebuildable;
 import dev.testlab.internal.load.Program;
@@ -39,18 +38,15 @@ record Definer(
   private Definition define(@Nullable Model built, Jvm jvm, Map<String, String> offered) {
     Parameters values = new Parameters(offered);
     ModelSetup setup = new ModelSetup(values, jvm);
-    Jvm.Entered outer = jvm.enter(jvm.scopeOfDefine());
-    Model model;
-    try {
-      model = built != null ? built : build(jvm);
-      jvm.shared.define(() -> define(model, setup));
-    } catch (InputException | Refusal e) {
-      ModelError.requireNoMistake(jvm);
-      throw e;
-    } finally {
-      outer.leave();
-    }
-    ModelError.requireNoMistake(jvm);
+    Model model =
+        ModelError.atStartUp(
+            jvm,
+            jvm.scopeOfDefine(),
+            () -> {
+              Model defined = built != null ? built : build(jvm);
+              jvm.shared.define(() -> define(defined, setup));
+              return defined;
+            });
     values.requireUsed(
         given.keySet().stream().filter(offered::containsKey).collect(Collectors.toSet()));
     return setup.finish(model, program, virtualTime);

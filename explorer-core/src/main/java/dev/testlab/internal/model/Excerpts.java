@@ -21,9 +21,14 @@ public final class Excerpts {
     return List.of(from(one, start, maxChars), from(other, start, maxChars));
   }
 
+  /** Returns both texts, each shortened around where they differ. */
+  public static List<String> of(String one, String other) {
+    return of(one, other, MAX_CHARS);
+  }
+
   /** Returns a phrase that sets two texts side by side. */
   public static String joined(String before, String one, String between, String other) {
-    return before + String.join(between, of(one, other, MAX_CHARS));
+    return before + String.join(between, of(one, other));
   }
 
   private static String from(String text, int start, int maxChars) {

@@ -1,6 +1,8 @@
 package dev.testlab.internal.model;
 
+import dev.testlab.internal.hooks.Scope;
 import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Refusal;
 import java.util.function.Supplier;
 
 /** The model cannot be checked, as when it is nondeterministic. The verdict is {@code error}. */
@@ -66,5 +68,21 @@ public final class ModelError extends RuntimeException {
       return Kind.CLASS_PATH;
     }
     return thrown.getCause() == null ? Kind.MISTAKE : kindOf(thrown.getCause());
+  }
+
+  /** Runs users' code outside any step. A refusal counts even if that code has caught it. */
+  public static <T> T atStartUp(Jvm jvm, Scope scope, Supplier<T> code) {
+    Jvm.Entered outer = jvm.enter(scope);
+    T result;
+    try {
+      result = code.get();
+    } catch (InputException | Refusal e) {
+      requireNoMistake(jvm);
+      throw e;
+    } finally {
+      outer.leave();
+    }
+    requireNoMistake(jvm);
+    return result;
   }
 }

@@ -32,7 +32,7 @@ class CopiedNode implements NodeKind {
 
   @Override
   public Body begin(
-      Local from, Event event, HandlerContext context, @Nullable Object @Nullable [] live) {
+      Local from, Event event, HandlerRun context, @Nullable Object @Nullable [] live) {
     return new Body() {
       private @Nullable Object node;
 

@@ -159,8 +159,8 @@ public final class Handlers {
   }
 
   private HandlerPath execute(Local from, Event event, Chooser chooser) {
-    HandlerContext context =
-        new HandlerContext(nodes, codec, event, from.extras, chooser, live == null ? doubts : null);
+    HandlerRun context =
+        new HandlerRun(nodes, codec, event, from.extras, chooser, live == null ? doubts : null);
     Body body = kinds[from.node].begin(from, event, context, live);
     context.body = body;
     Throwable thrown;
@@ -198,7 +198,7 @@ public final class Handlers {
 
   /** A restart or a crash. */
   private @Nullable Throwable strike(
-      int node, Body body, byte @Nullable [] durable, HandlerContext context) {
+      int node, Body body, byte @Nullable [] durable, HandlerRun context) {
     context.losePower();
     RestartGroup.Downtime downtime = nodes.faults.downtime(node);
     if (downtime != RestartGroup.Downtime.NONE) {
@@ -210,8 +210,7 @@ public final class Handlers {
     return body.boot(durable, downtime == RestartGroup.Downtime.NONE);
   }
 
-  private Outcome outcome(
-      Local from, Body body, HandlerContext context, @Nullable Throwable thrown) {
+  private Outcome outcome(Local from, Body body, HandlerRun context, @Nullable Throwable thrown) {
     int interruptions = context.interruptions();
     if (thrown != null) {
       return new Outcome(from, List.of(), interruptions, thrown.getClass().getName());

@@ -12,7 +12,6 @@ import dev.testlab.internal.codec.UnsupportedValueException;
 import dev.testlab.internal.heap.Digest;
 import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.jvm.Jvm;
-import dev.testlab.internal.jvm.Refusal;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
@@ -186,7 +185,7 @@ public final class NodeClass {
    * Returns a new node for a step, so that what its factory draws is a choice. Its constants are
    * the same in every step, so if those would differ, the node is built as it is for them.
    */
-  Object create(HandlerContext context, Codec codec) {
+  Object create(HandlerRun context, Codec codec) {
     int outer = Scopes.swapVariations(0);
     long draws = context.extras().draws;
     Object node = requireType(context.runFactory(this::callBareFactory));
@@ -217,18 +216,7 @@ public final class NodeClass {
   }
 
   private Object callFactory() {
-    Jvm.Entered outer = jvm.enter(jvm.scopeOfFactory(spec.name()));
-    Object node;
-    try {
-      node = callBareFactory();
-    } catch (InputException | Refusal e) {
-      ModelError.requireNoMistake(jvm);
-      throw e;
-    } finally {
-      outer.leave();
-    }
-    ModelError.requireNoMistake(jvm);
-    return node;
+    return ModelError.atStartUp(jvm, jvm.scopeOfFactory(spec.name()), this::callBareFactory);
   }
 
   private Object callBareFactory() {

@@ -21,11 +21,11 @@ import java.util.stream.Stream;
  */
 final class NodeDisk implements Disk {
 
-  private final HandlerContext context;
+  private final HandlerRun context;
 
   private int syncs;
 
-  NodeDisk(HandlerContext context) {
+  NodeDisk(HandlerRun context) {
     this.context = context;
   }
 

@@ -18,7 +18,7 @@ public interface NodeKind {
   /**
    * Begins a step. With {@code live}, the objects of each node, it works on those and keeps none.
    */
-  Body begin(Local from, Event event, HandlerContext context, @Nullable Object @Nullable [] live);
+  Body begin(Local from, Event event, HandlerRun context, @Nullable Object @Nullable [] live);
 
   /** Returns the user's node as it is in {@code local}. Nobody else gets that object. */
   Object view(Local local);

@@ -48,7 +48,7 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
 
   private final Random random;
   private @Nullable Node<Object> user;
-  private @Nullable HandlerContext current;
+  private @Nullable HandlerRun current;
 
   OpaqueNode(Nodes nodes, int index) {
     this.nodes = nodes;
@@ -108,7 +108,7 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
     return isClosed;
   }
 
-  @Nullable Throwable call(HandlerContext context, @Nullable Object message) {
+  @Nullable Throwable call(HandlerRun context, @Nullable Object message) {
     current = context;
     otherThreads.beginStep();
     try {
@@ -121,7 +121,7 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
   }
 
   /** Builds the user's node without starting it. */
-  Object build(HandlerContext context) {
+  Object build(HandlerRun context) {
     current = context;
     Throwable thrown =
         context.call(
@@ -192,8 +192,8 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
     otherThreads.review();
   }
 
-  HandlerContext context() {
-    HandlerContext context = current;
+  HandlerRun context() {
+    HandlerRun context = current;
     if (context == null) {
       throw new InputException(
           "the environment of " + spec.name() + " was used outside its handlers");
@@ -224,42 +224,42 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
 
   @Override
   public <T> Address<T> sender() {
-    return context().sender();
+    return context().api.sender();
   }
 
   @Override
   public <T> void send(Address<T> to, T message) {
-    context().send(to, message);
+    context().api.send(to, message);
   }
 
   @Override
   public void setTimer(Object message) {
-    context().setTimer(message);
+    context().api.setTimer(message);
   }
 
   @Override
   public void setTimer(Object message, Duration delay) {
-    context().setTimer(message, delay);
+    context().api.setTimer(message, delay);
   }
 
   @Override
   public void cancelTimer(Object message) {
-    context().cancelTimer(message);
+    context().api.cancelTimer(message);
   }
 
   @Override
   public <T> T choose(List<T> options) {
-    return context().choose(options);
+    return context().api.choose(options);
   }
 
   @Override
   public Instant now() {
-    return context().now();
+    return context().api.now();
   }
 
   @Override
   public void effect(Object effect) {
-    context().effect(effect);
+    context().api.effect(effect);
   }
 
   @Override
@@ -267,38 +267,38 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
     return new Disk() {
       @Override
       public void write(String name, Object value) {
-        context().disk().write(name, value);
+        context().api.disk().write(name, value);
       }
 
       @Override
       public void sync() {
-        context().disk().sync();
+        context().api.disk().sync();
       }
 
       @Override
       public <T> Optional<T> read(String name) {
-        return context().disk().read(name);
+        return context().api.disk().read(name);
       }
 
       @Override
       public List<String> names() {
-        return context().disk().names();
+        return context().api.disk().names();
       }
     };
   }
 
   @Override
   public void invoke(Object operation) {
-    context().invoke(operation);
+    context().api.invoke(operation);
   }
 
   @Override
   public void complete(@Nullable Object result) {
-    context().complete(result);
+    context().api.complete(result);
   }
 
   @Override
   public void abort() {
-    context().abort();
+    context().api.abort();
   }
 }

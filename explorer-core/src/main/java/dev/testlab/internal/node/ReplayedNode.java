@@ -52,7 +52,7 @@ final class ReplayedNode implements NodeKind {
 
   @Override
   public Body begin(
-      Local from, Event event, HandlerContext context, @Nullable Object @Nullable [] live) {
+      Local from, Event event, HandlerRun context, @Nullable Object @Nullable [] live) {
     return new Body() {
       private @Nullable OpaqueNode node;
       private @Nullable Past past;
@@ -102,7 +102,7 @@ final class ReplayedNode implements NodeKind {
     if (local.past == null) {
       Event start = nodes.table.start(index);
       return node.build(
-          new HandlerContext(nodes, codec, start, local.extras, Route.ONLY.chooser(), doubts));
+          new HandlerRun(nodes, codec, start, local.extras, Route.ONLY.chooser(), doubts));
     }
     return replay(node, local.past, null).user();
   }
@@ -166,8 +166,8 @@ final class ReplayedNode implements NodeKind {
       missing.push(past);
     }
     for (Past past : missing) {
-      HandlerContext context =
-          new HandlerContext(
+      HandlerRun context =
+          new HandlerRun(
               nodes, codec, past.event, past.extras, new Route(past.picks, null).chooser(), doubts);
       Throwable thrown =
           node.call(context, past.before == null ? null : context.messageOf(past.event));

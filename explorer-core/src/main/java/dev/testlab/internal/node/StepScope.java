@@ -39,13 +39,13 @@ final class StepScope extends BaseScope {
   private static final Duration LONGEST_SLEEP = Duration.ofDays(3_650);
 
   private final Nodes nodes;
-  private final HandlerContext context;
+  private final HandlerRun context;
   private final int node;
   private @Nullable Openings openings;
   private @Nullable OrderMemory memory;
   private @Nullable Object holder;
 
-  StepScope(Nodes nodes, HandlerContext context, int node, @Nullable Doubts doubts) {
+  StepScope(Nodes nodes, HandlerRun context, int node, @Nullable Doubts doubts) {
     super(nodes.definition.jvm(), doubts);
     this.nodes = nodes;
     this.context = context;

@@ -24,9 +24,9 @@ public final class Ends {
 
   /** Tells whether nothing is pending. Hot. */
   boolean isEnd(int[] states, int at) {
-    int count = semantics.listEnabled(states, at);
+    int count = semantics.enabled.list(states, at);
     for (int i = 0; i < count; i++) {
-      Event.Kind kind = semantics.table.event(semantics.enabledIds()[i]).kind;
+      Event.Kind kind = semantics.table.event(semantics.enabled.ids()[i]).kind;
       if (!kind.isFault() && kind != Event.Kind.MESSAGE) {
         return false;
       }

@@ -24,7 +24,6 @@ import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.table.Wire;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -55,6 +54,7 @@ public final class Semantics implements StateSpace {
   public final Renewals renewals;
   public final StepBuilder steps;
   public final Ends ends;
+  public final EnabledEvents enabled;
 
   final StepTable table;
   final Readings readings;
@@ -66,8 +66,6 @@ public final class Semantics implements StateSpace {
   private final StepCache cache = new StepCache();
   private final World world;
   private final boolean isTimed;
-  private final boolean hasConditions;
-  private int[] enabled = new int[16];
   private @Nullable LiveRun liveRun;
 
   private Semantics(
@@ -89,7 +87,7 @@ public final class Semantics implements StateSpace {
     this.events = table.events;
     this.world = definition.world();
     this.isTimed = definition.hasVirtualTime();
-    this.hasConditions = isTimed || faults.hasConditions;
+    this.enabled = new EnabledEvents(nodes);
     this.tallier = new Tallier(nodes);
     this.post = nodes.watch.newPost();
     this.handlers = new Handlers(nodes, post, cancelled);
@@ -184,22 +182,12 @@ public final class Semantics implements StateSpace {
     return state;
   }
 
-  /** Returns the events that can happen. */
-  public List<Event> enabled(int[] state) {
-    int count = listEnabled(state, 0);
-    List<Event> list = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      list.add(events.get(enabled[i]));
-    }
-    return list;
-  }
-
   /**
    * Returns every move that a state can make on the {@code wanted} events, in an order that depends
    * on content alone.
    */
   public List<Move> moves(int[] state, Predicate<Event> wanted) {
-    List<Event> offered = enabled(state);
+    List<Event> offered = enabled.in(state);
     offered.removeIf(wanted.negate());
     offered.sort(Event.BY_CONTENT);
     List<Move> moves = new ArrayList<>();
@@ -221,86 +209,11 @@ public final class Semantics implements StateSpace {
     return run.then(move, successor(run.state, move));
   }
 
-  /** Time can move on to any later moment, though only those when a timer is due are listed. */
-  public boolean isEnabled(int[] state, Event event) {
-    if (event.kind == Event.Kind.WAIT) {
-      return event.number > now(state, 0);
-    }
-    for (int i = listEnabled(state, 0) - 1; i >= 0; i--) {
-      if (enabled[i] == event.id()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** Tells whether a state can make this very move. */
   public boolean canTake(int[] state, Move move) {
     return local(state, 0, move.from.node) == move.from
-        && isEnabled(state, move.event)
+        && enabled.has(state, move.event)
         && canAfford(state, 0, move);
-  }
-
-  /**
-   * Lists the ids of the events that can happen in {@link #enabledIds}, and returns their count.
-   */
-  public int listEnabled(int[] states, int at) {
-    int room = states[at];
-    reserveEnabled(room);
-    int count = faults.listOutages(states, at, enabled);
-    Local[] localsById = locals.byId();
-    for (int node : table.timedNodes) {
-      for (Event timer : localsById[states[at + Layout.LOCALS + node]].ready) {
-        reserveEnabled(++room);
-        enabled[count++] = timer.id();
-      }
-    }
-    if (hasConditions) {
-      count = meetConditions(states, at, count);
-    }
-    return wire.deliverable(states, at + layout.messages, at + states[at], enabled, count);
-  }
-
-  /**
-   * Takes out the crashes of nodes that are down and the timers that are not due, and adds
-   * partitions and waiting.
-   */
-  private int meetConditions(int[] states, int at, int listed) {
-    int count = 0;
-    long nextDue = Long.MAX_VALUE;
-    for (int i = 0; i < listed; i++) {
-      Event event = events.get(enabled[i]);
-      long due = isTimed ? dueTime(states, at, event) : 0;
-      if (due > 0 && due > now(states, at)) {
-        nextDue = Math.min(nextDue, due);
-      } else if (event.kind != Event.Kind.CRASH || !stored(states, at, event.receiver).isDown()) {
-        enabled[count++] = event.id();
-      }
-    }
-    List<Event> partitions = faults.partitions(states, at);
-    reserveEnabled(count + partitions.size() + states[at] + 1);
-    if (nextDue != Long.MAX_VALUE) {
-      enabled[count++] = waitUntil(nextDue).id();
-    }
-    for (Event partition : partitions) {
-      enabled[count++] = partition.id();
-    }
-    return count;
-  }
-
-  /** On virtual time, returns the true time. */
-  public long now(int[] states, int at) {
-    return stored(states, at, world.timeNode).extras.clock;
-  }
-
-  /**
-   * On virtual time, returns the true time at which a timer is due; 0 for any event that has no
-   * such time.
-   */
-  public long dueTime(int[] states, int at, Event event) {
-    return event.kind != Event.Kind.TIMER || event.number == Event.NO_NUMBER
-        ? 0
-        : stored(states, at, event.receiver).extras.timeOf(event.number);
   }
 
   private Local stored(int[] states, int at, int node) {
@@ -315,12 +228,7 @@ public final class Semantics implements StateSpace {
     Local local = stored(states, at, node);
     return !isTimed || world.isHidden(node)
         ? local
-        : table.withClock(local, local.extras.readingAt(now(states, at)));
-  }
-
-  /** Returns the event that moves virtual time on to {@code millis}. */
-  public Event waitUntil(long millis) {
-    return table.event(Event.Kind.WAIT, world.timeNode, millis);
+        : table.withClock(local, local.extras.readingAt(enabled.now(states, at)));
   }
 
   /** Notes each move of a step that a reachable state can make. */
@@ -336,23 +244,12 @@ public final class Semantics implements StateSpace {
     first.isTallied = isWhole;
   }
 
-  private void reserveEnabled(int room) {
-    if (room > enabled.length) {
-      enabled = Arrays.copyOf(enabled, 2 * room);
-    }
-  }
-
-  /** Valid until the next call of this instance. */
-  public int[] enabledIds() {
-    return enabled;
-  }
-
   @Override
   public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
-    int count = listEnabled(states, at);
+    int count = enabled.list(states, at);
     out.transitions += count;
     Event[] eventsById = events.byId();
-    int[] ids = enabled;
+    int[] ids = enabled.ids();
     for (int first = 0; first < count; first += Long.SIZE) {
       // A mask, because a branch per event would be mispredicted half the time.
       long wanted = 0;

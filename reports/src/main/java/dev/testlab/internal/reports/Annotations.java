@@ -44,7 +44,8 @@ public final class Annotations {
       }
     }
     properties.add("title=" + property(failure.title() + " (" + failure.category().title + ")"));
-    String why = explanation.why() == null ? "" : "%0Awhy: " + data(explanation.why().sentence());
+    String why =
+        explanation.why() == null ? "" : "%0Awhy: " + data(Wording.of(explanation.why().change()));
     return (failure.blocks() ? "::error " : "::warning ")
         + properties
         + "::"

@@ -129,7 +129,9 @@ public record ExplorationReport(
       }
       text.append(Text.printable(headline(finding))).append('\n');
       if (finding.why() != null) {
-        text.append("why: ").append(Text.printable(finding.why().sentence())).append('\n');
+        text.append("why: ")
+            .append(Text.printable(Wording.of(finding.why().change())))
+            .append('\n');
       }
       if (violation.seed().isPresent()) {
         text.append(
@@ -296,7 +298,7 @@ public record ExplorationReport(
     OptionalLong seed = finding.violation().seed();
     failure.put("seed", seed.isPresent() ? seed.getAsLong() : null);
     failure.put("stepsFound", finding.stepsFound());
-    failure.put("why", finding.why() == null ? null : finding.why().sentence());
+    failure.put("why", finding.why() == null ? null : Wording.of(finding.why().change()));
     failure.put("trace", finding.traceFile() == null ? null : finding.traceFile().toString());
     failure.put("rerun", finding.rerun());
     return failure;

@@ -66,7 +66,9 @@ public record FailureView(
     facts.forEach(
         (name, value) -> text.append(name).append(": ").append(Text.printable(value)).append('\n'));
     if (explanation.why() != null) {
-      text.append("why: ").append(Text.printable(explanation.why().sentence())).append('\n');
+      text.append("why: ")
+          .append(Text.printable(Wording.of(explanation.why().change())))
+          .append('\n');
     }
     return text + "rerun: " + rerun + "\n";
   }

@@ -70,7 +70,7 @@ public record FiledFailure(
     }
     Why why = diagnosis.explanation().why();
     if (why != null) {
-      lines.add("why: " + why.sentence());
+      lines.add("why: " + Wording.of(why.change()));
     }
     if (known != null) {
       lines.add(
@@ -153,7 +153,7 @@ public record FiledFailure(
     tree.put("invariant", diagnosis.invariant());
     tree.put("message", diagnosis.message());
     Why why = diagnosis.explanation().why();
-    tree.put("why", why == null ? null : why.sentence());
+    tree.put("why", why == null ? null : Wording.of(why.change()));
     tree.put("category", category.word());
     tree.put("categoryByRule", diagnosis.category().word());
     tree.put("blocks", blocks);

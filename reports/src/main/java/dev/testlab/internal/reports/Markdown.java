@@ -25,7 +25,7 @@ public final class Markdown {
     Trace trace = failureView.trace();
     Why why = failureView.explanation().why();
     if (why != null) {
-      text.append("\n**Why:** it ").append(escape(why.sentence())).append(".\n");
+      text.append("\n**Why:** it ").append(escape(Wording.of(why.change()))).append(".\n");
     }
     if (trace != null) {
       text.append("\n### The " + (failureView.passes() ? "passing" : "failing") + " run\n\n")

@@ -79,7 +79,7 @@ final class PageData {
     }
     Why why = failureView.explanation().why();
     if (why != null) {
-      tree.put("why", Map.of("sentence", text(why.sentence())));
+      tree.put("why", Map.of("sentence", text(Wording.of(why.change()))));
       tree.put("forkAt", why.step() + 1);
       tree.put("passing", story(new Story(why.passing(), failureView.explanation())));
     }

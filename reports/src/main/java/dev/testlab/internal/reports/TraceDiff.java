@@ -113,7 +113,9 @@ public final class TraceDiff {
           "~"
               + line
               + " · "
-              + Divergence.describe(one, other, states.getOrDefault(one.cause().node(), Map.of())));
+              + Wording.of(
+                  Divergence.describe(
+                      one, other, states.getOrDefault(one.cause().node(), Map.of()))));
     } else if (!isStart) {
       lines.add(" " + line);
     }

@@ -2,6 +2,7 @@ package dev.testlab.internal.reports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.internal.explain.Phrase;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.trace.Reason;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WordingTest {
   @ParameterizedTest
-  @ValueSource(classes = {Note.class, Reason.class})
+  @ValueSource(classes = {Note.class, Reason.class, Phrase.class})
   void eachKindHasWordsAndNoWordsAreLeftOver(Class<? extends Enum<?>> kinds) {
     assertThat(
             ResourceBundle.getBundle(Wording.class.getPackageName() + "." + kinds.getSimpleName())

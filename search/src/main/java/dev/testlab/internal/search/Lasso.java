@@ -118,12 +118,12 @@ public final class Lasso {
    * the cycle sends and never delivers is owed from its second time round.
    */
   private static List<Event> starved(Semantics semantics, Run<Move> from, Run<Move> to) {
-    List<Event> starved = semantics.enabled(to.state);
+    List<Event> starved = semantics.enabled.in(to.state);
     starved.removeIf(event -> !semantics.ends.isOwed(to.state, event));
     for (Run<Move> at = to; at != from && !starved.isEmpty(); at = requireNonNull(at.before)) {
       starved.remove(requireNonNull(at.last).event);
       starved.removeAll(semantics.renewals.of(at.last));
-      starved.retainAll(semantics.enabled(at.state));
+      starved.retainAll(semantics.enabled.in(at.state));
     }
     return starved;
   }

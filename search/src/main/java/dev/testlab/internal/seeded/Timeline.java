@@ -40,7 +40,7 @@ final class Timeline {
 
   /** Returns an event whose moment has come, or else the wait for the next such moment. */
   Event pick(int[] state, List<Event> pending, Scheduler scheduler, int step) {
-    now = semantics.now(state, 0);
+    now = semantics.enabled.now(state, 0);
     next = Long.MAX_VALUE;
     due.clear();
     long roll = random.next();
@@ -64,7 +64,7 @@ final class Timeline {
         return event;
       }
     }
-    return semantics.waitUntil(next);
+    return semantics.enabled.waitUntil(next);
   }
 
   /** What {@code pct} would put behind all others has to wait for them in time too. */
@@ -91,7 +91,7 @@ final class Timeline {
   void took(Move move, int[] state) {
     moments.remove(move.event);
     for (Event timer : move.next.timers) {
-      patience = Math.max(patience, semantics.dueTime(state, 0, timer) - now);
+      patience = Math.max(patience, semantics.enabled.dueTime(state, 0, timer) - now);
     }
   }
 }

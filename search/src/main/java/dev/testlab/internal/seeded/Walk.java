@@ -119,7 +119,7 @@ final class Walk {
   private void listEvents() {
     pending.clear();
     faults.clear();
-    for (Event event : semantics.enabled(state)) {
+    for (Event event : semantics.enabled.in(state)) {
       if (event.kind.isFault()) {
         faults.add(event);
       } else if (!semantics.definition.network().keepsAll() || changesSomething(event)) {

@@ -141,10 +141,10 @@ final class Follower {
 
   private @Nullable Event eventFor(int[] state, Event recorded, Mode mode) {
     Event wanted = standIns.getOrDefault(recorded, recorded);
-    if (semantics.isEnabled(state, wanted)) {
+    if (semantics.enabled.has(state, wanted)) {
       return wanted;
     }
-    return mode == Mode.LOOKALIKE ? lookalike(wanted, semantics.enabled(state)) : null;
+    return mode == Mode.LOOKALIKE ? lookalike(wanted, semantics.enabled.in(state)) : null;
   }
 
   private @Nullable Event lookalike(Event wanted, List<Event> offered) {

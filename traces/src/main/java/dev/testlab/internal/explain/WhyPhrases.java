@@ -4,6 +4,7 @@ import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Action;
 import dev.testlab.internal.table.Event;
@@ -11,7 +12,7 @@ import dev.testlab.internal.table.Move;
 import dev.testlab.internal.trace.TraceStep;
 import java.util.List;
 
-/** Puts a change to a failing run into words. Each phrase follows "passes". */
+/** Tells a change to a failing run, as what follows {@link Phrase#PASSES}. */
 final class WhyPhrases {
   private static final int MAX_NAME_CHARS = 200;
 
@@ -28,93 +29,82 @@ final class WhyPhrases {
     this.steps = steps;
   }
 
-  String withoutStep(int step) {
-    return "without " + where(step);
+  Statement withoutStep(int step) {
+    return Phrase.WITHOUT_STEP.of(where(step));
   }
 
-  String withoutFault(int step) {
+  Statement withoutFault(int step) {
     Move move = moves.get(step);
     return move.fault.loses()
-        ? "if "
-            + semantics.definition.nameOf(move.event.receiver)
-            + " gets the "
-            + name(move.event, false)
-            + " that step "
-            + (step + 1)
-            + " loses"
-        : "if " + where(step) + " has no fault";
+        ? Phrase.GETS_WHAT_IS_LOST.of(receiverOf(move.event), name(move.event, false), step + 1)
+        : Phrase.NO_FAULT.of(where(step));
   }
 
-  String otherChoice(int step, TraceStep instead) {
-    return "if " + where(step) + " chooses " + instead.cause().showChoices() + " instead";
+  Statement otherChoice(int step, TraceStep instead) {
+    return Phrase.OTHER_CHOICE.of(where(step), instead.cause().showChoices());
   }
 
   /** For a step that the failing run does not show, since the pass may hang on what it chooses. */
-  static String choosing(TraceStep step) {
-    return step.cause().choices().isEmpty() ? "" : ", choosing " + step.cause().showChoices();
+  static Statement choosing(Statement change, TraceStep step) {
+    return step.cause().choices().isEmpty()
+        ? change
+        : Phrase.CHOOSING.of(change, step.cause().showChoices());
   }
 
-  private String where(int step) {
+  private Statement where(int step) {
     String node = steps.get(step).cause().node();
-    return "step "
-        + (step + 1)
-        + " ("
-        + (World.HIDDEN.contains(node) ? "" : node + ": ")
-        + steps.get(step).show()
-        + ")";
+    return World.HIDDEN.contains(node)
+        ? Phrase.STEP_OF_NO_NODE.of(step + 1, steps.get(step).show())
+        : Phrase.STEP.of(step + 1, node, steps.get(step).show());
   }
 
   /** {@code first} overtakes the event of {@code step}. */
-  String race(Event first, int step) {
+  Statement race(Event first, int step) {
     Event second = moves.get(step).event;
-    boolean readAlike = describer.labelOf(first).equals(describer.labelOf(second));
-    String secondAgain = again(second, step, readAlike);
-    List<String> names =
-        Excerpts.of(name(first, readAlike), name(second, readAlike), MAX_NAME_CHARS);
-    boolean sharesVerb =
-        first.kind == Event.Kind.MESSAGE
-            && second.kind == Event.Kind.MESSAGE
-            && secondAgain.isEmpty();
-    return "if "
-        + semantics.definition.nameOf(first.receiver)
-        + verb(first)
-        + names.get(0)
-        + again(first, step, readAlike)
-        + " before"
-        + (sharesVerb ? " " : " it" + verb(second))
-        + names.get(1)
-        + secondAgain;
+    boolean inFull = describer.labelOf(first).equals(describer.labelOf(second));
+    List<String> names = Excerpts.of(name(first, inFull), name(second, inFull), MAX_NAME_CHARS);
+    Statement early = happening(first, names.get(0), step, inFull);
+    Statement late = happening(second, names.get(1), step, inFull);
+    return first.kind == Event.Kind.MESSAGE && late.kind() == Phrase.GETS
+        ? Phrase.GETS_BEFORE.of(receiverOf(first), early, late.facts().get(0))
+        : Phrase.BEFORE.of(receiverOf(first), early, late);
   }
 
-  /** Without it, the sentence would seem to speak of an earlier step that reads the same. */
-  private String again(Event event, int step, boolean inFull) {
-    return moves.subList(0, step).stream()
-            .anyMatch(
-                move ->
-                    !move.fault.loses()
-                        && move.event.receiver == event.receiver
-                        && move.event.kind == event.kind
-                        && name(move.event, inFull).equals(name(event, inFull)))
-        ? " again"
-        : "";
+  private Statement happening(Event event, String name, int step, boolean inFull) {
+    Statement once =
+        switch (event.kind) {
+          case MESSAGE ->
+              Phrase.GETS.of(
+                  inFull ? Phrase.FROM.of(name, semantics.definition.nameOf(event.sender)) : name);
+          case TIMER -> Phrase.FIRES.of(name);
+          default -> Phrase.HAS.of(name);
+        };
+    // Otherwise it would seem to be an earlier step that reads the same.
+    boolean isRepeat =
+        moves.subList(0, step).stream()
+            .anyMatch(move -> !move.fault.loses() && readAlike(move.event, event, inFull));
+    return isRepeat ? Phrase.AGAIN.of(once) : once;
   }
 
-  private static String verb(Event event) {
-    return event.kind == Event.Kind.MESSAGE
-        ? " gets "
-        : event.kind == Event.Kind.TIMER ? " fires " : " has ";
+  private boolean readAlike(Event one, Event other, boolean inFull) {
+    return one.receiver == other.receiver
+        && one.kind == other.kind
+        && (!inFull || one.sender == other.sender)
+        && name(one, inFull).equals(name(other, inFull));
+  }
+
+  private String receiverOf(Event event) {
+    return semantics.definition.nameOf(event.receiver);
   }
 
   private String name(Event event, boolean inFull) {
     if (event.kind != Event.Kind.MESSAGE && event.kind != Event.Kind.TIMER) {
-      return "its " + Action.of(event.kind, Move.Fault.NONE).word;
+      return Action.of(event.kind, Move.Fault.NONE).word;
     }
-    String name =
-        inFull || describer.labelOf(event).isEmpty() || describer.value(event) instanceof Value.Text
-            ? describer.show(describer.value(event))
-            : describer.labelOf(event);
-    return event.kind == Event.Kind.TIMER
-        ? "its timer " + name
-        : name + (inFull ? " from " + semantics.definition.nameOf(event.sender) : "");
+    return inFull
+            || describer.labelOf(event).isEmpty()
+            || describer.value(event) instanceof Value.Text
+        ? describer.show(describer.value(event))
+        : describer.labelOf(event);
   }
 }

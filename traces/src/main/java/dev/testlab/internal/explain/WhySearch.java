@@ -7,6 +7,7 @@ import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Goal;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Cancelled;
@@ -47,7 +48,7 @@ public final class WhySearch {
    *     change
    */
   private record Change(
-      Run<Move> run, int step, int resumesAt, Function<TraceStep, @Nullable String> phrase) {}
+      Run<Move> run, int step, int resumesAt, Function<TraceStep, @Nullable Statement> phrase) {}
 
   /** A changed run that has not failed. */
   private record Settled(Run<Move> run, boolean isCutOff) {}
@@ -144,8 +145,9 @@ public final class WhySearch {
                   step,
                   step,
                   told ->
-                      phrases.race(move.event, step)
-                          + (recorded < 0 ? WhyPhrases.choosing(told) : "")));
+                      recorded < 0
+                          ? WhyPhrases.choosing(phrases.race(move.event, step), told)
+                          : phrases.race(move.event, step)));
         } else {
           longer.putIfAbsent(semantics.fingerprint(run.state, 0), run);
         }
@@ -178,9 +180,12 @@ public final class WhySearch {
         looseMatcher.wayOf(cause.withoutFault(), semantics.step(before.state, 0, taken.event));
     List<Move> others = semantics.moves(before.state, taken.event);
     others.removeIf(other -> other == taken || other.thrown != null);
-    Function<TraceStep, @Nullable String> noFault =
-        told -> phrases.withoutFault(step) + (taken.fault.loses() ? WhyPhrases.choosing(told) : "");
-    Function<TraceStep, @Nullable String> otherChoice =
+    Function<TraceStep, @Nullable Statement> noFault =
+        told ->
+            taken.fault.loses()
+                ? WhyPhrases.choosing(phrases.withoutFault(step), told)
+                : phrases.withoutFault(step);
+    Function<TraceStep, @Nullable Statement> otherChoice =
         told ->
             Objects.equals(told.cause().restart(), cause.restart())
                 ? phrases.otherChoice(step, told)
@@ -193,7 +198,7 @@ public final class WhySearch {
         .forEach(other -> changes.add(replacing(step, other, otherChoice)));
   }
 
-  private Change replacing(int step, Move other, Function<TraceStep, @Nullable String> phrase) {
+  private Change replacing(int step, Move other, Function<TraceStep, @Nullable Statement> phrase) {
     return new Change(then(prefixes.get(step), other), step, step + 1, phrase);
   }
 
@@ -213,13 +218,16 @@ public final class WhySearch {
     Replay replay = again.replayPassing();
     again.secrets().addAll(replayer.secrets());
     int changed = change.run().steps().size();
-    String phrase =
+    Statement phrase =
         change.phrase().apply(changed == 0 ? trace.steps().get(0) : told.steps().get(changed - 1));
     if (phrase == null || replay.status() != Replay.Status.FIXED || replay.divergence() != null) {
       return null;
     }
-    String extent = settled.isCutOff() ? ", at least for " + SETTLING_STEPS + " more steps" : "";
-    return new Why(again.secrets().scrub("passes " + phrase + extent), told, change.step());
+    Statement passes =
+        settled.isCutOff()
+            ? Phrase.PASSES_FOR_A_WHILE.of(phrase, SETTLING_STEPS)
+            : Phrase.PASSES.of(phrase);
+    return new Why(passes.map(again.secrets()::scrub), told, change.step());
   }
 
   /** What was broken before the two runs part at {@code step} is not the change's doing. */
@@ -294,7 +302,7 @@ public final class WhySearch {
    */
   private @Nullable Move like(int step, int[] state) {
     Event event = failing.steps().get(step).event;
-    return semantics.isEnabled(state, event) ? wayOf(step, event, state) : null;
+    return semantics.enabled.has(state, event) ? wayOf(step, event, state) : null;
   }
 
   private @Nullable Move wayOf(int step, Event event, int[] state) {

@@ -38,7 +38,7 @@ final class Detours {
         }
         statesLeft--;
         Run<Move> longer = semantics.then(run, move);
-        if (!looseMatcher.eventsFor(position, semantics.enabled(longer.state)).isEmpty()) {
+        if (!looseMatcher.eventsFor(position, semantics.enabled.in(longer.state)).isEmpty()) {
           return longer;
         }
         queue.add(longer);

@@ -260,7 +260,9 @@ final class Neighbourhood {
 
   private void addDetour(Place place) {
     boolean isEnabled =
-        !looseMatcher.eventsFor(place.position(), semantics.enabled(place.run().state)).isEmpty();
+        !looseMatcher
+            .eventsFor(place.position(), semantics.enabled.in(place.run().state))
+            .isEmpty();
     Run<Move> run = isEnabled ? null : detours.before(place.position(), place.run());
     if (run != null) {
       tasks
@@ -273,7 +275,7 @@ final class Neighbourhood {
   private boolean followEvent(Place place, TraceStep step) {
     int[] state = place.run().state;
     boolean isTaken = false;
-    for (Event event : looseMatcher.eventsFor(place.position(), semantics.enabled(state))) {
+    for (Event event : looseMatcher.eventsFor(place.position(), semantics.enabled.in(state))) {
       Move recorded = looseMatcher.wayOf(step.cause(), semantics.step(state, 0, event));
       looseMatcher.noteTaken(step, recorded);
       for (Move move : semantics.moves(state, event)) {
@@ -293,7 +295,7 @@ final class Neighbourhood {
 
   /** Any event may be late, so a timeout that has merely grown is no fix. */
   private boolean followWait(Place place, long recorded) {
-    long now = semantics.now(place.run().state, 0);
+    long now = semantics.enabled.now(place.run().state, 0);
     long until = Math.max(now, recorded + place.lateMillis());
     matched.set(place.position());
     if (until > now) {
@@ -317,8 +319,8 @@ final class Neighbourhood {
     List<Event> armed = node < 0 ? List.of() : semantics.local(state, 0, node).armedTimers();
     boolean waits = false;
     for (Event timer : looseMatcher.eventsFor(place.position(), armed)) {
-      long due = semantics.dueTime(state, 0, timer);
-      long more = due - semantics.now(state, 0);
+      long due = semantics.enabled.dueTime(state, 0, timer);
+      long more = due - semantics.enabled.now(state, 0);
       if (more > 0) {
         addWait(0, place.lateBy(place.lateMillis() + more), due, place.position());
         addWait(NEAR, place, due, place.position());
@@ -329,7 +331,11 @@ final class Neighbourhood {
   }
 
   private void addWait(int cost, Place place, long until, int position) {
-    add(cost, place, semantics.step(place.run().state, 0, semantics.waitUntil(until)), position);
+    add(
+        cost,
+        place,
+        semantics.step(place.run().state, 0, semantics.enabled.waitUntil(until)),
+        position);
   }
 
   private void fork(Place place, int cost) {

@@ -202,7 +202,7 @@ public final class Replayer {
     return faithful.isEmpty() ? others : faithful.values().stream().limit(MAX_RUNS).toList();
   }
 
-  private String describe(TraceStep step, Recorded way) {
+  private Statement describe(TraceStep step, Recorded way) {
     Map<String, Value> before = new HashMap<>(matcher.describer.state(way.move().from));
     before.replaceAll((field, value) -> secrets().scrub(value));
     return Divergence.describe(step, Redaction.scrub(way.step(), secrets()), before);

@@ -93,7 +93,7 @@ final class Stalling {
   /** The most promising comes first. */
   private List<Place> successors(Place place) {
     int[] state = place.run().state;
-    List<Event> events = semantics.enabled(state);
+    List<Event> events = semantics.enabled.in(state);
     Map<Event, Integer> waits = new HashMap<>();
     for (Event event : events) {
       if (semantics.ends.isOwed(state, event)) {

@@ -95,10 +95,10 @@ final class StepMatcher {
    * recorded one is added.
    */
   private List<Event> offered(int[] state, TraceStep.Cause cause) {
-    List<Event> events = semantics.enabled(state);
-    if (semantics.definition.hasVirtualTime() && cause.millis() > semantics.now(state, 0)) {
+    List<Event> events = semantics.enabled.in(state);
+    if (semantics.definition.hasVirtualTime() && cause.millis() > semantics.enabled.now(state, 0)) {
       events.removeIf(event -> event.kind == Event.Kind.WAIT);
-      events.add(semantics.waitUntil(cause.millis()));
+      events.add(semantics.enabled.waitUntil(cause.millis()));
     }
     return events;
   }

@@ -94,7 +94,7 @@ public final class TraceBuilder {
     try {
       for (int steps = 0; steps < MAX_STEPS_AHEAD && !isLate.getAsBoolean(); steps++) {
         if (waiting.isEmpty()) {
-          semantics.enabled(state).stream()
+          semantics.enabled.in(state).stream()
               .filter(event -> !event.kind.isFault())
               .sorted(Event.BY_CONTENT)
               .forEach(waiting::add);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,8 +20,9 @@ public final class Divergence {
   private Divergence() {}
 
   /** {@code before} is the node's state before the step, which both runs still agree on. */
-  public static String describe(TraceStep recorded, TraceStep actual, Map<String, Value> before) {
-    List<String> differences = new ArrayList<>();
+  public static Statement describe(
+      TraceStep recorded, TraceStep actual, Map<String, Value> before) {
+    List<Statement> differences = new ArrayList<>();
     TraceStep.Effect then = recorded.effect();
     TraceStep.Effect now = actual.effect();
     Set<String> fields = new LinkedHashSet<>(then.changes().keySet());
@@ -29,30 +31,26 @@ public final class Divergence {
       Value was = then.changes().getOrDefault(field, before.get(field));
       Value is = now.changes().getOrDefault(field, before.get(field));
       if (!areAlike(was, is)) {
-        differences.add(Excerpts.joined(field + " was ", show(was), " and is now ", show(is)));
+        List<String> both = Excerpts.of(show(was), show(is));
+        differences.add(Reason.OTHER_VALUE.of(field, both.get(0), both.get(1)));
       }
     }
     if (!sendAlike(recorded, actual)) {
       differences.add(
-          Excerpts.joined("it sent ", show(then.sends()), " and now sends ", show(now.sends())));
+          Reason.OTHER_SENDS.of(Excerpts.of(show(then.sends()), show(now.sends())).toArray()));
     }
     if (!Objects.equals(then.thrown(), now.thrown())) {
       differences.add(
-          "it threw "
-              + Objects.toString(then.thrown(), "nothing")
-              + " and now throws "
-              + Objects.toString(now.thrown(), "nothing"));
+          Reason.OTHER_THROW.of(
+              Objects.toString(then.thrown(), "nothing"),
+              Objects.toString(now.thrown(), "nothing")));
     }
     if (!recorded.cause().show().equals(actual.cause().show())) {
-      differences.add("it now goes " + actual.cause().show());
+      differences.add(Reason.OTHER_WAY.of(actual.cause().show()));
     }
-    return differences.isEmpty()
-        ? "its hash was "
-            + then.hash()
-            + " and is now "
-            + now.hash()
-            + ", though all that the trace shows is the same"
-        : String.join("; ", differences);
+    return differences.stream()
+        .reduce(Reason.BOTH::of)
+        .orElseGet(() -> Reason.OTHER_HASH.of(then.hash(), now.hash()));
   }
 
   /** Tells whether two steps send the same messages and leave the same timers. */

@@ -2,8 +2,6 @@ package dev.testlab.internal.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.Address;
-import dev.testlab.Context;
 import dev.testlab.Node;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.UnsupportedValueException;
@@ -17,19 +15,13 @@ import dev.testlab.internal.jvm.Refusal;
 import dev.testlab.internal.model.History;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.model.NodeSpec;
-import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.model.Throwables;
-import dev.testlab.internal.model.TimeRules;
-import dev.testlab.internal.model.World;
 import dev.testlab.internal.table.Chooser;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Extras;
 import dev.testlab.internal.table.OpenChoice;
 import dev.testlab.internal.table.RestartPoint;
 import dev.testlab.internal.table.Schedule;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,10 +31,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The context of one run of a handler, and of the {@code onStart} that follows if a restart
- * strikes.
+ * One run of a handler, and of the {@code onStart} that follows if a restart strikes: what it has
+ * chosen, sent and changed so far.
  */
-final class HandlerContext implements Context<Object>, History.Copier {
+final class HandlerRun {
   private static final int[] NO_PICKS = {};
 
   /** What a clock shows at the start. Some code takes 0 for "never". */
@@ -51,6 +43,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   final List<Event> sends = new ArrayList<>();
   final ArmedTimers timers;
   final StepScope scope;
+  final NodeContext api;
   final CallGuard guard = new CallGuard();
   List<Event> reports = List.of();
 
@@ -71,13 +64,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
   /** Whether a restart can cut the call at hand short. */
   private boolean isInterruptible;
 
-  private boolean isStarting;
+  boolean isStarting;
 
-  private int effects;
-  private int completions;
   private Extras extras;
   private boolean ownsExtras;
-  private @Nullable NodeDisk disk;
 
   private int[] picks = NO_PICKS;
   private int pickCount;
@@ -87,7 +77,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
   private int firstPick;
   private long outputs;
 
-  HandlerContext(
+  HandlerRun(
       Nodes nodes,
       Codec codec,
       Event event,
@@ -101,6 +91,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     this.codec = codec;
     this.event = event;
     this.chooser = chooser;
+    this.api = new NodeContext(this, nodes, codec, event);
     this.timers = new ArmedTimers(nodes.definition, codec);
   }
 
@@ -187,7 +178,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
       edit().schedule = Schedule.NONE;
     }
     if (!extras.disk.isEmpty()) {
-      disk().losePower();
+      api.disk().losePower();
     }
   }
 
@@ -230,7 +221,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
    * Runs the engine's own work, which calls users' constructors and hash codes, outside the step's
    * scope.
    */
-  private static <T extends @Nullable Object> T unscoped(Supplier<T> work) {
+  static <T extends @Nullable Object> T unscoped(Supplier<T> work) {
     Scope outer = Scopes.swap(null);
     try {
       return work.get();
@@ -250,7 +241,6 @@ final class HandlerContext implements Context<Object>, History.Copier {
    * Runs {@code onMessage}, or {@code onStart} if there is no message, and returns what it threw.
    */
   @Nullable Throwable call(Object node, @Nullable Object message) {
-
     firstPick = pickCount;
     outputs = 0;
     scope.meet(node);
@@ -282,9 +272,9 @@ final class HandlerContext implements Context<Object>, History.Copier {
     guard.open();
     try {
       if (message == null) {
-        ((Node<Object>) node).onStart(this);
+        ((Node<Object>) node).onStart(api);
       } else {
-        ((Node<Object>) node).onMessage(message, this);
+        ((Node<Object>) node).onMessage(message, api);
       }
       return null;
     } catch (InputException e) {
@@ -303,68 +293,10 @@ final class HandlerContext implements Context<Object>, History.Copier {
     }
   }
 
-  @Override
-  public Address<Object> self() {
-    return addressOf(event.receiver);
-  }
-
-  @Override
-  public <T> Address<T> sender() {
-    if (isStarting) {
-      throw new IllegalStateException("onStart has no sender");
-    }
-    return addressOf(event.sender);
-  }
-
-  @SuppressWarnings("unchecked") // The contract of sender() says so.
-  private <T> Address<T> addressOf(int node) {
-    return (Address<T>) nodes.definition.nodes().get(node).address();
-  }
-
-  @Override
-  public <T> void send(Address<T> to, T message) {
-    guard.enter();
-    int receiver = to == null ? -1 : nodes.definition.indexOf(to.name());
-    if (receiver < 0 || nodes.definition.world().isHidden(receiver)) {
-      List<String> names =
-          nodes.definition.nodes().stream()
-              .map(NodeSpec::name)
-              .filter(name -> !World.HIDDEN.contains(name))
-              .toList();
-      throw guard.fail(
-          "it sends to "
-              + to
-              + ", which is no node's address."
-              + Suggestions.didYouMean(String.valueOf(to), names)
-              + " Declare that node with setup.node(...), or send to one of "
-              + names);
-    }
-    guard.countLastingCall();
-    Event sent = nodes.table.event(Event.Kind.MESSAGE, event.receiver, receiver, encode(message));
-    mayRestart(true, RestartPoint.Call.SEND, sends.size() + 1);
-    sends.add(output(sent));
-    mayRestart(false, RestartPoint.Call.SEND, sends.size());
-  }
-
   /** A sum, since sends to different nodes may come in any order. */
-  private Event output(Event made) {
+  Event output(Event made) {
     outputs += made.hash;
     return made;
-  }
-
-  @Override
-  public void effect(Object effect) {
-    guard.enter();
-    Event done = store(effect);
-    mayRestart(true, RestartPoint.Call.EFFECT, ++effects);
-    edit().addEffect(done);
-    mayRestart(false, RestartPoint.Call.EFFECT, effects);
-  }
-
-  @Override
-  public NodeDisk disk() {
-    disk = disk != null ? disk : new NodeDisk(this);
-    return disk;
   }
 
   Event store(Object value) {
@@ -374,11 +306,6 @@ final class HandlerContext implements Context<Object>, History.Copier {
 
   Object load(Event stored) {
     return unscoped(() -> messageOf(stored));
-  }
-
-  @Override
-  public Instant now() {
-    return now(false);
   }
 
   Instant now(boolean isSystemClock) {
@@ -393,56 +320,6 @@ final class HandlerContext implements Context<Object>, History.Copier {
     }
 
     return CLOCK_ORIGIN.plusMillis(extras.clock);
-  }
-
-  @Override
-  public void invoke(Object operation) {
-    report(new History.Invoke(requireNonNull(operation, "operation")));
-  }
-
-  @Override
-  public void complete(@Nullable Object result) {
-    if (event.kind == Event.Kind.START) {
-      throw guard.fail(
-          "it completes an operation in its first onStart, which has no place in time; do that on a"
-              + " timer");
-    }
-    guard.enter();
-    mayRestart(true, RestartPoint.Call.COMPLETE, ++completions);
-    report(new History.Return(result));
-    mayRestart(false, RestartPoint.Call.COMPLETE, completions);
-  }
-
-  @Override
-  public void abort() {
-    report(new History.Abort());
-  }
-
-  private void report(Object report) {
-    guard.enter();
-    int history = nodes.definition.world().historyNode;
-    if (history == World.ABSENT) {
-      throw guard.fail(
-          "it reports an operation, and nothing checks those; add setup.linearizable(...)");
-    }
-    guard.countLastingCall();
-    reports = reports.isEmpty() ? new ArrayList<>() : reports;
-    reports.add(
-        output(nodes.table.event(Event.Kind.MESSAGE, event.receiver, history, encode(report))));
-  }
-
-  @Override
-  public String freeze(@Nullable Object value) {
-    try {
-      return new String(unscoped(() -> codec.encode(value)), StandardCharsets.ISO_8859_1);
-    } catch (UnsupportedValueException e) {
-      throw guard.fail("cannot copy the specification or a result: " + e.getMessage());
-    }
-  }
-
-  @Override
-  public @Nullable Object thaw(String frozen) {
-    return unscoped(() -> codec.decode(frozen.getBytes(StandardCharsets.ISO_8859_1), null));
   }
 
   void mayRestart(boolean before, RestartPoint.Call call, int number) {
@@ -461,41 +338,12 @@ final class HandlerContext implements Context<Object>, History.Copier {
     }
   }
 
-  @Override
-  public void setTimer(Object message) {
-    timers.arm(timer(message, Event.NO_NUMBER));
-  }
-
-  @Override
-  public void setTimer(Object message, Duration delay) {
-    long millis = TimeRules.millis(delay);
-    scope.noteDelay(millis);
-    Event timer =
-        timer(
-            message,
-            nodes.definition.world().time == null ? Event.NO_NUMBER : extras.clock + millis);
-    timers.arm(timer, millis);
-  }
-
-  @Override
-  public void cancelTimer(Object message) {
-    guard.enter();
-    timers.disarm(encode(message));
-  }
-
   boolean hasClock() {
     return nodes.definition.world().time != null;
   }
 
   boolean limitsTimers() {
     return nodes.definition.world().timerLimit > 0;
-  }
-
-  private Event timer(Object message, long due) {
-    guard.enter();
-    guard.countLastingCall();
-    return output(
-        nodes.table.event(Event.Kind.TIMER, event.receiver, event.receiver, encode(message), due));
   }
 
   /** Makes a choice, for the handler or for the engine. */
@@ -521,18 +369,7 @@ final class HandlerContext implements Context<Object>, History.Copier {
     chooser.note(only);
   }
 
-  @Override
-  public <T> T choose(List<T> options) {
-    guard.enter();
-    if (options.isEmpty()) {
-      throw guard.fail(
-          "it chooses from an empty list; give choose at least one option, or check isEmpty()"
-              + " first");
-    }
-    return options.get(pick(options));
-  }
-
-  private byte[] encode(@Nullable Object message) {
+  byte[] encode(@Nullable Object message) {
     if (message == null) {
       throw guard.fail("it uses null as a message or timer; use a record or an enum constant");
     }
