@@ -26,6 +26,7 @@
     <module>reports</module>
     <module>runner</module>
     <module>profiles</module>
+    <module>services</module>
     <module>junit</module>
     <module>models</module>
     <module>spark</module>

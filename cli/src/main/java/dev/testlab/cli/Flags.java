@@ -44,6 +44,12 @@ final class Flags {
               "DIR",
               ModelLoader::path,
               "Where traces, artifacts and what does not fit in memory go. Default: testlab-out."),
+          text(
+              Setting.DATABASE,
+              "NAME",
+              name -> name,
+              "For services: h2, postgresql, or a PostgreSQL server's JDBC URL. Default: postgresql"
+                  + " if the class path has its driver, else h2."),
           text(Setting.STRATEGY, "NAME", StrategyKind::parse, StrategyKind.help()),
           plain(Setting.SEED, Long.class, "The seed of the first seeded run. Default: 0."),
           plain(

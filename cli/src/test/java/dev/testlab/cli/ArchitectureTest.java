@@ -28,6 +28,14 @@ class ArchitectureTest {
           internal("codec", "hashing", "packing", "heap"),
           internal("load", "rewrite", "hooks"),
           internal("model", "jvm", "table", "faults", "node", "space", "json", "files"),
+          new String[] {
+            "dev.testlab.services..",
+            "dev.testlab.internal.database",
+            "dev.testlab.internal.jdbc",
+            "dev.testlab.internal.memory",
+            "dev.testlab.internal.calls",
+            "dev.testlab.internal.system"
+          },
           internal("search", "store", "seeded", "liveness", "shrink", "live"),
           internal("learned", "symmetry", "stateless"),
           internal("trace", "replay", "explain", "result"),

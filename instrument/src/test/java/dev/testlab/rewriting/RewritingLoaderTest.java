@@ -61,7 +61,7 @@ class RewritingLoaderTest {
   }
 
   private static Supplier<?> build(Program program) throws ReflectiveOperationException {
-    return (Supplier<?>) program.build(program.newLoader(LISTENER));
+    return (Supplier<?>) program.build(program.newLoader(LISTENER, null));
   }
 
   @Test

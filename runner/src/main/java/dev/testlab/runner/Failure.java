@@ -39,7 +39,7 @@ public final class Failure {
     Map<String, String> changes = new LinkedHashMap<>();
     step.effect().changes().forEach((field, value) -> changes.put(field, value.show()));
     return new Step(
-        step.cause().node(),
+        step.cause().actor(),
         step.show(),
         Collections.unmodifiableMap(changes),
         step.effect().sends().stream().map(TraceStep.Send::show).toList());

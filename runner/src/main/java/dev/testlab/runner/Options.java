@@ -153,6 +153,14 @@ public final class Options {
     return with(Setting.SPARK, Optional.of(master));
   }
 
+  /**
+   * Names the engine for the databases of services: {@code h2}, {@code postgresql}, or the JDBC URL
+   * of a PostgreSQL server. The default is PostgreSQL if the class path has its driver, else H2.
+   */
+  public Options database(String database) {
+    return with(Setting.DATABASE, database);
+  }
+
   Request request() {
     return request;
   }

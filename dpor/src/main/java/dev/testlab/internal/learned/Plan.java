@@ -65,6 +65,10 @@ final class Plan {
     if (definition.hasLiveness()) {
       leaveOut(Note.LIVENESS_NEEDS_ALL.of(), Reduction.values());
     }
+    if (definition.hasServices() && definition.nodes().size() == 1) {
+      // All steps are at one node, so none commutes. Services merge their states themselves.
+      reductions.clear();
+    }
     if (definition.hasOpaqueNodes()) {
       leaveOut(Note.OPAQUE_ADDRESSES.of(), Reduction.SYMMETRY);
     }

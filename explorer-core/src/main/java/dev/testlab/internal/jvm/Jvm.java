@@ -42,6 +42,8 @@ public final class Jvm implements RewritingLoader.Listener {
   private static final int THOROUGH_CLOCK_READS = 32;
 
   public final Variant variant;
+  public final Learned learned;
+  public final boolean isLive;
   public final SharedState shared;
   public final KnownSecrets secrets = new KnownSecrets();
   final Instant startTime;
@@ -65,12 +67,20 @@ public final class Jvm implements RewritingLoader.Listener {
   /**
    * {@code isLive} tells that the steps are to see what earlier ones changed, as on a plain JVM.
    */
-  public Jvm(@Nullable Program program, Variant variant, Instant startTime, boolean isLive) {
+  /** With {@code watched}, the user's classes and those packages report each access to memory. */
+  public Jvm(
+      @Nullable Program program,
+      Variant variant,
+      Instant startTime,
+      boolean isLive,
+      @Nullable List<String> watched) {
+    this.learned = new Learned(variant.learned());
+    this.isLive = isLive;
     this.variant = variant;
     this.startTime = startTime;
     this.detail = new Shapes.Detail(variant.layout(), variant.identity());
     this.shared = new SharedState(this::isOwnData, variant.identity(), isLive);
-    this.loader = program == null ? null : program.newLoader(this);
+    this.loader = program == null ? null : program.newLoader(this, watched);
   }
 
   public @Nullable RewritingLoader loader() {
@@ -96,7 +106,7 @@ public final class Jvm implements RewritingLoader.Listener {
   }
 
   /** A folder stands for what is in it, and a host for its ports. */
-  boolean allows(String name) {
+  public boolean allows(String name) {
     for (String given : allowed) {
       if (name.equals(given) || name.startsWith(given + ":") || isWithin(name, given)) {
         return true;

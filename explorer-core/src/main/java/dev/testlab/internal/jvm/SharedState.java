@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,8 @@ public final class SharedState {
   private volatile boolean isChanging;
 
   /** Threads may lose counts, which only makes them compare more often. */
+  private volatile Consumer<List<Field>> onStatics = fields -> {};
+
   private int runs;
 
   // Guarded by the write lock.
@@ -102,6 +105,7 @@ public final class SharedState {
   void addStatics(List<Field> fields) {
     start.addStatics(fields);
     statics.addAll(fields);
+    onStatics.accept(fields);
     pinStatics(fields);
   }
 
@@ -161,7 +165,8 @@ public final class SharedState {
     if (isLive || start.size() == 0) {
       return null;
     }
-    Lock lock = isChanging ? turns.writeLock() : turns.readLock();
+    Lock lock =
+        isChanging || turns.isWriteLockedByCurrentThread() ? turns.writeLock() : turns.readLock();
     lock.lock();
     if (lock == turns.writeLock() && assumed != null) {
       assumed.snapshot().restore();
@@ -239,6 +244,24 @@ public final class SharedState {
     } finally {
       assumed = null;
       turns.writeLock().unlock();
+    }
+  }
+
+  /** Returns the static fields of the user's classes that have been initialised so far. */
+  public List<Field> statics() {
+    return List.copyOf(statics);
+  }
+
+  /** From now on, hands the statics of each class to {@code listener} once it is initialised. */
+  public void onStatics(Consumer<List<Field>> listener) {
+    onStatics = listener;
+  }
+
+  /** Puts back what an app has changed, and keeps a sample to show that nobody else reads it. */
+  public void undoChanges() {
+    if (start.hasChanged()) {
+      sample();
+      start.restore();
     }
   }
 }

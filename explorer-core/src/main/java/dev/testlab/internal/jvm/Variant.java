@@ -14,10 +14,17 @@ import java.util.TreeMap;
  * traces, checkpoints and other processes get them with the model's own.
  *
  * @param startUp for each choice made before the first step, the option taken if not the first
+ * @param database the engine for services; empty for the default
+ * @param learned what a search of services has {@linkplain Learned learned}, as a comma list
  */
 public record Variant(
-    boolean layout, boolean identity, boolean symmetry, SortedMap<String, Integer> startUp) {
-  public static final Variant PLAIN = new Variant(false, false, true, new TreeMap<>());
+    boolean layout,
+    boolean identity,
+    boolean symmetry,
+    SortedMap<String, Integer> startUp,
+    String database,
+    String learned) {
+  public static final Variant PLAIN = new Variant(false, false, true, new TreeMap<>(), "", "");
 
   public static final String PREFIX = "testlab.";
   static final String LAYOUT = PREFIX + "hashLayout";
@@ -25,6 +32,8 @@ public record Variant(
   static final String SYMMETRY = PREFIX + "symmetry";
   public static final String START_UP = PREFIX + "startUp";
 
+  public static final String DATABASE = PREFIX + "database";
+  public static final String LEARNED = PREFIX + "learned";
   public static final List<String> NAMES = List.of(LAYOUT, IDENTITY, SYMMETRY, START_UP);
 
   /** Takes its own parameters out of {@code parameters}. */
@@ -43,7 +52,9 @@ public record Variant(
         take(parameters, LAYOUT, false),
         take(parameters, IDENTITY, false),
         take(parameters, SYMMETRY, true),
-        startUp);
+        startUp,
+        Objects.toString(parameters.remove(DATABASE), ""),
+        Objects.toString(parameters.remove(LEARNED), ""));
   }
 
   private static boolean take(Map<String, String> parameters, String name, boolean fallback) {
@@ -71,10 +82,13 @@ public record Variant(
       startUp.forEach((choice, option) -> picks.add(choice + ":" + option));
       parameters.put(START_UP, picks.toString());
     }
+    parameters.put(DATABASE, database);
+    parameters.put(LEARNED, learned);
+    parameters.values().removeIf(String::isEmpty);
     return parameters;
   }
 
   public Variant withStartUp(SortedMap<String, Integer> picks) {
-    return new Variant(layout, identity, symmetry, picks);
+    return new Variant(layout, identity, symmetry, picks, database, learned);
   }
 }

@@ -31,11 +31,23 @@ record Definer(
     } catch (IllegalArgumentException e) {
       throw new InputException(String.valueOf(e.getMessage()), e);
     }
-    Jvm jvm = new Jvm(program, variant, startTime, isLive);
-    return ModelError.hidingSecrets(jvm, () -> define(built, jvm, offered));
+    Definition first = define(built, new Jvm(program, variant, startTime, isLive, null), offered);
+    Subsystem subsystem = first.world().subsystem;
+    // Only now is it known that the classes need hooks on their fields, which would slow nodes
+    // down.
+    return subsystem == null || program == null
+        ? first
+        : define(
+            built,
+            new Jvm(program, variant, startTime, isLive, subsystem.watchedPackages()),
+            offered);
   }
 
   private Definition define(@Nullable Model built, Jvm jvm, Map<String, String> offered) {
+    return ModelError.hidingSecrets(jvm, () -> declare(built, jvm, offered));
+  }
+
+  private Definition declare(@Nullable Model built, Jvm jvm, Map<String, String> offered) {
     Parameters values = new Parameters(offered);
     ModelSetup setup = new ModelSetup(values, jvm);
     Model model =

@@ -96,6 +96,10 @@ public record Definition(
     return world.indexes.getOrDefault(name, -1);
   }
 
+  public boolean hasServices() {
+    return world.subsystem != null;
+  }
+
   public boolean hasOpaqueNodes() {
     return nodes.stream().anyMatch(node -> node.opaque() != null);
   }

@@ -16,7 +16,9 @@ public final class ModelError extends RuntimeException {
     /** Something that Testlab does not record decides what the model does. */
     NONDETERMINISM,
     /** A class that the model needs cannot be loaded. */
-    CLASS_PATH
+    CLASS_PATH,
+    /** Something that the model needs has failed, such as a database server. */
+    ENVIRONMENT
   }
 
   public final Kind kind;

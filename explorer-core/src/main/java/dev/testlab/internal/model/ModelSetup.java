@@ -20,6 +20,7 @@ import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Shapes;
 import dev.testlab.internal.jvm.Jvm;
+import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.load.Program;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -34,7 +36,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a model's declarations, and refuses mistakes where they are made. */
-final class ModelSetup implements Setup {
+final class ModelSetup implements Setup, Subsystem.Host {
   /** The ways to split them double with each one. */
   private static final int MAX_PARTITIONED = 10;
 
@@ -55,6 +57,10 @@ final class ModelSetup implements Setup {
   }
 
   Definition finish(Model model, @Nullable Program program, boolean virtualTime) {
+    if (world.subsystem != null) {
+      world.subsystem.finish(this);
+      world.otherFunctions.addAll(world.subsystem.functions());
+    }
     require(
         nodes.size() > (world.historyNode == World.ABSENT ? 0 : 1),
         "the model has no node; add one with setup.node(address, factory)");
@@ -71,6 +77,15 @@ final class ModelSetup implements Setup {
     }
     Map<String, String> used = new LinkedHashMap<>(parameters.used());
     used.putAll(jvm.variant.parameters());
+    String asked = used.remove(Variant.DATABASE);
+    String engine =
+        world.subsystem == null
+            ? ""
+            : world.subsystem.engine(
+                Objects.toString(asked, ""), model.getClass().getClassLoader());
+    if (!engine.isEmpty()) {
+      used.put(Variant.DATABASE, engine);
+    }
     return new Definition(
         model,
         program,
@@ -163,9 +178,21 @@ final class ModelSetup implements Setup {
         environment -> factory.apply((Environment<M>) environment));
   }
 
+  @Override
+  public Subsystem subsystem(Function<NodeRef<Object>, Subsystem> create) {
+    if (world.subsystem == null) {
+      // Like an opaque node it is known by its past, and has no fields to copy.
+      NodeSpec<Object> node =
+          add(Address.of(World.SERVICES), Placeholder::new, environment -> new Placeholder());
+      world.servicesNode = node.index();
+      world.subsystem = create.apply(node);
+    }
+    return world.subsystem;
+  }
+
   private Address<?> unreserved(Address<?> address) {
     require(
-        !World.HIDDEN.contains(address.name()),
+        !World.HIDDEN.contains(address.name()) && !address.name().equals(World.SERVICES),
         "Testlab uses the address " + address + " itself; choose another");
     return address;
   }

@@ -14,6 +14,10 @@ public final class World {
   public static final String NETWORK = "(network)";
   public static final String TIME = "(time)";
   public static final String HISTORY = "(history)";
+
+  /** The node that holds every app, database and dependency. */
+  public static final String SERVICES = "(services)";
+
   public static final List<String> HIDDEN = List.of(NETWORK, TIME, HISTORY);
 
   /** For a hidden node that the model has no use for. */
@@ -45,6 +49,9 @@ public final class World {
   public int timeNode = ABSENT;
 
   public int historyNode = ABSENT;
+  public int servicesNode = ABSENT;
+
+  public @Nullable Subsystem subsystem;
 
   public boolean isHidden(int node) {
     return node == networkNode || node == timeNode || node == historyNode;

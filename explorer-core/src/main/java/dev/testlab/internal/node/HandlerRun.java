@@ -55,6 +55,9 @@ final class HandlerRun {
   /** Null while an opaque node goes through its past, where no restart strikes. */
   NodeKind.@Nullable Body body;
 
+  /** For a step that takes long: throws once the search has been stopped. */
+  Runnable requireTime = () -> {};
+
   private final Nodes nodes;
   private final Codec codec;
   private final Event event;

@@ -45,6 +45,7 @@ public final class Handlers {
   private final NodeKind[] kinds;
   private @Nullable Object @Nullable [] live;
   private BooleanSupplier cancelled;
+  private final Runnable requireTime = this::requireTime;
   private final EveryPath paths = new EveryPath();
 
   // Of the run at hand.
@@ -139,6 +140,10 @@ public final class Handlers {
           ? new HandlerPath(Execution.quiet(next), new int[0], null)
           : execute(from, event, chooser);
     } catch (ModelError | InputException | UnsupportedValueException e) {
+      if (from.node == nodes.definition.world().servicesNode) {
+        // Its errors name their call and line themselves.
+        throw new ModelError(ModelError.kindOf(e), String.valueOf(e.getMessage()));
+      }
       throw new ModelError(
           ModelError.kindOf(e), explain(from, event, String.valueOf(e.getMessage())));
     } finally {
@@ -163,6 +168,7 @@ public final class Handlers {
         new HandlerRun(nodes, codec, event, from.extras, chooser, live == null ? doubts : null);
     Body body = kinds[from.node].begin(from, event, context, live);
     context.body = body;
+    context.requireTime = requireTime;
     Throwable thrown;
     if (event.kind == Event.Kind.START) {
       context.startClock();

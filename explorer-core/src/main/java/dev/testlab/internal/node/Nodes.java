@@ -32,6 +32,9 @@ public final class Nodes {
   public final Watch watch;
   public final Tally tally;
 
+  /** For a model with services. */
+  public final @Nullable Simulation simulation;
+
   /** For the benchmarks, which fail on any rise. */
   public final LongAdder handlerCalls = new LongAdder();
 
@@ -40,15 +43,20 @@ public final class Nodes {
 
   /** Calls each node's factory, and so belongs under the watchdog. */
   public Nodes(Definition definition, Watch watch) {
-    this(definition, watch, new Tally(), new SharedRoots(definition));
+    this(definition, watch, new Tally(), new SharedRoots(definition), null);
   }
 
   /** Returns the same nodes over an empty table. */
   public Nodes emptied() {
-    return new Nodes(definition, watch, tally, null);
+    return new Nodes(definition, watch, tally, null, simulation);
   }
 
-  private Nodes(Definition definition, Watch watch, Tally tally, @Nullable SharedRoots roots) {
+  private Nodes(
+      Definition definition,
+      Watch watch,
+      Tally tally,
+      @Nullable SharedRoots roots,
+      @Nullable Simulation opened) {
     this.definition = definition;
     this.watch = watch;
     this.tally = tally;
@@ -85,6 +93,10 @@ public final class Nodes {
     }
     faults = new Faults(definition, table, codec);
     jvm.shared.start().restore();
+    simulation =
+        opened == null && definition.world().subsystem instanceof Simulation.Source source
+            ? source.open(this)
+            : opened;
   }
 
   /** Returns one thread's way to run a node. {@code doubts} is null for a run on live objects. */
@@ -92,6 +104,8 @@ public final class Nodes {
     World world = definition.world();
     if (node == world.networkNode || node == world.timeNode) {
       return new HiddenNode(this, classes[node], codec);
+    } else if (node == world.servicesNode) {
+      return new SimulatedNode(this, node, codec);
     }
     return classes[node].isOpaque
         ? new ReplayedNode(this, node, codec, doubts)
@@ -105,6 +119,10 @@ public final class Nodes {
   /** Returns the simple name of a node's class, or nothing for a lambda or an anonymous class. */
   public String classNameOf(int node) {
     Class<?> type = classOf(node);
-    return type.isHidden() || definition.world().isHidden(node) ? "" : type.getSimpleName();
+    return type.isHidden()
+            || definition.world().isHidden(node)
+            || node == definition.world().servicesNode
+        ? ""
+        : type.getSimpleName();
   }
 }

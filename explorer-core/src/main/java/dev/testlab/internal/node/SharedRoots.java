@@ -51,7 +51,7 @@ public final class SharedRoots {
       }
     }
     for (Object function : definition.world().otherFunctions) {
-      addCaptured(function, "an adapter or specification");
+      addCaptured(function, definition.hasServices() ? "a service" : "an adapter or specification");
     }
     roots.forEach(root -> jvm.shared.start().add(root.name(), root.object()));
   }

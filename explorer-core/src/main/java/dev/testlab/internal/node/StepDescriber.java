@@ -52,9 +52,15 @@ public final class StepDescriber {
 
   /** Returns the value of a message, timer or partition, or the time of a wait. */
   public Value value(Event event) {
-    return event.kind == Event.Kind.WAIT
-        ? new Value.Literal(Long.toString(event.number))
-        : codec.describe(codec.decode(event.value, null), secrets);
+    return value(event, true);
+  }
+
+  private Value value(Event event, boolean withLine) {
+    if (event.kind == Event.Kind.WAIT) {
+      return new Value.Literal(Long.toString(event.number));
+    }
+    Object value = codec.decode(event.value, null);
+    return value instanceof Turn turn ? turn.value(withLine) : codec.describe(value, secrets);
   }
 
   /**
@@ -83,6 +89,8 @@ public final class StepDescriber {
       return task.name();
     } else if (value instanceof StepExecutor.Work work) {
       return work.name();
+    } else if (value instanceof Turn turn) {
+      return turn.call();
     }
     return value instanceof String text ? text.replaceFirst("(?s)[^\\p{L}_].*", "") : typeOf(value);
   }
@@ -114,12 +122,22 @@ public final class StepDescriber {
       return Map.of();
     }
     learnSecretConstants(local.node);
-    Map<String, Value> state = new LinkedHashMap<>(codec.describeFields(fieldsOf(local), secrets));
+    Map<String, Value> state =
+        new LinkedHashMap<>(
+            local.node == nodes.definition.world().servicesNode
+                ? requireNonNull(nodes.simulation)
+                    .describe(new SimulatedNode(nodes, local.node, codec).view(local), secrets)
+                : codec.describeFields(fieldsOf(local), secrets));
     state.put(
         TIMERS,
         new Value.Members(
-            local.armedTimers().stream().map(this::value).sorted(Value.ORDER).toList()));
-    addExtras(local, state);
+            local.armedTimers().stream()
+                .map(timer -> value(timer, false))
+                .sorted(Value.ORDER)
+                .toList()));
+    if (local.node != nodes.definition.world().servicesNode) {
+      addExtras(local, state);
+    }
     return state;
   }
 

@@ -133,7 +133,9 @@ public final class Semantics implements StateSpace {
 
   /** Defines the same model again, with classes and statics of its own. */
   public Semantics anew(Variant variant, Instant startTime, boolean isLive) {
-    return of(() -> definition.anew(variant, startTime, isLive), nodes.watch);
+    Semantics other = of(() -> definition.anew(variant, startTime, isLive), nodes.watch);
+    other.definition.jvm().learned.addAll(definition.jvm().learned);
+    return other;
   }
 
   public boolean avoidsAny() {

@@ -21,6 +21,9 @@ public final class Past {
   /** 128 bits of hash stand for the node's fields. */
   public final ByteBuffer identity;
 
+  /** What this past leads to, for a kind of node whose states are immutable. */
+  public volatile @Nullable Object state;
+
   public Past(@Nullable Past before, Event event, Extras extras, int[] picks, long outputs) {
     this.before = before;
     this.event = event;

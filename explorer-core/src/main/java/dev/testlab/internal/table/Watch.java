@@ -1,5 +1,6 @@
 package dev.testlab.internal.table;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Watch {
   private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
   private final Map<Object, Runnable> open = new ConcurrentHashMap<>();
+  private final Set<Thread> apart = ConcurrentHashMap.newKeySet();
   private final Set<Call> closings = ConcurrentHashMap.newKeySet();
 
   /** By node: what ended the closing of one of its resources half-way. */
@@ -60,6 +62,27 @@ public final class Watch {
     }
   }
 
+  /** How long users' code may run at a time. */
+  public volatile Duration limit = Duration.ofSeconds(10);
+
+  /** The JDBC URL that the user gave, if any. It may hold a password, so it is no parameter. */
+  public volatile String databaseUrl = "";
+
+  /**
+   * Runs work that may take long, such as starting a server, and keeps its own watch on users'
+   * code.
+   */
+  public <T> T unwatched(Supplier<T> work) {
+    boolean isOutermost = apart.add(Thread.currentThread());
+    try {
+      return work.get();
+    } finally {
+      if (isOutermost) {
+        apart.remove(Thread.currentThread());
+      }
+    }
+  }
+
   public Post newPost() {
     Post post = new Post();
     posts.add(post);
@@ -73,7 +96,7 @@ public final class Watch {
     List<Call> calls = new ArrayList<>(closings);
     for (Post post : posts) {
       Call call = post.current();
-      if (call != null) {
+      if (call != null && !apart.contains(call.thread)) {
         calls.add(call);
       }
     }

@@ -23,6 +23,7 @@ public final class Locks {
   }
 
   public static void lock(Lock lock) {
+    announce(lock, true);
     if (Scopes.scheduler() != null && !isHeldHere(lock)) {
       Waits.uninterruptibly(() -> isFree(lock));
     }
@@ -30,6 +31,7 @@ public final class Locks {
   }
 
   public static void lockInterruptibly(Lock lock) throws InterruptedException {
+    announce(lock, true);
     if (!isHeldHere(lock)) {
       Waits.until(() -> isFree(lock));
     }
@@ -37,6 +39,7 @@ public final class Locks {
   }
 
   public static boolean tryLock(Lock lock, long time, TimeUnit unit) throws InterruptedException {
+    announce(lock, false);
     return (isHeldHere(lock) || !Waits.timesOut(() -> isFree(lock), time, unit))
         && lock.tryLock(time, unit);
   }
@@ -71,5 +74,15 @@ public final class Locks {
     Field sync = JdkAccess.field(half.getClass(), "sync");
     return requireNonNull(
         JdkAccess.call(JdkAccess.method(sync.getType(), method), JdkAccess.get(sync, half)));
+  }
+
+  private static void announce(Lock lock, boolean waits) {
+    Scheduler scheduler = Scopes.scheduler();
+    if (scheduler != null && !isHeldHere(lock)) {
+      scheduler.beforeLock(
+          lock,
+          () -> !waits || isFree(lock),
+          () -> isHeldHere(lock) || (isOfPair(lock) && count(lock, "getReadHoldCount") > 0));
+    }
   }
 }

@@ -22,6 +22,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,9 @@ public final class Pools {
     if (scope == null || pool == null) {
       return executor;
     }
-    for (Class<?> type = pool.getClass(); !Heap.isJdk(type); type = type.getSuperclass()) {
+    for (Class<?> type = pool.getClass();
+        !Heap.isJdk(type) && !onlyCountsTasks(pool);
+        type = type.getSuperclass()) {
       for (Method method : type.getDeclaredMethods()) {
         if (method
             .getName()
@@ -244,5 +247,17 @@ public final class Pools {
       task.run();
     }
     return runs;
+  }
+
+  /** Spring's pools override these methods to count tasks and to decorate them, if told how. */
+  private static boolean onlyCountsTasks(ExecutorService pool) {
+    if (!pool.getClass().getName().startsWith("org.springframework.scheduling.concurrent.")) {
+      return false;
+    }
+    Object owner = requireNonNull(JdkAccess.get(JdkAccess.field(pool.getClass(), "this$0"), pool));
+    return Stream.of(Heap.fields(owner.getClass()))
+        .noneMatch(
+            field ->
+                field.getName().equals("taskDecorator") && JdkAccess.get(field, owner) != null);
   }
 }

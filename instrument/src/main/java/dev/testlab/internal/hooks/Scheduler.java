@@ -17,4 +17,9 @@ public interface Scheduler {
 
   /** Hears that this thread now has a value in {@code local}, or no longer has one. */
   void noteLocal(ThreadLocal<?> local, boolean hasValue);
+
+  /**
+   * Hears that this thread is about to take a lock. {@code isHeld} later tells if it still has it.
+   */
+  default void beforeLock(Object lock, BooleanSupplier isFree, BooleanSupplier isHeld) {}
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.PerClass;
 import dev.testlab.internal.hooks.Scope;
+import dev.testlab.internal.rewrite.AccessRewriter;
 import dev.testlab.internal.rewrite.ClassRewriter;
 import dev.testlab.internal.rewrite.Reflection;
 import dev.testlab.internal.rewrite.Supertypes;
@@ -65,6 +66,7 @@ final class ClassFiles {
     return home.equals("dev.testlab.internal.api")
         || home.equals(Scope.class.getPackageName())
         || name.equals(Reflection.class.getName())
+        || home.equals("dev.testlab.services")
         || (home.equals("dev.testlab") && isOfApi(name));
   }
 
@@ -121,6 +123,12 @@ final class ClassFiles {
   }
 
   /** The models of a test suite share their libraries. */
+  /** The hooks go in first, so that they see the calls which the other rewriting replaces. */
+  byte[] withAccessHooks(ClassFile file) {
+    return ClassRewriter.rewrite(
+        AccessRewriter.rewrite(requireNonNull(read(file.url()))), supertypes, true);
+  }
+
   private byte[] rewritten(URL url, boolean isOwn) {
     byte[] original = requireNonNull(read(url));
     if (!url.getProtocol().matches("jar|file")) {

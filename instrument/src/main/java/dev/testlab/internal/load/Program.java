@@ -6,6 +6,7 @@ import dev.testlab.internal.heap.Heap;
 import dev.testlab.internal.heap.JdkAccess;
 import dev.testlab.internal.hooks.Scopes;
 import java.lang.reflect.Constructor;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +38,9 @@ public final class Program {
     return type;
   }
 
-  public RewritingLoader newLoader(RewritingLoader.Listener listener) {
-    return new RewritingLoader(files, listener);
+  public RewritingLoader newLoader(
+      RewritingLoader.Listener listener, @Nullable List<String> watched) {
+    return new RewritingLoader(files, listener, watched);
   }
 
   /**

@@ -53,13 +53,18 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
   final Transplant transplant = new Transplant(this);
   final CarryOver carryOver = new CarryOver(this);
   private final Listener listener;
+
+  /** Packages that count as the user's own. Null unless own classes report their accesses. */
+  private final @Nullable List<String> watched;
+
   private final Set<String> own = ConcurrentHashMap.newKeySet();
   private final Map<Class<?>, Running> running = new ConcurrentHashMap<>();
   private final List<String> initialised = new CopyOnWriteArrayList<>();
   private volatile @Nullable LinkageError failure;
 
-  RewritingLoader(ClassFiles files, Listener listener) {
+  RewritingLoader(ClassFiles files, Listener listener, @Nullable List<String> watched) {
     super(files.source);
+    this.watched = watched;
     this.files = files;
     this.listener = listener;
     setDefaultAssertionStatus(true);
@@ -99,7 +104,10 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
   }
 
   private Class<?> define(String name, ClassFiles.ClassFile file) {
-    if (file.isOwn()) {
+    boolean isOwn =
+        file.isOwn() || (watched != null && watched.stream().anyMatch(name::startsWith));
+    byte[] bytes = isOwn && watched != null ? files.withAccessHooks(file) : file.bytes();
+    if (isOwn) {
       own.add(name);
     }
     file.redacted().ifPresent(listener::noteRedacted);
@@ -114,7 +122,7 @@ public final class RewritingLoader extends ClassLoader implements Initialisers.L
     }
     // With no signers: a jar's signature was checked on reading, and is not that of these bytes.
     ProtectionDomain domain = new ProtectionDomain(new CodeSource(home, (CodeSigner[]) null), null);
-    return defineClass(name, file.bytes(), 0, file.bytes().length, domain);
+    return defineClass(name, bytes, 0, bytes.length, domain);
   }
 
   /** Libraries read their own version from their package. */

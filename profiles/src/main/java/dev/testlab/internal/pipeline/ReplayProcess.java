@@ -42,7 +42,9 @@ public final class ReplayProcess {
         // It ran in the search, so whatever stops it now did not replay.
         confirmation =
             new Confirmation(
-                e.kind == ModelError.Kind.CLASS_PATH ? Category.ENVIRONMENT : Category.HARNESS,
+                e.kind == ModelError.Kind.CLASS_PATH || e.kind == ModelError.Kind.ENVIRONMENT
+                    ? Category.ENVIRONMENT
+                    : Category.HARNESS,
                 String.valueOf(e.getMessage()));
       } catch (InputException | OutOfMemoryError e) {
         confirmation =

@@ -31,7 +31,7 @@ final class Triage {
           switch (ModelError.kindOf(thrown)) {
             case MISTAKE -> Category.MODEL;
             case NONDETERMINISM -> Category.HARNESS;
-            case CLASS_PATH -> Category.ENVIRONMENT;
+            case CLASS_PATH, ENVIRONMENT -> Category.ENVIRONMENT;
           };
     } else {
       category = Category.HARNESS;

@@ -41,11 +41,11 @@ public final class TraceTable {
     int startRows = rows.size();
     rows.addAll(trace.steps());
     int numberWidth = Math.max(3, String.valueOf(trace.steps().size()).length());
-    List<List<String>> labels = rows.stream().map(row -> wrapped(brief(row.show()))).toList();
+    List<List<String>> labels = rows.stream().map(TraceTable::label).toList();
     Map<String, Integer> widths = new LinkedHashMap<>();
     for (int i = 0; i < rows.size(); i++) {
       for (String line : labels.get(i)) {
-        widths.merge(rows.get(i).cause().node(), line.length() + GAP, Math::max);
+        widths.merge(rows.get(i).cause().actor(), line.length() + GAP, Math::max);
       }
     }
     StringBuilder header = new StringBuilder(" ".repeat(numberWidth + GAP));
@@ -68,7 +68,7 @@ public final class TraceTable {
       }
       List<String> changes = changes(rows.get(i), fields);
       List<String> label = labels.get(i);
-      int column = requireNonNull(columns.get(rows.get(i).cause().node()));
+      int column = requireNonNull(columns.get(rows.get(i).cause().actor()));
       String number = String.valueOf(Math.max(0, i - startRows + 1));
       for (int line = 0; line < Math.max(label.size(), changes.size()); line++) {
         String text = line == 0 ? " ".repeat(numberWidth - number.length()) + number : "";
@@ -78,6 +78,17 @@ public final class TraceTable {
       }
     }
     return table.toString();
+  }
+
+  /** A statement is shown whole, with the line that ran it. */
+  private static List<String> label(TraceStep step) {
+    boolean isOfService = step.cause().node().equals(World.SERVICES);
+    List<String> lines =
+        wrapped(isOfService ? Text.printable(Excerpts.of(step.show())) : brief(step.show()));
+    if (!step.cause().line().isEmpty()) {
+      lines.add("  at " + Text.printable(step.cause().line()));
+    }
+    return lines;
   }
 
   /** Breaks only at spaces, so a long word widens its column. */
@@ -109,11 +120,14 @@ public final class TraceTable {
                       && value.equals(before)
                       && step.cause().choices().isEmpty();
               if (!field.equals(StepDescriber.TIMERS) && !isPlainStart) {
-                boolean isFirst = before == null || step.cause().action() == Action.START;
+                // What a call got says nothing about what it got before.
+                boolean isNews =
+                    step.cause().node().equals(World.SERVICES) && value instanceof Value.Text;
+                boolean isFirst = before == null || isNews || step.cause().action() == Action.START;
                 lines.add(
                     Text.printable(field)
                         + (isFirst
-                            ? " = " + brief(value.show())
+                            ? (isNews ? " " : " = ") + brief(value.show())
                             : " " + change(requireNonNull(before), value)));
               }
             });

@@ -6,6 +6,7 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.RestartGroup;
 import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.model.World;
+import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.space.PastLimit;
@@ -22,7 +23,9 @@ final class Caveats {
     Definition definition = semantics.definition;
     List<Statement> notes = new ArrayList<>();
     TimeRules time = definition.world().time;
-    if (time != null && !definition.hasVirtualTime()) {
+    if (time != null
+        && !definition.hasVirtualTime()
+        && definition.nodes().size() > (definition.hasServices() ? 1 : 0)) {
       notes.add(
           time.pauses == 0 ? Note.NO_TRUE_TIME.of() : Note.NO_TRUE_TIME_BUT_PAUSES.of(time.pauses));
     }
@@ -38,6 +41,9 @@ final class Caveats {
     }
     semantics.nodes.watch.refusedClosings.forEach(
         (node, what) -> notes.add(Note.CLOSING_WAS_REFUSED.of(node, what)));
+    if (semantics.nodes.simulation != null) {
+      addServices(semantics.nodes.simulation.bounds(), isClean, notes);
+    }
     if (hasPassed) {
       addVacuous(semantics, notes);
     }
@@ -60,6 +66,20 @@ final class Caveats {
     if (semantics.definition.world().historyNode != World.ABSENT
         && !semantics.tally.hasCompletion) {
       notes.add(Note.NO_OPERATION_COMPLETED.of());
+    }
+  }
+
+  private static void addServices(
+      Simulation.Bounds bounds, boolean isClean, List<Statement> notes) {
+    notes.addAll(
+        bounds.engine().isEmpty() ? List.of() : List.of(Note.DATABASE.of(bounds.engine())));
+    notes.add(Note.APPS_BUILT.of(bounds.builds()));
+    notes.addAll(bounds.keepsHistory() ? List.of(Note.APP_HAS_HISTORY.of()) : List.of());
+    if (isClean) {
+      bounds.ticks().forEach((app, ticks) -> notes.add(Note.TICKS_ARE_LIMITED.of(app, ticks)));
+      bounds.polls().forEach(line -> notes.add(Note.ENDLESS_POLL.of(line)));
+      notes.addAll(
+          bounds.leavesFaultsUncompared() ? List.of(Note.FAULTS_NOT_COMPARED.of()) : List.of());
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.replay.TraceBuilder;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class Explorer {
 
   private final Strategy strategy;
-  private final Settings settings;
+  private volatile Settings settings;
   private final Control control;
   private final long startNanos;
   private volatile Map<String, String> parameters = Map.of();
@@ -70,6 +72,13 @@ public final class Explorer {
             () -> Definition.of(program, given, Map.of(), strategy.usesVirtualTime()),
             control.watch);
     parameters = semantics.definition.parameters();
+    if (semantics.definition.hasServices()) {
+      if (control.engine != Engine.LOCAL) {
+        throw new InputException("services need their database in this JVM; leave --spark out");
+      }
+      // Its apps and databases take one step at a time.
+      settings = settings.onOneThread();
+    }
     return ModelError.hidingSecrets(semantics.definition.jvm(), () -> explore(semantics, origin));
   }
 
@@ -104,9 +113,16 @@ public final class Explorer {
       if (coverage.stop() == Stop.SAMPLED) {
         notes.add((isSometimes ? Note.HELD_IN_NO_RUN : Note.NO_RUN_ENDED).of(property.name()));
       } else {
-        Reason reason = isSometimes ? Reason.NEVER_HOLDS : Reason.NEVER_ENDS;
-        violations.add(
-            new Violation(property.name(), reason.of(property.name()), null, OptionalLong.empty()));
+        Statement reason =
+            Optional.ofNullable(semantics.nodes.simulation)
+                .flatMap(services -> services.thrownInstead(property.name()))
+                .map(
+                    thrown ->
+                        Reason.NEVER_RETURNS
+                            .of(property.name(), thrown)
+                            .map(semantics.definition.jvm().secrets.all::scrub))
+                .orElse((isSometimes ? Reason.NEVER_HOLDS : Reason.NEVER_ENDS).of(property.name()));
+        violations.add(new Violation(property.name(), reason, null, OptionalLong.empty()));
       }
     }
     boolean isClean = violations.isEmpty();
@@ -160,6 +176,11 @@ public final class Explorer {
   }
 
   private static void confirm(Coverage coverage, Semantics semantics) {
+    if (semantics.nodes.simulation != null
+        && (coverage.stop().isFinished() || !coverage.counterexamples().isEmpty())) {
+      semantics.nodes.simulation.recheck(
+          coverage.counterexamples().isEmpty(), semantics.handlers::requireTime);
+    }
     coverage.counterexamples().forEach(new TraceBuilder(semantics)::confirm);
     if (coverage.stop().isFinished() || !coverage.counterexamples().isEmpty()) {
       LateRecheck.run(semantics);

@@ -12,7 +12,6 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
 import dev.testlab.internal.search.Supervisor;
 import dev.testlab.internal.store.Checkpoints;
-import dev.testlab.internal.table.Watch;
 import dev.testlab.internal.trace.Trace;
 import dev.testlab.internal.trace.Violation;
 import java.nio.file.Path;
@@ -52,7 +51,7 @@ final class Attempts {
   Attempts(LoadedModel model, Request request) {
     this.model = model;
     this.request = request;
-    this.parameters = request.get(Setting.PARAMETERS);
+    this.parameters = request.parameters();
   }
 
   Exploration run() {
@@ -73,7 +72,8 @@ final class Attempts {
   /** Returns null if there must be another. */
   private @Nullable Exploration attempt(Engine engine, Storage storage) {
     Control control =
-        new Control(request.get(Setting.MAX_MEMORY), nodesThatHang, new Watch(), storage, engine);
+        new Control(
+            request.get(Setting.MAX_MEMORY), nodesThatHang, request.newWatch(), storage, engine);
     control.notes.addAll(notes);
     Explorer explorer =
         new Explorer(

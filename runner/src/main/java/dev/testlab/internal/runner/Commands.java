@@ -54,6 +54,9 @@ public final class Commands {
     if (request.has(Setting.STRATEGY)) {
       words.addAll(List.of("--strategy", request.get(Setting.STRATEGY).word()));
     }
+    // Never a URL, which may hold a password.
+    words.addAll(
+        request.has(Setting.DATABASE) ? List.of("--database", request.engine()) : List.of());
     if (request.isSeeded()) {
       words.add("--seed=" + request.get(Setting.SEED));
       words.addAll(request.get(Setting.SWARM) ? List.of("--swarm") : List.of());

@@ -74,7 +74,7 @@ final class ReplayJobs {
         new Control(
             request.get(Setting.MAX_MEMORY),
             nodesThatHang,
-            known != null ? known.nodes.watch : new Watch());
+            known != null ? known.nodes.watch : request.newWatch());
     return new Supervisor(control, maxTime, request.get(Setting.MAX_HANDLER_TIME), progress -> {})
         .run(
             () -> {
@@ -97,7 +97,8 @@ final class ReplayJobs {
     if (tables.size() == MAX_TABLES) {
       tables.clear();
     }
-    if (semantics.parts.localCount() < MAX_KEPT_LOCALS) {
+    // The apps and databases of services end with the job.
+    if (semantics.parts.localCount() < MAX_KEPT_LOCALS && !semantics.definition.hasServices()) {
       tables.put(key, semantics);
     }
   }

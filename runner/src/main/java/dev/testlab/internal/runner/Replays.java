@@ -148,6 +148,10 @@ public final class Replays {
             request.get(Setting.MAX_TIME),
             (semantics, control) -> {
               Replay replay = Regression.check(semantics, trace, control);
+              if (semantics.nodes.simulation != null) {
+                semantics.nodes.simulation.recheck(
+                    replay.status() == Replay.Status.FIXED, () -> {});
+              }
               if (replay.status() == Replay.Status.FIXED) {
                 others.addAll(
                     new StartUps(semantics, List.of(semantics.definition.jvm())).others());

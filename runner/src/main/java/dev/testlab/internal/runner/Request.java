@@ -1,10 +1,13 @@
 package dev.testlab.internal.runner;
 
+import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.StrategyKind.Feature;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.seeded.Sampling;
+import dev.testlab.internal.table.Watch;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** All that a user can ask of a run, from the command line or from Java. It is immutable. */
@@ -114,5 +117,32 @@ public final class Request {
     if (!condition) {
       throw new InputException(mistake);
     }
+  }
+
+  /**
+   * Returns the parameters of the model, and among them the engine of its databases if one is
+   * named.
+   */
+  Map<String, String> parameters() {
+    Map<String, String> parameters = new LinkedHashMap<>(get(Setting.PARAMETERS));
+    if (has(Setting.DATABASE)) {
+      parameters.put(Variant.DATABASE, engine());
+    }
+    return parameters;
+  }
+
+  String engine() {
+    return databaseUrl().isEmpty() ? get(Setting.DATABASE) : "postgresql";
+  }
+
+  /** Returns the URL of the user's database server, or nothing. */
+  public String databaseUrl() {
+    return get(Setting.DATABASE).startsWith("jdbc:") ? get(Setting.DATABASE) : "";
+  }
+
+  Watch newWatch() {
+    Watch watch = new Watch();
+    watch.databaseUrl = databaseUrl();
+    return watch;
   }
 }

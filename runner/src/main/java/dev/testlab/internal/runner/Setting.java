@@ -55,6 +55,14 @@ public final class Setting<T> {
       time("--checkpoint-every", Duration.ofMinutes(5));
 
   /** The URL of a Spark master, or {@link EngineProvider#SUBMITTED}. */
+  /** The name of an engine, or a JDBC URL; empty for the default. The error must not show a URL. */
+  public static final Setting<String> DATABASE =
+      new Setting<>(
+          "--database",
+          "",
+          name -> name.matches("(?s)h2|postgresql|jdbc:postgresql:.*"),
+          "must be h2, postgresql, or a URL that starts with jdbc:postgresql:");
+
   public static final Setting<Optional<String>> SPARK = of("--spark", Optional.empty());
 
   /** How many failing runs a seeded search that keeps going reports for each property. */

@@ -26,6 +26,9 @@ import java.util.Set;
 public final class LiveCheck {
   private static final int MIN_STEPS = 2_000;
 
+  /** Each is a real statement, and their calls have been run again already. */
+  private static final int MIN_STEPS_OF_SERVICES = 400;
+
   /** A long search can afford more. */
   private static final int STATES_PER_STEP = 20_000;
 
@@ -74,7 +77,12 @@ public final class LiveCheck {
    * goes.
    */
   public static Share cover(Semantics semantics, long states) {
-    Share share = cover(semantics, semantics.liveRun(), MIN_STEPS + states / STATES_PER_STEP);
+    Share share =
+        cover(
+            semantics,
+            semantics.liveRun(),
+            (semantics.definition.hasServices() ? MIN_STEPS_OF_SERVICES : MIN_STEPS)
+                + states / STATES_PER_STEP);
     if (semantics.liveRun().jvm().startUpClockLine() != null
         && semantics.definition.world().time == null) {
       for (Instant time : Samples.otherTimes()) {

@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -63,6 +64,10 @@ final class Checkpointer {
     Map<String, String> variant = Variant.takeFrom(parameters).parameters();
     identity.put("the parameters", parameters.toString());
     Variant.NAMES.forEach(name -> identity.put(name, variant.getOrDefault(name, UNSET)));
+    if (semantics.definition.hasServices()) {
+      List.of(Variant.DATABASE, Variant.LEARNED)
+          .forEach(name -> identity.put(name, variant.getOrDefault(name, UNSET)));
+    }
     try {
       Checkpoints.Saved saved =
           checkpoints.open(
@@ -97,8 +102,10 @@ final class Checkpointer {
     }
     // The search that saved had found by itself that it needs a closer variant.
     Map<String, String> closer = new TreeMap<>();
-    for (String name : Variant.NAMES) {
-      if (UNSET.equals(wanted.get(name)) && !saved.getOrDefault(name, UNSET).equals(UNSET)) {
+    for (String name : identity.keySet()) {
+      if (name.startsWith(Variant.PREFIX)
+          && UNSET.equals(wanted.get(name))
+          && !saved.getOrDefault(name, UNSET).equals(UNSET)) {
         closer.put(name, saved.get(name));
       }
     }

@@ -86,6 +86,7 @@ public final class Supervisor {
                 control.watch.closeAll();
               }
             });
+    control.watch.limit = isDebugged() ? Duration.ofDays(1) : maxHandlerTime;
     long start = System.nanoTime();
     Threads.create(task).start();
     boolean interrupted = false;

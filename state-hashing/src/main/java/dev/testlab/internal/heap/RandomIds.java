@@ -25,7 +25,7 @@ public final class RandomIds {
   /**
    * Tells whether {@code value} is such an id, or its text. On a JVM its hash code could be any.
    */
-  static boolean isOne(@Nullable Object value) {
+  public static boolean isOne(@Nullable Object value) {
     if (value instanceof String text) {
       return text.length() == TEXT_LENGTH
           && TEXT.matcher(text).matches()

@@ -1,8 +1,12 @@
 package dev.testlab.internal.trace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.Value;
+import dev.testlab.internal.node.Turn;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,15 @@ public final class Likeness {
       return true;
     }
     if (recorded instanceof Value.Struct one && actual instanceof Value.Struct other) {
+      if (one.fields().keySet().equals(Set.of(Turn.DOES, Turn.AT))) {
+        // An edit elsewhere in a file moves the line of a call's step.
+        return isSameType(one, other)
+            && other.fields().containsKey(Turn.DOES)
+            && matches(
+                requireNonNull(one.fields().get(Turn.DOES)),
+                requireNonNull(other.fields().get(Turn.DOES)),
+                lenient);
+      }
       return isSameType(one, other)
           && (lenient || one.fields().keySet().equals(other.fields().keySet()))
           && one.fields().entrySet().stream()

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.TimeRules;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.node.Turn;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Action;
 import dev.testlab.internal.table.Event;
@@ -75,17 +77,50 @@ public record TraceStep(Cause cause, Effect effect) {
       String value = message == null ? "" : message.show();
       String event =
           switch (action) {
-            case START, RESTART, CRASH, RECOVER -> action.word;
-            case TIMER, PARTITION, HEAL -> action.word + " " + value;
+            case START, CRASH, RECOVER -> action.word;
+            case RESTART -> node.equals(World.SERVICES) ? "crash" : action.word;
+            case TIMER -> node.equals(World.SERVICES) ? part(Turn.DOES) : action.word + " " + value;
+            case PARTITION, HEAL -> action.word + " " + value;
             case WAIT -> "wait until " + (millis() < 0 ? value : TimeRules.show(millis()));
             case CUT -> value + " from " + sender + " is lost to the partition";
             case DELIVER -> value + " from " + sender;
             case DELIVER_AND_KEEP -> value + " from " + sender + ", a copy stays";
             case DROP -> "drop " + value + " from " + sender;
           };
-      return event
-          + (choices.isEmpty() ? "" : ", chooses " + showChoices())
-          + (restart == null ? "" : ", " + interruption + " " + restart);
+      return event + showChosen() + (restart == null ? "" : ", " + interruption + " " + restart);
+    }
+
+    /** Returns who takes the step: the call, in a step of services, and else the node. */
+    public String actor() {
+      return node.equals(World.SERVICES) && message instanceof Value.Struct turn
+          ? turn.type()
+          : node;
+    }
+
+    /** Returns the line of the user's code, in a step of a call; or else nothing. */
+    public String line() {
+      return node.equals(World.SERVICES) ? part(Turn.AT) : "";
+    }
+
+    private String part(String name) {
+      Value part = message instanceof Value.Struct turn ? turn.fields().get(name) : null;
+      return part == null ? "" : part instanceof Value.Text text ? text.text() : part.show();
+    }
+
+    /**
+     * In a step of services, the choices are what befalls it, and it goes without saying that
+     * nothing does.
+     */
+    private String showChosen() {
+      if (!node.equals(World.SERVICES)) {
+        return choices.isEmpty() ? "" : ", chooses " + showChoices();
+      }
+      String befalls =
+          choices.stream()
+              .map(Value::show)
+              .filter(choice -> !choice.equals(Turn.NO_FAULT))
+              .collect(joining(", "));
+      return befalls.isEmpty() ? "" : (action == Action.RESTART ? ": " : ", with ") + befalls;
     }
 
     public String showChoices() {

@@ -1,0 +1,107 @@
+package dev.testlab.internal.database;
+
+import dev.testlab.internal.codec.Secrets;
+import dev.testlab.internal.hashing.Hashes;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What one connection asks of a database. It does not say which connection that is. */
+public final class SqlRequest {
+  public enum Kind {
+    STATEMENT,
+    COMMIT,
+    ROLLBACK,
+    CLOSE
+  }
+
+  /** The settings of a connection that the driver sends only along with a statement. */
+  public record Mode(boolean autoCommit, int isolation, boolean readOnly) {
+    public static final Mode DEFAULT = new Mode(true, Connection.TRANSACTION_READ_COMMITTED, false);
+  }
+
+  public final Kind kind;
+  public final Mode mode;
+
+  /** How the statement is created, how its parameters are set, and how it is executed. */
+  final List<Invocation> calls;
+
+  /** Whether the caller has set a query timeout. */
+  final boolean hasTimeout;
+
+  public final List<SqlText> texts;
+  public final long digest;
+
+  public SqlRequest(Kind kind, Mode mode, List<Invocation> calls, boolean hasTimeout) {
+    this.kind = kind;
+    this.mode = mode;
+    this.calls = calls;
+    this.hasTimeout = hasTimeout;
+    this.texts =
+        calls.stream()
+            .filter(Invocation::takesSql)
+            .map(call -> new SqlText(String.valueOf(call.arguments().get(0))))
+            .toList();
+    long sum = Hashes.of(kind + " " + mode + hasTimeout);
+    for (Invocation call : calls) {
+      sum = Hashes.of(sum, call.digest());
+    }
+    this.digest = sum;
+  }
+
+  boolean any(Predicate<SqlText> test) {
+    return texts.stream().anyMatch(test);
+  }
+
+  /** Tells whether it takes effect by itself, and so may outlive the one who sent it. */
+  public boolean commits() {
+    return kind == Kind.COMMIT
+        || (kind == Kind.STATEMENT && mode.autoCommit() && any(text -> !text.onlyReads()));
+  }
+
+  /** Returns the values of the parameters, for each statement of a batch. */
+  public List<List<@Nullable Object>> parameters() {
+    List<List<@Nullable Object>> batch = new ArrayList<>();
+    SortedMap<Integer, @Nullable Object> values = new TreeMap<>();
+    for (Invocation call : calls) {
+      String name = call.method().getName();
+      if (name.startsWith("set")
+          && call.arguments().size() > 1
+          && call.arguments().get(0) instanceof Integer place) {
+        values.put(place, name.equals("setNull") ? null : call.arguments().get(1));
+      } else if (name.equals("addBatch") || (name.startsWith("execute") && batch.isEmpty())) {
+        batch.add(new ArrayList<>(values.values()));
+      }
+    }
+    return batch;
+  }
+
+  /** Returns it as a trace tells it. */
+  public String show(boolean hidesValues) {
+    if (kind != Kind.STATEMENT) {
+      return kind.name().toLowerCase(Locale.ROOT);
+    }
+    List<List<@Nullable Object>> batch = parameters();
+    StringJoiner text = new StringJoiner("; ");
+    for (int i = 0; i < batch.size() && !texts.isEmpty(); i++) {
+      List<String> values =
+          batch.get(i).stream()
+              .map(value -> hidesValues ? Secrets.HIDDEN.show() : literal(value))
+              .toList();
+      text.add(texts.get(Math.min(i, texts.size() - 1)).show(values, hidesValues));
+    }
+    return text.toString();
+  }
+
+  private static String literal(@Nullable Object value) {
+    return value == null || value instanceof Number || value instanceof Boolean
+        ? String.valueOf(value)
+        : "'" + Invocation.textOf(value) + "'";
+  }
+}

@@ -1,0 +1,527 @@
+package dev.testlab.checks;
+
+import static dev.testlab.checks.Checks.on;
+import static dev.testlab.checks.Checks.sql;
+import static java.sql.Connection.TRANSACTION_READ_COMMITTED;
+import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.Model;
+import dev.testlab.Setup;
+import dev.testlab.View;
+import dev.testlab.runner.Result;
+import dev.testlab.runner.Verdict;
+import dev.testlab.services.App;
+import dev.testlab.services.Call;
+import dev.testlab.services.Database;
+import dev.testlab.services.Dependency;
+import dev.testlab.services.Services;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a database, the clock and the built-in properties do, on each engine. */
+@Tag("ci")
+@org.junit.jupiter.params.ParameterizedClass
+@ValueSource(strings = {"h2", "postgresql"})
+class DatabaseTest {
+  private static final String TABLE = "create table t (k int primary key, v int)";
+  private static final String ROWS = "insert into t values (1, 0), (2, 0)";
+
+  @org.junit.jupiter.params.Parameter String engine;
+
+  private static App<DataSource> appOn(Setup setup, Database db) {
+    return Services.of(setup).app("app", r -> r.dataSource(db));
+  }
+
+  private static Database table(Setup setup) {
+    return Services.of(setup).database("db", TABLE, ROWS);
+  }
+
+  /** Each call is one transaction. */
+  private Set<String> endings(List<String> schema, List<List<String>> calls) {
+    return Checks.endings(
+        setup -> {
+          App<DataSource> app =
+              appOn(setup, Services.of(setup).database("db", schema.toArray(String[]::new)));
+          List<View<String>> outcomes = new ArrayList<>();
+          for (List<String> statements : calls) {
+            outcomes.add(
+                Checks.outcomeOf(
+                    app.call(
+                        "call-" + outcomes.size(),
+                        source ->
+                            Checks.transaction(source, TRANSACTION_READ_COMMITTED, statements))));
+          }
+          Checks.collect(setup, outcomes);
+        },
+        on(engine));
+  }
+
+  @Test
+  void anInsertWaitsForAnotherOfTheSameUniqueKey() {
+    List<String> insert = List.of("insert into u values ('a')");
+    assertThat(endings(List.of("create table u (k varchar(9) unique)"), List.of(insert, insert)))
+        .containsExactly("[23505, [1]]", "[[1], 23505]");
+  }
+
+  @Test
+  void twoWaitersThatOneRollbackWakesGoOnInEachOrder() {
+    Model model =
+        setup -> {
+          App<DataSource> app =
+              appOn(
+                  setup, Services.of(setup).database("db", "create table u (k varchar(9) unique)"));
+          app.call(
+              "first",
+              source ->
+                  Checks.transaction(
+                      source,
+                      TRANSACTION_READ_COMMITTED,
+                      List.of("insert into u values ('a')", "rollback")));
+          app.call("a", source -> sql(source, "insert into u values ('a')"));
+          app.call("b", source -> sql(source, "insert into u values ('a')"));
+        };
+    Checks.verified(model, on(engine));
+  }
+
+  @Test
+  void eachSideOfADeadlockCanBeItsVictim() {
+    List<String> updates =
+        List.of("update t set v = 1 where k = 1", "update t set v = 1 where k = 2");
+    String state = engine.equals("h2") ? "40001" : "40P01";
+    assertThat(
+            endings(
+                List.of(TABLE, ROWS), List.of(updates, List.of(updates.get(1), updates.get(0)))))
+        .containsExactlyInAnyOrder(
+            "[[1, 1], [1, 1]]", "[" + state + ", [1, 1]]", "[[1, 1], " + state + "]");
+  }
+
+  @Test
+  void aSequenceSurvivesARollback() {
+    assertThat(
+            endings(
+                List.of("create sequence s"),
+                List.of(
+                    List.of("select nextval('s')", "rollback"), List.of("select nextval('s')"))))
+        .containsExactly("[[1], [2]]", "[[2], [1]]");
+  }
+
+  @Test
+  void equalRowsInAnotherOrderAreAnotherState() {
+    assertThat(
+            Checks.endings(
+                setup -> {
+                  App<DataSource> app =
+                      appOn(
+                          setup,
+                          Services.of(setup).database("db", "create table u (k varchar(9))"));
+                  Call<String> a =
+                      app.call("a", source -> sql(source, "insert into u values ('a')"));
+                  Call<String> b =
+                      app.call("b", source -> sql(source, "insert into u values ('b')"));
+                  Checks.collect(
+                      setup,
+                      List.of(
+                          Checks.outcomeOf(
+                              app.call("scan", source -> sql(source, "select k from u"))
+                                  .after(a)
+                                  .after(b))));
+                },
+                on(engine)))
+        .containsExactly("[a b]", "[b a]");
+  }
+
+  @Test
+  void generatedTimesIncreaseAndGeneratedIdsDiffer() {
+    Checks.verified(
+        setup -> {
+          Database db =
+              Services.of(setup)
+                  .database(
+                      "db",
+                      "create table e (id uuid default gen_random_uuid() primary key, n serial,"
+                          + " made timestamp default now(), sent timestamp, token varchar(40))");
+          App<DataSource> app = appOn(setup, db);
+          for (String name : List.of("a", "b")) {
+            app.call(
+                name,
+                source ->
+                    sql(
+                        source,
+                        "insert into e (sent, token) values ('"
+                            + Timestamp.from(Instant.now())
+                            + "', '"
+                            + UUID.randomUUID()
+                            + "')"));
+          }
+          setup.atEnd(
+              "both",
+              db.number("select count(distinct token) + count(distinct sent) from e"),
+              n -> n == 4);
+          setup.always(
+              "in_order",
+              db.number("select count(*) from e x, e y where x.n < y.n and x.made >= y.made"),
+              n -> n == 0);
+        },
+        on(engine));
+  }
+
+  @Test
+  void aReadingOfTheClockThatChangesNothingCostsNoStates() {
+    IntFunction<Model> model =
+        reads ->
+            setup -> {
+              App<DataSource> app = appOn(setup, table(setup));
+              for (String name : List.of("a", "b")) {
+                app.call(
+                    name,
+                    source -> {
+                      long began = reads > 0 ? System.nanoTime() : 0;
+                      String changed = sql(source, "update t set v = v + 1");
+                      return reads > 0 && System.nanoTime() < began ? "" : changed;
+                    });
+              }
+            };
+    assertThat(Checks.verified(model.apply(1), on(engine)).states())
+        .isEqualTo(Checks.verified(model.apply(0), on(engine)).states());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"now()", "the app's"})
+  void aPauseEndsALease(String clock) {
+    IntFunction<Model> model =
+        pauses ->
+            setup -> {
+              setup.time().pauses(pauses, Duration.ofMinutes(5));
+              Database db =
+                  Services.of(setup)
+                      .database(
+                          "db",
+                          "create table lease (ends timestamp, takers int)",
+                          "insert into lease values ('1990-01-01', 0)");
+              App<DataSource> app = appOn(setup, db);
+              for (String name : List.of("a", "b")) {
+                app.call(
+                    name,
+                    source -> {
+                      String now =
+                          clock.equals("now()")
+                              ? clock
+                              : "timestamp '" + Timestamp.from(Instant.now()) + "'";
+                      return sql(
+                          source,
+                          "update lease set ends = "
+                              + now
+                              + " + interval '1' minute, takers = takers + 1 where ends < "
+                              + now);
+                    });
+              }
+              setup.always("one_taker", db.number("select takers from lease"), n -> n <= 1);
+            };
+    Checks.verified(model.apply(0), on(engine));
+    Checks.violated("one_taker", model.apply(1), on(engine));
+  }
+
+  @Test
+  void aRetryDrawsAnotherId() {
+    Checks.violated(
+        "once",
+        setup -> {
+          Database db =
+              Services.of(setup)
+                  .database("db", "create table p (id varchar(40) primary key)")
+                  .disconnects(1);
+          appOn(setup, db)
+              .call(
+                  "pay",
+                  source -> sql(source, "insert into p values ('" + UUID.randomUUID() + "')"))
+              .attempts(2);
+          setup.always("once", db.number("select count(*) from p"), n -> n <= 1);
+        },
+        on(engine));
+  }
+
+  @Test
+  void aCallCanPollWhileAnotherHoldsATransactionOpen() {
+    Result result =
+        Checks.verified(
+            setup -> {
+              App<DataSource> app = appOn(setup, table(setup));
+              app.call(
+                  "writer",
+                  source ->
+                      Checks.transaction(
+                          source,
+                          TRANSACTION_READ_COMMITTED,
+                          List.of(
+                              "update t set v = 1 where k = 1", "update t set v = 1 where k = 2")));
+              app.run(
+                  "poller",
+                  source -> {
+                    while (sql(source, "update t set v = 2 where k = 2 and v = 1").equals("0")) {
+                      Thread.sleep(50);
+                    }
+                  });
+            },
+            on(engine));
+    assertThat(result.toString()).contains("is taken never to give up");
+  }
+
+  @Test
+  void aQueryTimeoutCanEndAWait() {
+    assertThat(
+            Checks.endings(
+                setup -> {
+                  App<DataSource> app = appOn(setup, table(setup));
+                  app.call(
+                      "holder",
+                      source ->
+                          Checks.transaction(
+                              source, TRANSACTION_READ_COMMITTED, List.of("update t set v = 1")));
+                  Checks.collect(
+                      setup,
+                      List.of(
+                          Checks.outcomeOf(
+                              app.call(
+                                  "waiter",
+                                  source -> {
+                                    try (Connection connection = source.getConnection();
+                                        Statement statement = connection.createStatement()) {
+                                      statement.setQueryTimeout(1);
+                                      return statement.executeUpdate("update t set v = 2");
+                                    }
+                                  }))));
+                },
+                on(engine)))
+        .containsExactlyInAnyOrder("[2]", engine.equals("h2") ? "[HYT00]" : "[57014]");
+  }
+
+  @Test
+  void theStatementsOfAFactoryAreStepsAfterACrash() {
+    assertThat(
+            Checks.endings(
+                setup -> {
+                  Services services = Services.of(setup);
+                  Database db = table(setup);
+                  services
+                      .app(
+                          "app",
+                          r -> {
+                            try {
+                              return sql(r.dataSource(db), "update t set v = v + 1 where k = 1");
+                            } catch (SQLException e) {
+                              throw new IllegalStateException(e);
+                            }
+                          })
+                      .crashes(1)
+                      .call("idle", app -> app);
+                  Checks.collect(
+                      setup,
+                      List.of(
+                          Checks.outcomeOf(
+                              services
+                                  .app("other", r -> r.dataSource(db))
+                                  .call(
+                                      "read",
+                                      source -> sql(source, "select v from t where k = 1")))));
+                },
+                on(engine)))
+        .containsExactly("[1]", "[2]");
+  }
+
+  @Test
+  void aPeriodicTaskGetsToFinishWhatACallLeaves() {
+    Function<String, Model> model =
+        relay ->
+            setup -> {
+              Database db = table(setup);
+              App<DataSource> app =
+                  Services.of(setup)
+                      .app(
+                          "app",
+                          r -> {
+                            var unused =
+                                Executors.newScheduledThreadPool(1)
+                                    .scheduleWithFixedDelay(
+                                        () -> {
+                                          try {
+                                            sql(r.dataSource(db), relay);
+                                          } catch (SQLException e) {
+                                            throw new IllegalStateException(e);
+                                          }
+                                        },
+                                        1,
+                                        1,
+                                        TimeUnit.SECONDS);
+                            return r.dataSource(db);
+                          });
+              app.call("order", source -> sql(source, "update t set v = 1"));
+              setup.atEnd("relayed", db.number("select count(*) from t where v = 2"), n -> n == 2);
+            };
+    assertThat(
+            Checks.verified(model.apply("update t set v = 2 where v = 1"), on(engine)).toString())
+        .contains("each periodic task of app runs at most 2 times");
+    Checks.violated("relayed", model.apply("update t set v = 2 where v = 1 and k = 1"), on(engine));
+  }
+
+  @Test
+  void asIfSerialFindsALostUpdateAndLetsAnAbortPass() {
+    IntFunction<Model> model =
+        isolation ->
+            setup -> {
+              Database db =
+                  Services.of(setup)
+                      .database(
+                          "db",
+                          TABLE,
+                          ROWS,
+                          "create table log (id serial primary key, who varchar(9), made timestamp"
+                              + " default now())");
+              App<DataSource> app = appOn(setup, db);
+              for (String name : List.of("a", "b")) {
+                app.run(
+                    name,
+                    source -> {
+                      try (Connection connection = source.getConnection()) {
+                        connection.setTransactionIsolation(isolation);
+                        connection.setAutoCommit(false);
+                        sql(connection, "insert into log (who) values ('" + name + "')");
+                        sql(
+                            connection,
+                            "update t set v = 1 + "
+                                + sql(connection, "select v from t where k = 1")
+                                + " where k = 1");
+                        connection.commit();
+                      }
+                    });
+              }
+              Services.of(setup).asIfSerial("serial");
+            };
+    Checks.violated("serial", model.apply(TRANSACTION_READ_COMMITTED), on(engine));
+    Checks.verified(model.apply(TRANSACTION_REPEATABLE_READ), on(engine));
+  }
+
+  @Test
+  void aCallThatNeverReturnsIsVacuous() {
+    assertThat(
+            Checks.violated(
+                    "typo_returns",
+                    setup ->
+                        appOn(setup, table(setup))
+                            .call("typo", source -> sql(source, "select v from nowhere")),
+                    on(engine))
+                .toString())
+        .contains("nowhere", "mayAlwaysFail");
+  }
+
+  @Test
+  void anAssertionErrorIsAViolation() {
+    Checks.violated(
+        "no_exception_in_handler",
+        setup ->
+            appOn(setup, table(setup))
+                .run(
+                    "call",
+                    source -> {
+                      if (sql(source, "select v from t where k = 1").equals("0")) {
+                        throw new AssertionError("zero");
+                      }
+                    }),
+        on(engine));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"select random()|random()", "create table more (k int)|changed the schema"})
+  void whatCannotBeControlledIsRefused(String statement, String words) {
+    assertThat(
+            Checks.expect(
+                    Verdict.ERROR,
+                    setup ->
+                        appOn(setup, table(setup)).call("call", source -> sql(source, statement)),
+                    on(engine))
+                .message())
+        .contains(words);
+  }
+
+  @Test
+  void aClientThatWasLeftUnfakedIsRefusedWithItsLine() {
+    Model model =
+        setup ->
+            appOn(setup, table(setup))
+                .run(
+                    "call",
+                    source -> {
+                      try {
+                        new Socket(InetAddress.getLoopbackAddress(), 0).close();
+                      } catch (Throwable hidden) {
+                        sql(source, "select 1");
+                      }
+                    });
+    assertThat(Checks.expect(Verdict.ERROR, model, on(engine)).message())
+        .contains("opens a socket", "DatabaseTest.java:");
+  }
+
+  @Test
+  void redactedValuesReachNoTrace(@TempDir Path out) throws IOException {
+    Result result =
+        Checks.violated(
+            "none",
+            setup -> {
+              Services services = Services.of(setup);
+              Database db =
+                  services
+                      .database(
+                          "db",
+                          "create table card (id int, number varchar(30))",
+                          "insert into card values (1, '4111-stored')")
+                      .redact("card.number");
+              Dependency<StringBuilder> wire =
+                  services.dependency("wire", StringBuilder::new).redact("append.1");
+              services
+                  .app("app", r -> List.of(r.dataSource(db), r.port(Appendable.class, wire)))
+                  .call(
+                      "call",
+                      both -> {
+                        DataSource source = (DataSource) both.get(0);
+                        ((Appendable) both.get(1)).append("4111-sent");
+                        sql(source, "insert into card values (2, '4111-inserted')");
+                        return sql(
+                            source,
+                            "delete from card where number = '"
+                                + sql(source, "select number from card where id = 1")
+                                + "'");
+                      });
+              setup.always("none", db.number("select min(id) from card"), id -> id == 1);
+            },
+            on(engine).out(out));
+    assertThat(result + Files.readString(result.failures().get(0).trace().orElseThrow()))
+        .contains("(redacted)")
+        .doesNotContain("4111");
+  }
+}

@@ -1,0 +1,380 @@
+package dev.testlab.checks;
+
+import dev.testlab.checks.Generated.Fault;
+import dev.testlab.checks.Generated.Gate;
+import dev.testlab.runner.Step;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+
+/**
+ * Runs every schedule of a generated service from the start: on real threads, a fresh app and a
+ * fresh database, through the stock driver. It caches nothing, and shares no code with the engine.
+ */
+final class Oracle {
+  /** A fresh database for one schedule. */
+  interface Backend extends AutoCloseable {
+    Connection connect() throws SQLException;
+
+    void release(Connection connection) throws SQLException;
+
+    boolean isWaiting(Connection connection, Thread thread) throws SQLException;
+
+    /** Returns those that wait in a cycle which the engine would break at a random moment. */
+    List<Connection> deadlocked(List<Connection> waiting) throws SQLException;
+
+    /** Makes a statement that waits fail. */
+    void cancel(Connection connection, Thread thread) throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+  }
+
+  final Set<String> endings = new TreeSet<>();
+  int schedules;
+  boolean hasWait;
+
+  /** Whether two statements waited at once, so that it could not choose which went on first. */
+  boolean hasRace;
+
+  private final List<int[]> choices = new ArrayList<>();
+  private int depth;
+
+  Oracle(Generated program, Callable<Backend> backends) throws Exception {
+    do {
+      depth = 0;
+      schedules++;
+      try (Backend backend = backends.call()) {
+        new Schedule(program, backend).run();
+      }
+      choices.subList(depth, choices.size()).clear();
+      while (!choices.isEmpty()
+          && ++choices.get(choices.size() - 1)[0] >= choices.get(choices.size() - 1)[1]) {
+        choices.remove(choices.size() - 1);
+      }
+    } while (!choices.isEmpty());
+  }
+
+  private int choose(int count) {
+    if (depth == choices.size()) {
+      choices.add(new int[] {0, count});
+    }
+    return Math.min(choices.get(depth++)[0], count - 1);
+  }
+
+  private static final class Killed extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final class Schedule {
+    private final Generated program;
+    private final Backend backend;
+    private final Generated.Ledger ledger = new Generated.Ledger();
+    private final List<Actor> actors = new ArrayList<>();
+    private final String[] outcomes;
+    private final int[] attempts;
+
+    /** Those whose statements wait in the database, and have outlived a crash. */
+    private final Set<Actor> detached = new HashSet<>();
+
+    private Generated.Service service;
+    private volatile Actor lockOwner;
+    private boolean hasFault;
+
+    /** An attempt of a call, or a late request if {@code call} is -1. */
+    private final class Actor extends Thread implements Gate {
+      final int call;
+      final Semaphore go = new Semaphore(0);
+      final Callable<?> work;
+      volatile Connection connection;
+      volatile Step step;
+      volatile Callable<?> action;
+      volatile Throwable instead;
+      volatile String outcome;
+      volatile boolean isAtGate;
+      volatile boolean isVictim;
+      boolean hasBegun;
+
+      Actor(int call, Actor sender) {
+        this.call = call;
+        Generated.Service app = service;
+        Callable<?> request = sender == null ? null : sender.action;
+        Step kind = sender == null ? null : sender.step;
+        this.work =
+            sender == null
+                ? () -> app.run(program.calls().get(call), this)
+                : () -> step(kind, request);
+        if (kind == Step.COMMITTING) {
+          connection = sender.connection;
+          sender.connection = null;
+        }
+        actors.add(this);
+        start();
+      }
+
+      @Override
+      public void run() {
+        try {
+          outcome = "=" + work.call();
+        } catch (Throwable thrown) {
+          outcome = isVictim ? "40P01" : Checks.nameOf(thrown);
+        }
+      }
+
+      @Override
+      public <T> T step(Step kind, Callable<T> request) throws Exception {
+        step = kind;
+        action = request;
+        isAtGate = true;
+        go.acquireUninterruptibly();
+        Throwable thrown = instead;
+        instead = null;
+        if (thrown instanceof Error error) {
+          throw error;
+        } else if (thrown != null) {
+          throw (Exception) thrown;
+        }
+        try {
+          return request.call();
+        } catch (SQLException e) {
+          if (instead instanceof Killed killed) {
+            throw killed;
+          }
+          throw e;
+        }
+      }
+
+      @Override
+      public void unlock() {
+        lockOwner = null;
+      }
+
+      @Override
+      public void close(Connection unused) {}
+
+      void release(Throwable thrown) {
+        instead = thrown;
+        hasBegun = true;
+        isAtGate = false;
+        go.release();
+      }
+    }
+
+    Schedule(Generated program, Backend backend) {
+      this.program = program;
+      this.backend = backend;
+      this.outcomes = new String[program.calls().size()];
+      this.attempts = new int[outcomes.length];
+      Arrays.fill(outcomes, "PENDING");
+    }
+
+    void run() throws Exception {
+      build();
+      for (int call = 0; call < outcomes.length; call++) {
+        new Actor(call, null);
+      }
+      while (true) {
+        settle();
+        List<Actor> ready =
+            actors.stream()
+                .filter(
+                    actor -> actor.isAtGate && (actor.step != Gate.Step.LOCK || lockOwner == null))
+                .toList();
+        if (!Arrays.asList(outcomes).contains("PENDING")) {
+          endings.add(ending());
+        } else if (ready.isEmpty()) {
+          endings.add("no_deadlock");
+        }
+        boolean canCrash = program.fault() == Fault.CRASH && !hasFault && !actors.isEmpty();
+        if (ready.isEmpty() && !canCrash) {
+          break;
+        }
+        int choice = choose(ready.size() + (canCrash ? 1 : 0));
+        if (choice < ready.size()) {
+          take(ready.get(choice));
+        } else {
+          crash();
+        }
+      }
+      kill(List.copyOf(actors));
+    }
+
+    private void build() {
+      service =
+          new Generated.Service(
+              () -> ((Actor) Thread.currentThread()).connection = backend.connect(), ledger);
+    }
+
+    private void take(Actor actor) throws Exception {
+      boolean isSql = actor.step == Gate.Step.STATEMENT || actor.step == Gate.Step.COMMITTING;
+      boolean canFail =
+          !hasFault
+              && actor.call >= 0
+              && (isSql
+                  ? program.fault() == Fault.DISCONNECT
+                  : actor.step == Gate.Step.PORT && program.fault() == Fault.TIMEOUT);
+      int fate = canFail ? choose(actor.step == Gate.Step.STATEMENT ? 2 : 4) : 0;
+      if (fate == 0) {
+        lockOwner = actor.step == Gate.Step.LOCK ? actor : lockOwner;
+        actor.release(null);
+        return;
+      }
+      hasFault = true;
+      if (fate > 1) {
+        Actor late = new Actor(-1, actor);
+        settle();
+        if (fate == 2) {
+          late.release(null);
+          settle();
+        }
+      }
+      actor.release(isSql ? new SQLException("cut", "08006") : new IllegalStateException());
+    }
+
+    private void crash() throws Exception {
+      hasFault = true;
+      List<Actor> victims = new ArrayList<>(actors);
+      List<Integer> again = new ArrayList<>();
+      for (Actor actor : List.copyOf(victims)) {
+        boolean mayBeSent = actor.step == Gate.Step.PORT || actor.step == Gate.Step.COMMITTING;
+        boolean hasBegun = actor.hasBegun || choose(2) == 0;
+        if (hasBegun && mayBeSent && choose(2) == 1) {
+          if (actor.isAtGate) {
+            new Actor(-1, actor);
+          } else {
+            // Its statement waits in the database, and stays there.
+            detached.add(actor);
+            victims.remove(actor);
+          }
+        }
+        if (!hasBegun || ++attempts[actor.call] < program.attempts()) {
+          again.add(actor.call);
+        } else {
+          outcomes[actor.call] = "CRASHED";
+        }
+      }
+      kill(victims);
+      lockOwner = null;
+      build();
+      again.forEach(call -> new Actor(call, null));
+    }
+
+    private void kill(List<Actor> victims) throws Exception {
+      for (Actor actor : victims) {
+        actor.instead = new Killed();
+        if (actor.isAtGate) {
+          actor.release(actor.instead);
+        } else {
+          backend.cancel(actor.connection, actor);
+        }
+        actor.join();
+      }
+      for (Actor actor : victims) {
+        actors.remove(actor);
+        if (actor.connection != null) {
+          backend.release(actor.connection);
+        }
+      }
+    }
+
+    /**
+     * Waits until each thread is at its gate or has ended, or is seen twice to wait in the
+     * database.
+     */
+    private void settle() throws Exception {
+      for (List<Actor> before = null; ; ) {
+        List<Actor> waiting = new ArrayList<>();
+        boolean hasEnded = false;
+        for (Actor actor : List.copyOf(actors)) {
+          if (comesToWait(actor)) {
+            waiting.add(actor);
+          } else if (detached.contains(actor) && actor.isAtGate) {
+            kill(List.of(actor));
+            hasEnded = true;
+          } else if (actor.outcome != null) {
+            end(actor);
+            hasEnded = true;
+          }
+        }
+        hasWait |= !waiting.isEmpty();
+        if (!hasEnded
+            && (waiting.isEmpty() || (waiting.equals(before) && !breakDeadlock(waiting)))) {
+          return;
+        }
+        before = hasEnded || waiting.equals(before) ? null : waiting;
+      }
+    }
+
+    private boolean comesToWait(Actor actor) throws SQLException {
+      for (int spins = 1; !actor.isAtGate && actor.outcome == null; spins++) {
+        if (spins % 200 == 0
+            && actor.connection != null
+            && actor.step != null
+            && backend.isWaiting(actor.connection, actor)) {
+          return true;
+        }
+        Thread.yield();
+      }
+      return false;
+    }
+
+    private boolean breakDeadlock(List<Actor> waiting) throws Exception {
+      List<Connection> cycle =
+          backend.deadlocked(waiting.stream().map(actor -> actor.connection).toList());
+      hasRace |= waiting.size() > 1 && cycle.isEmpty();
+      if (!cycle.isEmpty()) {
+        Connection chosen = cycle.get(choose(cycle.size()));
+        Actor victim =
+            waiting.stream().filter(actor -> actor.connection == chosen).findFirst().orElseThrow();
+        victim.isVictim = true;
+        backend.cancel(chosen, victim);
+        while (!victim.isAtGate && victim.outcome == null) {
+          Thread.yield();
+        }
+      }
+      return !cycle.isEmpty();
+    }
+
+    private void end(Actor actor) throws Exception {
+      actor.join();
+      actors.remove(actor);
+      if (actor.connection != null) {
+        backend.release(actor.connection);
+      }
+      if (actor.call < 0 || detached.contains(actor)) {
+        return;
+      } else if (actor.outcome.startsWith("=") || ++attempts[actor.call] == program.attempts()) {
+        outcomes[actor.call] = actor.outcome.replace("=", "");
+      } else {
+        new Actor(actor.call, null);
+      }
+    }
+
+    private String ending() throws SQLException {
+      List<Object> parts = new ArrayList<>();
+      Connection connection = backend.connect();
+      for (String view : Generated.VIEWS) {
+        List<List<Object>> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement()) {
+          for (ResultSet result = statement.executeQuery(view); result.next(); ) {
+            rows.add(List.of(result.getObject(1), result.getObject(2)));
+          }
+        }
+        parts.add(rows);
+      }
+      backend.release(connection);
+      parts.add(ledger.charged);
+      parts.addAll(List.of(outcomes));
+      return parts.toString();
+    }
+  }
+}
