@@ -49,7 +49,8 @@ final class PromoteCommand extends Subcommand {
   private @Nullable Path config;
 
   PromoteCommand(Console console) {
-    super(console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.MAX_HANDLER_TIME);
+    super(
+        console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.DATABASE, Setting.MAX_HANDLER_TIME);
   }
 
   @Override

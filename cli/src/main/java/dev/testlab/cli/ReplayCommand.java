@@ -44,7 +44,8 @@ final class ReplayCommand extends Subcommand {
   private @Nullable String model;
 
   ReplayCommand(Console console) {
-    super(console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.MAX_HANDLER_TIME);
+    super(
+        console, Setting.PARAMETERS, Setting.CLASSPATH, Setting.DATABASE, Setting.MAX_HANDLER_TIME);
   }
 
   @Override

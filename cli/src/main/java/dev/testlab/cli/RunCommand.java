@@ -55,6 +55,7 @@ final class RunCommand extends Subcommand {
         Setting.OUT,
         Setting.THREADS,
         Setting.CLASSPATH,
+        Setting.DATABASE,
         Setting.FINGERPRINT_BITS,
         Setting.SPARK);
   }

@@ -72,9 +72,13 @@ class DocsTest {
   }
 
   @Test
-  void theFailureShownIsTheOnePrinted() throws IOException {
+  void theFailuresShownAreThosePrinted() throws IOException {
+    saveExamples();
+    List<String> shown = find("```text\n(FAILED.*?)```");
+    assertThat(Run.testlab("explore", folder.resolve("Deposits.java"), "--out", folder).out())
+        .startsWith(shown.get(0));
     assertThat(Run.testlab("explore checkout-failover --out", folder).out())
-        .startsWith(find("```text\n(FAILED.*?)```").get(0));
+        .startsWith(shown.get(1));
   }
 
   @Test

@@ -66,6 +66,7 @@ abstract class ExampleTestBase {
             "traces",
             "reports",
             "runner",
+            "services",
             "junit")) {
       String name = "testlab-" + module + "-" + VERSION;
       Path target = Files.createDirectories(own.resolve("testlab-" + module).resolve(VERSION));

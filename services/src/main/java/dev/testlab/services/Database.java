@@ -32,6 +32,13 @@ public final class Database {
     return this;
   }
 
+  /** Adds statements that run once every app has started, and so has made its own tables. */
+  public Database seed(String... statements) {
+    declared.requireOpen();
+    spec.seeds.addAll(List.of(statements));
+    return this;
+  }
+
   /**
    * Lets so many statements or commits fail with SQL state 08006. One that commits is then lost, or
    * carried out then or later.

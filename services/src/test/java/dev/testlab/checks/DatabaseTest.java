@@ -384,7 +384,7 @@ class DatabaseTest {
             };
     assertThat(
             Checks.verified(model.apply("update t set v = 2 where v = 1"), on(engine)).toString())
-        .contains("each periodic task of app runs at most 2 times");
+        .contains("each periodic task of app has at most 2 ticks");
     Checks.violated("relayed", model.apply("update t set v = 2 where v = 1 and k = 1"), on(engine));
   }
 

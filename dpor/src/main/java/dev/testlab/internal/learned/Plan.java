@@ -33,7 +33,10 @@ final class Plan {
     this.tuning = tuning;
     Definition definition = semantics.definition;
     networkKeepsAll = definition.network().keepsAll();
-    reductions.addAll(wanted);
+    // The steps of services are all at one node, so none commutes. They merge their states
+    // themselves.
+    reductions.addAll(
+        definition.hasServices() && definition.nodes().size() == 1 ? Set.of() : wanted);
     if (definition.network().fifo() && tuning.keeps(Condition.IDLE_NEEDS_UNORDERED_NETWORK)) {
       leaveOut(Note.FIFO_NEEDS_DELIVERY.of(), Reduction.IDLE);
     }
@@ -64,10 +67,6 @@ final class Plan {
   private void leaveOutForTheWorld(Definition definition) {
     if (definition.hasLiveness()) {
       leaveOut(Note.LIVENESS_NEEDS_ALL.of(), Reduction.values());
-    }
-    if (definition.hasServices() && definition.nodes().size() == 1) {
-      // All steps are at one node, so none commutes. Services merge their states themselves.
-      reductions.clear();
     }
     if (definition.hasOpaqueNodes()) {
       leaveOut(Note.OPAQUE_ADDRESSES.of(), Reduction.SYMMETRY);

@@ -10,7 +10,8 @@ public record Job(
     Map<String, String> parameters,
     StrategyKind strategy,
     boolean swarm,
-    Budgets budgets) {
+    Budgets budgets,
+    String database) {
   public Scenario scenario() {
     return new Scenario(model, parameters, strategy.word() + (swarm ? " with swarm" : ""));
   }

@@ -31,9 +31,10 @@ final class ProfileReader {
           "budgets",
           "incomplete",
           "checkpoints",
+          "database",
           "block");
   static final List<String> MODEL_KEYS =
-      List.of("model", "parameters", "strategy", "swarm", "budgets");
+      List.of("model", "parameters", "strategy", "swarm", "budgets", "database");
 
   /** In the whole file. */
   private static final int MAX_JOBS = 10_000;
@@ -57,7 +58,8 @@ final class ProfileReader {
             Map.of(),
             strategy(profile, StrategyKind.EXHAUSTIVE),
             profile.get("swarm").or(false, Yaml::bool),
-            budgets);
+            budgets,
+            database(profile, ""));
     List<Job> jobs = new ArrayList<>();
     profile.get("models").items().forEach(entry -> addJobs(entry, defaults, jobs));
     boolean replays = profile.get("replay").or(false, Yaml::bool);
@@ -103,6 +105,13 @@ final class ProfileReader {
         .or(fallback, value -> StrategyKind.parse(value.oneOf(StrategyKind.words())));
   }
 
+  /**
+   * A URL has a password, and so comes from the command line and not from a file that is shared.
+   */
+  private static String database(Yaml owner, String fallback) {
+    return owner.get("database").or(fallback, value -> value.oneOf(List.of("h2", "postgresql")));
+  }
+
   private static EnumSet<Category> categories(Yaml list) {
     List<String> words = Stream.of(Category.values()).map(Category::word).toList();
     EnumSet<Category> categories = EnumSet.noneOf(Category.class);
@@ -125,7 +134,9 @@ final class ProfileReader {
     Budgets budgets = defaults.budgets().with(details.get("budgets").only(Budgets.KEYS_OF_A_MODEL));
     for (Map<String, String> parameters : combinations(details.get("parameters"))) {
       requireFew(++jobCount, entry);
-      jobs.add(new Job(model, parameters, strategy, swarm, budgets));
+      jobs.add(
+          new Job(
+              model, parameters, strategy, swarm, budgets, database(details, defaults.database())));
     }
   }
 

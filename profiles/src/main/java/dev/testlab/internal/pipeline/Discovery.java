@@ -89,6 +89,7 @@ final class Discovery {
                   deadline,
                   new Pipeline(
                       model,
+                      common.databaseUrl(),
                       scenario,
                       job.budgets(),
                       deadline,
@@ -141,7 +142,8 @@ final class Discovery {
   private Request request(Job job) {
     Budgets budgets = job.budgets();
     boolean isSeeded = job.strategy().isSeeded();
-    return common
+    boolean namesDatabase = !job.database().isEmpty() && !common.has(Setting.DATABASE);
+    return (namesDatabase ? common.with(Setting.DATABASE, job.database()) : common)
         .with(Setting.PARAMETERS, job.parameters())
         .with(Setting.STRATEGY, job.strategy())
         .with(Setting.SWARM, job.swarm())
@@ -261,6 +263,7 @@ final class Discovery {
           if (replay.status() == Replay.Status.REPRODUCED) {
             new Pipeline(
                     replays.modelOf(trace, file),
+                    common.databaseUrl(),
                     scenario,
                     budgets,
                     deadline,

@@ -14,6 +14,7 @@ import dev.testlab.internal.trace.TraceWriter;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,11 +42,12 @@ final class FreshJvm {
   /**
    * Returns a confirmation for each trace. Trouble with the JVM itself is one of the environment.
    */
-  static List<Confirmation> confirm(LoadedModel model, List<Trace> traces, Deadline deadline) {
+  static List<Confirmation> confirm(
+      LoadedModel model, List<Trace> traces, String databaseUrl, Deadline deadline) {
     Path folder = null;
     try {
       folder = Files.createTempDirectory("testlab-confirm");
-      return confirm(model, traces, deadline, folder);
+      return confirm(model, traces, databaseUrl, deadline, folder);
     } catch (IOException e) {
       return Collections.nCopies(
           traces.size(), unheard("a fresh JVM could not be started: " + FileErrors.reason(e)));
@@ -55,7 +57,8 @@ final class FreshJvm {
   }
 
   private static List<Confirmation> confirm(
-      LoadedModel model, List<Trace> traces, Deadline deadline, Path folder) throws IOException {
+      LoadedModel model, List<Trace> traces, String databaseUrl, Deadline deadline, Path folder)
+      throws IOException {
     List<String> files = new ArrayList<>();
     for (Trace trace : traces) {
       files.add(
@@ -63,7 +66,8 @@ final class FreshJvm {
               .toString());
     }
     Path log = folder.resolve("log");
-    String trouble = deadline.hasPassed() ? outOfTime() : run(command(model, files), log, deadline);
+    String trouble =
+        deadline.hasPassed() ? outOfTime() : run(command(model, files), databaseUrl, log, deadline);
     List<Confirmation> confirmations = new ArrayList<>();
     for (String file : files) {
       Path answer = Path.of(file + ReplayProcess.ANSWER_SUFFIX);
@@ -95,11 +99,15 @@ final class FreshJvm {
    * Returns what to say of a trace that got no answer. What the model prints is dropped, since it
    * may hold secrets.
    */
-  private static String run(List<String> command, Path log, Deadline deadline) throws IOException {
+  private static String run(List<String> command, String databaseUrl, Path log, Deadline deadline)
+      throws IOException {
     Process process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
-      process.getOutputStream().close();
+      // Not an argument, since others can read those.
+      try (OutputStream input = process.getOutputStream()) {
+        input.write(databaseUrl.getBytes(UTF_8));
+      }
       return process.waitFor(deadline.left().toNanos(), TimeUnit.NANOSECONDS)
           ? "the fresh JVM ended with status "
               + process.exitValue()

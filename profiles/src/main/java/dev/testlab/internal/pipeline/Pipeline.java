@@ -24,7 +24,8 @@ import java.util.function.Function;
 
 /** Takes the violations of one search through confirmation, shrinking and a second confirmation. */
 final class Pipeline {
-  private final Replays replays = new Replays(Request.DEFAULT);
+  private final String databaseUrl;
+  private final Replays replays;
   private final LoadedModel model;
   private final Scenario scenario;
   private final Budgets budgets;
@@ -37,11 +38,14 @@ final class Pipeline {
   /** {@code rerun} gives a command that finds a violation again. */
   Pipeline(
       LoadedModel model,
+      String databaseUrl,
       Scenario scenario,
       Budgets budgets,
       Deadline deadline,
       FailureLog failureLog,
       Function<Violation, String> rerun) {
+    this.databaseUrl = databaseUrl;
+    this.replays = new Replays(Request.DEFAULT.onServer(databaseUrl));
     this.model = model;
     this.scenario = scenario;
     this.budgets = budgets;
@@ -63,7 +67,10 @@ final class Pipeline {
     long start = System.nanoTime();
     List<Confirmation> confirmations =
         FreshJvm.confirm(
-            model, candidates.stream().map(candidate -> candidate.full).toList(), deadline);
+            model,
+            candidates.stream().map(candidate -> candidate.full).toList(),
+            databaseUrl,
+            deadline);
     Duration confirming = Duration.ofNanos(System.nanoTime() - start);
     // Time is left for the second confirmation, which can only be quicker.
     Deadline shrinking =
@@ -147,7 +154,8 @@ final class Pipeline {
             .map(candidate -> requireNonNull(candidate.minimal).trace())
             .toList();
     if (!traces.isEmpty()) {
-      Iterator<Confirmation> confirmations = FreshJvm.confirm(model, traces, deadline).iterator();
+      Iterator<Confirmation> confirmations =
+          FreshJvm.confirm(model, traces, databaseUrl, deadline).iterator();
       fresh.values().forEach(candidate -> candidate.hearAgain(confirmations.next()));
     }
   }

@@ -1,5 +1,7 @@
 package dev.testlab.internal.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.testlab.internal.files.AtomicFiles;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
@@ -25,9 +27,13 @@ public final class ReplayProcess {
 
   private ReplayProcess() {}
 
-  /** Takes the model's name, its class path, and then the files of the traces. */
+  /**
+   * Takes the model's name, its class path, and then the files of the traces. A database URL is its
+   * input.
+   */
   public static void main(String[] arguments) throws IOException {
-    Replays replays = new Replays(Request.DEFAULT);
+    String url = new String(System.in.readAllBytes(), UTF_8);
+    Replays replays = new Replays(Request.DEFAULT.onServer(url));
     LoadedModel model = null;
     for (String file : List.of(arguments).subList(2, arguments.length)) {
       Confirmation confirmation;

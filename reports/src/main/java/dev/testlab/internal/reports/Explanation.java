@@ -1,6 +1,7 @@
 package dev.testlab.internal.reports;
 
 import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.table.Action;
 import dev.testlab.internal.trace.TraceStep;
@@ -45,6 +46,9 @@ public record Explanation(
    * of the user's code.
    */
   String handlerOf(TraceStep step) {
+    if (step.cause().node().equals(World.SERVICES)) {
+      return step.cause().line();
+    }
     Handler handler = handlers.get(step.cause().node());
     if (handler == null
         || List.of(Action.DROP, Action.CUT, Action.CRASH).contains(step.cause().action())) {

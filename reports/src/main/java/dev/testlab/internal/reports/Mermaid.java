@@ -48,7 +48,7 @@ final class Mermaid {
 
   private static String line(Story story, int row) {
     TraceStep.Cause cause = story.rows.get(row).cause();
-    String node = "n" + story.nodes.indexOf(cause.node());
+    String node = "n" + story.nodes.indexOf(cause.actor());
     String label = ": " + story.numberOf(row) + ". " + escape(story.rows.get(row).show()) + "\n";
     if (cause.sender() == null) {
       return "  Note over " + node + label;

@@ -135,7 +135,10 @@ final class PageData {
     TraceStep step = story.rows.get(row);
     Map<String, Object> tree = new LinkedHashMap<>();
     tree.put("step", story.numberOf(row));
-    tree.put("node", story.nodes.indexOf(step.cause().node()));
+    tree.put("node", story.nodes.indexOf(step.cause().actor()));
+    if (!step.cause().actor().equals(step.cause().node())) {
+      tree.put("holder", story.nodes.indexOf(step.cause().node()));
+    }
     tree.put("action", step.cause().action().word);
     tree.put("text", text(step.show()));
     tree.put("struck", step.cause().restart() != null);

@@ -66,7 +66,7 @@ final class Story {
     this.nodes =
         Stream.concat(
                 trace.steps().stream()
-                    .flatMap(step -> Stream.of(step.cause().sender(), step.cause().node()))
+                    .flatMap(step -> Stream.of(step.cause().sender(), step.cause().actor()))
                     .filter(Objects::nonNull),
                 trace.start().stream()
                     .map(start -> start.cause().node())

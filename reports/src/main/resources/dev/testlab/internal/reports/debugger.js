@@ -6,9 +6,11 @@ function statesAt(run, step) {
   const states = run.nodes.map(() => new Map());
   for (const row of run.rows) {
     if (row.step > step) break;
+    // A call of a service has a lane of its own, but changes the state of all the services.
+    const state = states[row.holder ?? row.node];
     for (const [field, value] of row.changes) {
-      const before = states[row.node].get(field)?.value;
-      states[row.node].set(field, { value, before, isChanged: step > 0 && row.step === step });
+      const before = state.get(field)?.value;
+      state.set(field, { value, before, isChanged: step > 0 && row.step === step });
     }
   }
   return states;

@@ -140,6 +140,11 @@ public final class Request {
     return get(Setting.DATABASE).startsWith("jdbc:") ? get(Setting.DATABASE) : "";
   }
 
+  /** Returns it with the server behind {@code url}, unless that is empty. */
+  public Request onServer(String url) {
+    return url.isEmpty() ? this : with(Setting.DATABASE, url);
+  }
+
   Watch newWatch() {
     Watch watch = new Watch();
     watch.databaseUrl = databaseUrl();

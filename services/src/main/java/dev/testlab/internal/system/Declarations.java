@@ -28,6 +28,7 @@ public final class Declarations implements Subsystem, Simulation.Source {
     public final int index;
     public final List<String> statements;
     public final List<Consumer<DataSource>> migrations = new ArrayList<>();
+    public final List<String> seeds = new ArrayList<>();
     public final List<String> views = new ArrayList<>();
 
     /** Each is a table and a column. */

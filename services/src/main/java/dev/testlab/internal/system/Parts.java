@@ -100,12 +100,12 @@ final class Parts {
       RealDatabase database = RealDatabase.create(engine, watch.databaseUrl, spec.views, jvm);
       databases.add(database);
       catalogs.add(new Catalog(database));
-      prepare(spec, AppDataSource.of(new SetUp(database, catalogs.get(spec.index))));
+      prepare(spec, sourceForSetUp(spec.index));
     }
   }
 
-  private static void prepare(DatabaseSpec spec, DataSource source) {
-    for (String sql : spec.statements) {
+  private static void run(List<String> statements, DatabaseSpec spec, DataSource source) {
+    for (String sql : statements) {
       try (Connection connection = source.getConnection();
           Statement statement = connection.createStatement()) {
         statement.execute(sql);
@@ -118,6 +118,10 @@ final class Parts {
             e);
       }
     }
+  }
+
+  private static void prepare(DatabaseSpec spec, DataSource source) {
+    run(spec.statements, spec, source);
     for (Consumer<DataSource> migration : spec.migrations) {
       try {
         migration.accept(source);
@@ -142,10 +146,16 @@ final class Parts {
 
   /** Ends the set-up of a database. */
   DatabaseState fix(int database) {
+    DatabaseSpec spec = declared.databases.get(database);
+    run(spec.seeds, spec, sourceForSetUp(database));
     DatabaseState state = databases.get(database).first();
     catalogs.get(database).fix();
     words.requireRedactedColumns(database);
     return state;
+  }
+
+  private DataSource sourceForSetUp(int database) {
+    return AppDataSource.of(new SetUp(databases.get(database), catalogs.get(database)));
   }
 
   private void close() {

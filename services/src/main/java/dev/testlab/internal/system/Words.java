@@ -293,7 +293,7 @@ final class Words {
       return "waits at " + at.line;
     } else if (!task.hasBegun()) {
       int failed = state.count("attempts " + task.name());
-      return failed == 0 ? "" : "fails, and has attempt " + (failed + 1) + " before it";
+      return failed == 0 ? "" : "is to make attempt " + (failed + 1);
     }
     while (at.before != null && at.before.request != null && !at.before.request.isStep()) {
       at = at.before;

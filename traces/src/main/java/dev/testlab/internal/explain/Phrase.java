@@ -14,6 +14,7 @@ public enum Phrase {
   CHOOSING,
   BEFORE,
   GETS_BEFORE,
+  CALL_GOES_FIRST,
   STEP,
   STEP_OF_NO_NODE,
   GETS,

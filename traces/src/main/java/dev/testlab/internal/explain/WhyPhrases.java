@@ -52,7 +52,7 @@ final class WhyPhrases {
   }
 
   private Statement where(int step) {
-    String node = steps.get(step).cause().node();
+    String node = steps.get(step).cause().actor();
     return World.HIDDEN.contains(node)
         ? Phrase.STEP_OF_NO_NODE.of(step + 1, steps.get(step).show())
         : Phrase.STEP.of(step + 1, node, steps.get(step).show());
@@ -61,6 +61,12 @@ final class WhyPhrases {
   /** {@code first} overtakes the event of {@code step}. */
   Statement race(Event first, int step) {
     Event second = moves.get(step).event;
+    if (first.receiver == semantics.definition.world().servicesNode
+        && first.kind == Event.Kind.TIMER) {
+      Value.Struct turn = (Value.Struct) describer.value(first);
+      return Phrase.CALL_GOES_FIRST.of(
+          turn.type(), Excerpts.of(describer.show(turn.parts().get(0))), where(step));
+    }
     boolean inFull = describer.labelOf(first).equals(describer.labelOf(second));
     List<String> names = Excerpts.of(name(first, inFull), name(second, inFull), MAX_NAME_CHARS);
     Statement early = happening(first, names.get(0), step, inFull);

@@ -148,7 +148,10 @@ public final class WhySearch {
                       recorded < 0
                           ? WhyPhrases.choosing(phrases.race(move.event, step), told)
                           : phrases.race(move.event, step)));
-        } else {
+        }
+        // All steps of services are at one node, and a call may need several to get ahead.
+        if (move.event.receiver != overtaken.event.receiver
+            || move.event.receiver == semantics.definition.world().servicesNode) {
           longer.putIfAbsent(semantics.fingerprint(run.state, 0), run);
         }
       }

@@ -1,0 +1,20 @@
+package dev.testlab.cli;
+
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Runs the tests of the Spring Boot example, in a copy of it. */
+@Timeout(900)
+@Tag("ci")
+class PaymentsExampleIT extends ExampleTestBase {
+  @Test
+  void theBugAndTheWrongFixAreFoundAndTheRightFixIsVerified() throws Exception {
+    unpack("payments");
+    maven("test").assertExit(0);
+    shell(
+            "grep -q 'Tests run: 3, Failures: 0, Errors: 0, Skipped: 0'"
+                + " target/surefire-reports/*.txt")
+        .assertExit(0);
+  }
+}
