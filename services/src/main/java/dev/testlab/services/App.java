@@ -51,7 +51,7 @@ public final class App<S> {
   /** Like {@link #call}, for a method that returns nothing. */
   public Call<@Nullable Void> run(String name, Action<S> action) {
     requireNonNull(action, "action");
-    return call(
+    return this.<@Nullable Void>call(
         name,
         service -> {
           action.run(service);

@@ -22,15 +22,19 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -457,7 +461,12 @@ class DatabaseTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"select random()|random()", "create table more (k int)|changed the schema"})
+      value = {
+        "select random()|random()",
+        "create table more (k int)|changed the schema",
+        "select 1; select 2|several statements",
+        "set idle_in_transaction_session_timeout = 5|cannot control"
+      })
   void whatCannotBeControlledIsRefused(String statement, String words) {
     assertThat(
             Checks.expect(
@@ -523,5 +532,58 @@ class DatabaseTest {
     assertThat(result + Files.readString(result.failures().get(0).trace().orElseThrow()))
         .contains("(redacted)")
         .doesNotContain("4111");
+  }
+
+  @Test
+  void anotherCallGetsBetweenTheStatementsOfABatch() {
+    Set<String> endings =
+        Checks.endings(
+            setup -> {
+              App<DataSource> app = appOn(setup, table(setup));
+              List<View<String>> outcomes = new ArrayList<>();
+              for (int first : List.of(1, 2)) {
+                outcomes.add(
+                    Checks.outcomeOf(
+                        app.call(
+                            "from-" + first,
+                            source -> {
+                              try (Connection connection = source.getConnection();
+                                  PreparedStatement update =
+                                      connection.prepareStatement(
+                                          "update t set v = 1 where k = ?", new String[] {"k"})) {
+                                connection.setAutoCommit(false);
+                                for (int key : List.of(first, 3 - first)) {
+                                  update.setInt(1, key);
+                                  update.addBatch();
+                                }
+                                String seen = Arrays.toString(update.executeBatch());
+                                for (ResultSet keys = update.getGeneratedKeys(); keys.next(); ) {
+                                  seen += keys.getInt(1);
+                                }
+                                connection.commit();
+                                return seen;
+                              }
+                            })));
+              }
+              Checks.collect(setup, outcomes);
+            },
+            on(engine));
+    assertThat(endings)
+        .contains(
+            "[[1, 1]12, [1, 1]21]",
+            engine.equals("h2") ? "[40001, [1, 1]21]" : "[40P01, [1, 1]21]");
+  }
+
+  @Test
+  void aPortCanBeHandedToAnExecutorByReference() {
+    Checks.verified(
+        setup -> {
+          Services services = Services.of(setup);
+          Dependency<Runnable> bell = services.dependency("bell", () -> () -> {});
+          services
+              .app("app", r -> r.port(Runnable.class, bell))
+              .call("call", port -> CompletableFuture.runAsync(port::run).join());
+        },
+        on(engine));
   }
 }

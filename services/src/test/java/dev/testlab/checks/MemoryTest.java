@@ -11,7 +11,11 @@ import dev.testlab.services.App;
 import dev.testlab.services.Call;
 import dev.testlab.services.Services;
 import dev.testlab.services.Work;
+import java.text.DecimalFormat;
+import java.text.Format;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,20 +26,23 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Calls share their app's objects and statics, and each access to what one of them changes is a
  * step.
  */
 class MemoryTest {
-  /** Returns the outcomes that two calls of {@code work} can have together. */
-  private static <S> Set<String> outcomes(Model model) {
+  /** Returns the outcomes that a model's calls can have together. */
+  private static Set<String> outcomes(Model model) {
     return Checks.endings(model, on("h2"));
   }
 
@@ -47,47 +54,65 @@ class MemoryTest {
   }
 
   static final class Counter {
+    static final AtomicIntegerFieldUpdater<Counter> UPDATER =
+        AtomicIntegerFieldUpdater.newUpdater(Counter.class, "updated");
     static int total;
     final Lock lock = new ReentrantLock();
     final AtomicInteger atomic = new AtomicInteger();
     final long[] slots = new long[1];
     final Map<String, Integer> map = new ConcurrentHashMap<>();
     final List<Box> boxes = new CopyOnWriteArrayList<>();
+    final Map<String, Integer> plain = new HashMap<>();
+    final List<Integer> guarded = Collections.synchronizedList(new ArrayList<>());
+    final Format format = new DecimalFormat();
     int count;
+    volatile int updated;
     boolean isBusy;
 
+    static synchronized int addToTotal() {
+      return ++total;
+    }
+
     Object add(String how) {
-      switch (how) {
-        case "field":
-          return ++count;
-        case "static":
-          return ++total;
-        case "array":
-          return ++slots[0];
-        case "atomic":
-          return atomic.incrementAndGet();
-        case "get and set":
+      return switch (how) {
+        case "field" -> ++count;
+        case "static" -> ++total;
+        case "array" -> ++slots[0];
+        case "atomic" -> atomic.incrementAndGet();
+        case "get and set" -> {
           int next = atomic.get() + 1;
           atomic.set(next);
-          return next;
-        case "merge":
-          return map.merge("k", 1, Integer::sum);
-        case "get and put":
+          yield next;
+        }
+        case "updater" -> UPDATER.incrementAndGet(this);
+        case "get and updater" -> {
+          int next = updated + 1;
+          UPDATER.set(this, next);
+          yield next;
+        }
+        case "merge" -> map.merge("k", 1, Integer::sum);
+        case "compute" -> map.compute("k", (key, old) -> ++count);
+        case "compute two keys" ->
+            map.compute(Thread.currentThread().getName(), (key, old) -> ++count);
+        case "get and put" -> {
           int sum = map.getOrDefault("k", 0) + 1;
           map.put("k", sum);
-          return sum;
-        case "monitor":
+          yield sum;
+        }
+        case "monitor" -> {
           synchronized (this) {
-            return ++count;
+            yield ++count;
           }
-        default:
+        }
+        default -> {
           lock.lock();
           try {
-            return ++count;
+            yield ++count;
           } finally {
             lock.unlock();
           }
-      }
+        }
+      };
     }
   }
 
@@ -104,6 +129,10 @@ class MemoryTest {
     "get and put, true",
     "atomic, false",
     "merge, false",
+    "updater, false",
+    "get and updater, true",
+    "compute, false",
+    "compute two keys, true",
     "monitor, false",
     "lock, false"
   })
@@ -168,13 +197,7 @@ class MemoryTest {
                         Checks.outcomeOf(
                             services
                                 .app(name, r -> new Counter())
-                                .call(
-                                    "in-" + name,
-                                    counter -> {
-                                      synchronized (Counter.class) {
-                                        return counter.add("static");
-                                      }
-                                    })));
+                                .call("in-" + name, counter -> Counter.addToTotal())));
                   }
                   Checks.collect(setup, seen);
                 }))
@@ -337,5 +360,35 @@ class MemoryTest {
                       });
                 }))
         .contains("[true, true]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "guarded", "format"})
+  void whatIsNotThreadSafeIsVerifiedOnlyUnderALock(String field) {
+    Work<Counter, Object> use =
+        counter ->
+            switch (field) {
+              case "plain" -> counter.plain.merge("k", 1, Integer::sum);
+              case "guarded" ->
+                  counter.guarded.add(1) && counter.guarded.stream().allMatch(one -> one == 1);
+              default -> counter.format.format(1);
+            };
+    Function<Work<Counter, Object>, Model> model =
+        work ->
+            setup -> {
+              App<Counter> app = Services.of(setup).app("app", r -> new Counter());
+              app.call("a", work);
+              app.call("b", work);
+            };
+    assertThat(Checks.expect(Verdict.ERROR, model.apply(use), on("h2")).message())
+        .contains("Counter." + field, "not thread-safe");
+    Checks.verified(
+        model.apply(
+            counter -> {
+              synchronized (counter.guarded) {
+                return use.run(counter);
+              }
+            }),
+        on("h2"));
   }
 }

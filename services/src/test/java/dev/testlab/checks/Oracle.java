@@ -20,6 +20,7 @@ import java.util.concurrent.Semaphore;
  * Runs every schedule of a generated service from the start: on real threads, a fresh app and a
  * fresh database, through the stock driver. It caches nothing, and shares no code with the engine.
  */
+@SuppressWarnings("ThreadPriorityCheck") // It waits for threads that run for microseconds.
 final class Oracle {
   /** A fresh database for one schedule. */
   interface Backend extends AutoCloseable {

@@ -22,6 +22,9 @@ public final class AccessRewriter extends MethodVisitor {
   private static final Set<String> VALUES =
       Set.of("java/lang/String", "java/lang/Integer", "java/lang/Long", "java/lang/Class");
 
+  private static final String INDIRECT =
+      "(java/util/concurrent/atomic/\\w+FieldUpdater|java/lang/invoke/VarHandle|sun/misc/Unsafe)\\..*|java/lang/reflect/Field\\.[gs]et(Int|Long|Boolean|Double)?";
+
   private final String className;
   private final int firstFreeLocal;
 
@@ -124,10 +127,24 @@ public final class AccessRewriter extends MethodVisitor {
     } else if (isConstructor) {
       isUninitialised = false;
     }
-    if (!owner.startsWith("dev/testlab/internal/hooks/") && !LOCKING.contains(name)) {
+    if (opcode == Opcodes.INVOKEVIRTUAL && (owner + "." + name).matches(INDIRECT)) {
+      Call.of(Accesses.class, "indirectly", "()V").emit(mv);
+    } else if (opcode != Opcodes.INVOKESTATIC
+        && descriptor.startsWith("()")
+        && name.matches("stream|parallelStream|spliterator|iterator")) {
+      emit(Opcodes.DUP);
+      Call.of(Accesses.class, "walk", "(Ljava/lang/Object;)V").emit(mv);
+    } else if (!owner.startsWith("dev/testlab/internal/hooks/") && !LOCKING.contains(name)) {
       Type[] types = Type.getArgumentTypes(descriptor);
       int[] locals = Plan.store(mv, types, firstFreeLocal);
-      if (opcode != Opcodes.INVOKESTATIC && !isConstructor && !VALUES.contains(owner)) {
+      if (opcode != Opcodes.INVOKESTATIC
+          && owner.matches("java/util/.*Map")
+          && descriptor.startsWith("(Ljava/lang/Object;")
+          && name.matches("compute.*|merge|put.*|remove|replace")) {
+        emit(Opcodes.DUP);
+        super.visitVarInsn(Opcodes.ALOAD, locals[0]);
+        Call.of(Accesses.class, "change", "(Ljava/lang/Object;Ljava/lang/Object;)V").emit(mv);
+      } else if (opcode != Opcodes.INVOKESTATIC && !isConstructor && !VALUES.contains(owner)) {
         use(Opcodes.DUP);
       }
       for (int i = 0; i < types.length; i++) {

@@ -28,6 +28,7 @@ public record AppLog(
   /**
    * Returns the entries after {@code known}; all of them if that is null; or null if it is not one.
    */
+  @SuppressWarnings("ReferenceEquality") // Equal entries of two logs are still not one run.
   @Nullable List<AppLog> since(@Nullable AppLog known) {
     Deque<AppLog> entries = new ArrayDeque<>();
     AppLog at = this;

@@ -1,6 +1,9 @@
 package dev.testlab.internal.calls;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.calls.Request.Local;
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.jvm.Learned;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.memory.Memory;
@@ -8,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,9 @@ final class MemoryAccesses {
   private static final int LOOKS_AFTER_AN_ACCESS = 20;
 
   boolean hasSeenMemory;
+
+  /** The places that it has changed since its last request. */
+  final Set<String> changedInStep = new TreeSet<>();
 
   private final TaskThread thread;
   private final RunningApp app;
@@ -54,14 +61,63 @@ final class MemoryAccesses {
     }
   }
 
-  void beforeUse(Object object) {
-    String place = isWatching() ? app.memory.placeOfContent(object) : null;
-    if (place != null && isKnown(learned, place + Memory.CONTENT)) {
-      access("uses " + place);
-    } else if (place != null && app.memory.hasChanged(place)) {
-      // It may be about to undo the change, which the end of the step would then not see.
-      throw thread.fail(learn(learned, Set.of(place + Memory.CONTENT)));
+  void beforeIndirectAccess() {
+    if (isWatching()) {
+      access("uses a field indirectly");
     }
+  }
+
+  void beforeUse(Object object, boolean walks) {
+    Memory.Use use = isWatching() ? app.memory.useOf(object, walks) : null;
+    if (use != null && (use.isOpaque() || isKnown(learned, use.place() + Memory.CONTENT))) {
+      // The JDK's synchronized classes take their own monitor, where no hook sees it.
+      boolean waits = use.guard() == Memory.Guard.MONITOR;
+      step(
+          new Local(
+              "uses " + use.place(),
+              waits ? Local.Kind.WAIT : Local.Kind.ACCESS,
+              0,
+              use.guard() == Memory.Guard.THREAD_SAFE ? null : use),
+          () -> !waits || !app.isHeldByOther(object, thread));
+      hasSeenMemory = true;
+    } else if (use != null && app.memory.hasChanged(use.place())) {
+      // It may be about to undo the change, which the end of the step would then not see.
+      throw thread.fail(learn(learned, Set.of(use.place() + Memory.CONTENT)));
+    }
+  }
+
+  /**
+   * The function of {@code compute} and its kin may take steps, and the map keeps its key locked.
+   */
+  void beforeChange(Object map, @Nullable Object key) {
+    Memory.Use use =
+        map instanceof ConcurrentHashMap && key != null && isWatching()
+            ? app.memory.useOf(map, false)
+            : null;
+    if (use == null || !isKnown(learned, use.place() + Memory.CONTENT)) {
+      beforeUse(map, false);
+      return;
+    }
+    KeyLock lock = new KeyLock(app.memory.nameOfLock(map), requireNonNull(key));
+    step(
+        new Local("uses " + use.place(), Local.Kind.WAIT, 0),
+        () -> !app.isHeldByOther(lock, thread));
+    hasSeenMemory = true;
+    thread.locks.add(
+        new TaskThread.Held(
+            lock,
+            MemoryAccesses::isInsideMap,
+            Hashes.of(Hashes.of(thread.getName()), app.memory.version())));
+  }
+
+  record KeyLock(long map, Object key) {}
+
+  private static boolean isInsideMap() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame -> frame.getClassName().equals(ConcurrentHashMap.class.getName())));
   }
 
   private boolean isWatching() {
@@ -69,6 +125,7 @@ final class MemoryAccesses {
       return false;
     } else if (looks > 0) {
       Set<String> changed = app.memory.update();
+      changedInStep.addAll(changed);
       looks = changed.isEmpty() ? looks - 1 : 0;
       Refinement news = newsIn(learned, changed);
       if (news != null) {

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,9 @@ public final class Position {
   /** The values of redacted fields that the code has used on its way here. */
   public final List<Object> secrets;
 
+  /** The places in shared memory that the code has changed on its way here. */
+  public final Set<String> changed;
+
   /** Whether it lies on a loop that repeats for as long as the replies stay the same. */
   public boolean isPolling;
 
@@ -49,7 +53,12 @@ public final class Position {
 
   /** What one run of code up to its next request has shown. */
   record Segment(
-      Request request, String line, long change, boolean hasSeenMemory, List<Object> secrets) {}
+      Request request,
+      String line,
+      long change,
+      boolean hasSeenMemory,
+      List<Object> secrets,
+      Set<String> changed) {}
 
   Position(long digest) {
     this.digest = digest;
@@ -61,6 +70,7 @@ public final class Position {
     this.change = 0;
     this.hasSeenMemory = false;
     this.secrets = List.of();
+    this.changed = Set.of();
   }
 
   Position(Position before, Reply reply, long key, Segment segment) {
@@ -73,6 +83,7 @@ public final class Position {
     this.change = segment.change();
     this.hasSeenMemory = segment.hasSeenMemory();
     this.secrets = segment.secrets();
+    this.changed = segment.changed();
   }
 
   /** Returns the positions from the first that has a request up to this one. */

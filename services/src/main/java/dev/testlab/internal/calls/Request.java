@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.database.SqlRequest;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.jdbc.AppConnection;
+import dev.testlab.internal.memory.Memory;
 import dev.testlab.internal.model.Throwables;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
@@ -46,8 +47,14 @@ public sealed interface Request {
    * wait has timed out.
    *
    * @param millis how long it sleeps first, or how long it waits at most; 0 unless time matters
+   * @param unsafe what it uses, if that is not safe for two threads at once
    */
-  record Local(String words, Kind kind, long millis) implements Request {
+  record Local(String words, Kind kind, long millis, Memory.@Nullable Use unsafe)
+      implements Request {
+    Local(String words, Kind kind, long millis) {
+      this(words, kind, millis, null);
+    }
+
     public enum Kind {
       SLEEP,
       ACCESS,

@@ -75,7 +75,13 @@ final class RunningApp {
     return threads.values().stream()
         .anyMatch(
             thread ->
-                thread != asking && thread.locks.stream().anyMatch(held -> held.lock() == monitor));
+                thread != asking
+                    && thread.locks.stream()
+                        .anyMatch(
+                            held ->
+                                held.lock() == monitor
+                                    || (monitor instanceof MemoryAccesses.KeyLock key
+                                        && key.equals(held.lock()))));
   }
 
   /**
@@ -175,18 +181,22 @@ final class RunningApp {
     if (thread.request instanceof Request.End end && end.thrown() != null) {
       requireOwnFault(thread.getName(), end.thrown());
     }
-    Refinement news = MemoryAccesses.newsIn(host.jvm().learned, memory.update());
+    Set<String> changed = memory.update();
+    Refinement news = MemoryAccesses.newsIn(host.jvm().learned, changed);
     if (news != null) {
       throw news;
     }
     List<Object> secrets = List.copyOf(thread.scope.secrets);
     thread.scope.secrets.clear();
+    changed.addAll(thread.scope.memory.changedInStep);
+    thread.scope.memory.changedInStep.clear();
     return new Position.Segment(
         thread.request,
         thread.line,
         memory.version() + digestOfLocks(thread) - before,
         thread.scope.memory.hasSeenMemory,
-        secrets);
+        secrets,
+        Set.copyOf(changed));
   }
 
   private static long digestOfLocks(TaskThread thread) {

@@ -89,8 +89,18 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
   }
 
   @Override
-  public void beforeUse(Object object) {
-    memory.beforeUse(object);
+  public void beforeUse(Object object, boolean walks) {
+    memory.beforeUse(object, walks);
+  }
+
+  @Override
+  public void beforeIndirectAccess() {
+    memory.beforeIndirectAccess();
+  }
+
+  @Override
+  public void beforeChange(Object map, @Nullable Object key) {
+    memory.beforeChange(map, key);
   }
 
   @Override

@@ -97,7 +97,8 @@ final class TaskThread extends Thread {
   Object ask(Request next) {
     if (!isEnded) {
       locks.removeIf(held -> !held.isHeld().getAsBoolean());
-      line = next.isStep() ? Scopes.line() : "";
+      // A generated class has no lines, and another name in each loader.
+      line = next.isStep() ? Scopes.line().replaceFirst("^[^:]*$", "") : "";
       request = next;
       hasStopped.release();
       mayRun.acquireUninterruptibly();
@@ -169,9 +170,9 @@ final class TaskThread extends Thread {
               + (place.isEmpty() ? "" : ", and is" + place)
               + ". "
               + (isBlocked
-                  ? "It is blocked where Testlab cannot see: on Object.wait or a Condition, inside"
-                      + " ConcurrentHashMap.compute, or for a connection of a pool that has too"
-                      + " few"
+                  ? "It is blocked where Testlab cannot see: on Object.wait or a Condition, on a"
+                      + " bucket of a ConcurrentHashMap, or for a connection of a pool that has"
+                      + " too few"
                   : "It must not loop for ever; if it is only slow, raise --max-handler-time"));
     }
   }

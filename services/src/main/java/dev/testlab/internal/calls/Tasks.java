@@ -35,14 +35,14 @@ final class Tasks {
   private final RunningApp app;
 
   /** By pool, three counts. They are shared memory, since they decide who can run. */
-  private final Map<@Nullable Object, int[]> counts = new IdentityHashMap<>();
+  private final IdentityHashMap<@Nullable Object, int[]> counts = new IdentityHashMap<>();
 
   private final Map<String, Task<?>> byName = new HashMap<>();
 
   /** Those that were handed over while the app was built, and have not run yet. */
   private final List<Task<?>> early = new ArrayList<>();
 
-  private Map<@Nullable Object, int[]> firstCounts = Map.of();
+  private IdentityHashMap<@Nullable Object, int[]> firstCounts = new IdentityHashMap<>();
   private Map<String, Task<?>> firstByName = Map.of();
 
   Tasks(RunningApp app) {

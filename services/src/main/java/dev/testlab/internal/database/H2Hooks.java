@@ -16,6 +16,7 @@ public final class H2Hooks {
 
   private H2Hooks() {}
 
+  @SuppressWarnings("WaitNotInLoop") // The loop is H2's.
   public static void await(Object monitor, long millis) throws InterruptedException {
     H2Session session = SESSION.get();
     if (session == null) {

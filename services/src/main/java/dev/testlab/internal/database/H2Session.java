@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session of H2. Its thread stops in {@link H2Hooks} where H2 would wait. */
 final class H2Session extends Session {
+  private static final int SPINS = 2_000;
+
   Moment moment = Moment.START;
   int draws;
 
@@ -82,11 +84,12 @@ final class H2Session extends Session {
   @Override
   boolean settle(boolean isAlone, Runnable requireTime) {
     for (int spins = 0; !running.isDone() && heldOn == null; spins++) {
-      if (spins < 2_000) {
-        Thread.yield();
+      // Most statements end sooner than a parked thread would wake.
+      if (spins < SPINS) {
+        Thread.onSpinWait();
       } else {
         requireTime.run();
-        LockSupport.parkNanos(100_000);
+        LockSupport.parkNanos(20_000);
       }
     }
     return running.isDone();

@@ -50,7 +50,7 @@ public final class RealDatabase implements AutoCloseable {
   private final Map<Long, Content> contents = new HashMap<>();
   private final Map<Long, DatabaseState> states = new HashMap<>();
   private final Map<Long, SqlReply> replies = new HashMap<>();
-  private final Map<Object, Integer> slotsAtSetUp = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> slotsAtSetUp = new IdentityHashMap<>();
 
   /** The tables that may have dead rows. */
   private final Set<Schema.Table> touched = new HashSet<>();
@@ -118,7 +118,9 @@ public final class RealDatabase implements AutoCloseable {
                     + " waits for a lock that another connection holds");
           }
           slotsAtSetUp.remove(connection);
-          slotsAtSetUp.putAll(reply.keepsSession() ? Map.of(connection, slot) : Map.of());
+          if (reply.keepsSession()) {
+            slotsAtSetUp.put(connection, slot);
+          }
           return reply;
         });
   }
@@ -237,9 +239,7 @@ public final class RealDatabase implements AutoCloseable {
       at = from;
       return from;
     }
-    if (request != null
-            && request.any(
-                text -> text.has("\\b(create|alter|drop|into)\\b") && text.changesSession())
+    if ((request != null && request.any(SqlText::changesSession))
         || from.slots.values().stream().anyMatch(DatabaseState.Slot::keepsState)) {
       requireSameSchema();
     }

@@ -21,6 +21,8 @@ public record Schema(List<Table> tables, List<String> sequences) {
       Set.of("information_schema", "pg_catalog", "testlab");
 
   /**
+   * One column.
+   *
    * @param isComputed whether its value follows from the other columns
    * @param idOf the table whose generated ids it holds, itself or by a foreign key; or else empty
    */

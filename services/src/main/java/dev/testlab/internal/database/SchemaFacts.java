@@ -85,8 +85,8 @@ public final class SchemaFacts {
                   who
                       + " uses "
                       + words
-                      + ", which Testlab cannot control; use now() or gen_random_uuid(), or pass"
-                      + " the value as a parameter");
+                      + ", which Testlab cannot control. For a value, use now() or"
+                      + " gen_random_uuid(), or pass a parameter");
             });
   }
 
@@ -95,6 +95,12 @@ public final class SchemaFacts {
     List<String> news = new ArrayList<>();
     for (SqlText text : request.texts) {
       requireControl(text, who);
+      if (text.isSeveral()) {
+        throw new ModelError(
+            who
+                + " sends several statements as one text, and Testlab cannot run another call"
+                + " between them; send them one by one, or as a batch");
+      }
       news.addAll(text.readsTime() ? List.of(TIME) : List.of());
       news.addAll(
           text.has("advisory_(lock|try)|try_advisory_lock") ? List.of(ADVISORY_LOCKS) : List.of());

@@ -1,5 +1,6 @@
 package dev.testlab.internal.database;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.hashing.Hashes;
@@ -86,15 +87,13 @@ public record SqlReply(
       summary.add(
           result instanceof ResultSet rows
               ? "gets " + read(rows, content)
-              : "changes " + result + (result.equals(1L) ? " row" : " rows"));
+              : changes((Long) result));
     }
-    if (results.isEmpty()) {
-      summary.add("changes rows " + Invocation.textOf(returned));
-    } else if (keys != null && keys.getMetaData().getColumnCount() > 0) {
+    if (returned != null && returned.getClass().isArray()) {
+      summary.add(changes(java.lang.reflect.Array.getLong(requireNonNull(returned), 0)));
+    }
+    if (keys != null && keys.getMetaData().getColumnCount() > 0) {
       summary.add("with keys " + read(keys, content));
-    }
-    if (keys != null && results.isEmpty()) {
-      read(keys, content);
     }
     return new SqlReply(
         null,
@@ -105,6 +104,10 @@ public record SqlReply(
         summary.toString(),
         Hashes.of(content.append(summary).toString()),
         false);
+  }
+
+  private static String changes(long rows) {
+    return "changes " + rows + (rows == 1 ? " row" : " rows");
   }
 
   /** Also has the driver look its types up now, while the connection is free. */

@@ -1,5 +1,7 @@
 package dev.testlab.internal.database;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.hashing.Hashes;
 import java.sql.Connection;
@@ -7,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -65,9 +66,8 @@ public final class SqlRequest {
         || (kind == Kind.STATEMENT && mode.autoCommit() && any(text -> !text.onlyReads()));
   }
 
-  /** Returns the values of the parameters, for each statement of a batch. */
-  public List<List<@Nullable Object>> parameters() {
-    List<List<@Nullable Object>> batch = new ArrayList<>();
+  /** Returns the values of its parameters. */
+  public List<@Nullable Object> parameters() {
     SortedMap<Integer, @Nullable Object> values = new TreeMap<>();
     for (Invocation call : calls) {
       String name = call.method().getName();
@@ -75,11 +75,9 @@ public final class SqlRequest {
           && call.arguments().size() > 1
           && call.arguments().get(0) instanceof Integer place) {
         values.put(place, name.equals("setNull") ? null : call.arguments().get(1));
-      } else if (name.equals("addBatch") || (name.startsWith("execute") && batch.isEmpty())) {
-        batch.add(new ArrayList<>(values.values()));
       }
     }
-    return batch;
+    return new ArrayList<>(values.values());
   }
 
   /** Returns it as a trace tells it. */
@@ -87,16 +85,11 @@ public final class SqlRequest {
     if (kind != Kind.STATEMENT) {
       return kind.name().toLowerCase(Locale.ROOT);
     }
-    List<List<@Nullable Object>> batch = parameters();
-    StringJoiner text = new StringJoiner("; ");
-    for (int i = 0; i < batch.size() && !texts.isEmpty(); i++) {
-      List<String> values =
-          batch.get(i).stream()
-              .map(value -> hidesValues ? Secrets.HIDDEN.show() : literal(value))
-              .toList();
-      text.add(texts.get(Math.min(i, texts.size() - 1)).show(values, hidesValues));
-    }
-    return text.toString();
+    List<String> values =
+        parameters().stream()
+            .map(value -> hidesValues ? Secrets.HIDDEN.show() : literal(value))
+            .toList();
+    return texts.stream().map(text -> text.show(values, hidesValues)).collect(joining("; "));
   }
 
   private static String literal(@Nullable Object value) {

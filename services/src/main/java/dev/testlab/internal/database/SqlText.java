@@ -34,7 +34,7 @@ public final class SqlText {
       words("(gen_random_uuid|uuid_generate_v4|uuidv4|random_uuid|uuid)\\s*\\(\\s*\\)");
   private static final Pattern UNCONTROLLED =
       words(
-          "(random|rand|secure_rand|gen_random_bytes|timeofday|uuid_generate_v1|uuidv7)\\s*\\(|(sysdate|systimestamp)\\b|^\\s*(refresh\\s+materialized|prepare\\s+transaction|listen)\\b");
+          "(random|rand|secure_rand|gen_random_bytes|timeofday|uuid_generate_v1|uuidv7)\\s*\\(|(idle_in_transaction_session|idle_session|transaction)_timeout|(sysdate|systimestamp)\\b|^\\s*(refresh\\s+materialized|prepare\\s+transaction|listen)\\b");
 
   private static final Pattern TIME_LITERAL =
       Pattern.compile(
@@ -59,13 +59,21 @@ public final class SqlText {
 
   public final String sql;
 
-  /** In lower case, and as long as the statement, with blanks for literals and comments. */
+  /**
+   * In lower case, and as long as the statement, with blanks for literals, comments and quoted
+   * names.
+   */
   private final String bare;
 
   public SqlText(String sql) {
     this.sql = sql;
     char[] letters =
-        QUOTED.matcher(sql).replaceAll(quoted -> " ".repeat(quoted.group().length())).toCharArray();
+        QUOTED
+            .matcher(sql)
+            .replaceAll(
+                quoted ->
+                    (quoted.group().startsWith("\"") ? "_" : " ").repeat(quoted.group().length()))
+            .toCharArray();
     for (int i = 0; i < letters.length; i++) {
       letters[i] = Character.toLowerCase(letters[i]);
     }
@@ -94,8 +102,10 @@ public final class SqlText {
     return has("^[\\s(]*select\\b") && !isSeveral();
   }
 
-  private boolean isSeveral() {
-    return has(";\\s*\\S");
+  boolean isSeveral() {
+    return Pattern.compile(";\\s*[^\\s;]")
+        .matcher(bare.replaceAll("(?s)(\\$\\w*\\$).*?\\1", ""))
+        .find();
   }
 
   /** Tells whether it is sure to change nothing and to lock no row. */

@@ -185,7 +185,7 @@ public final class AppConnection extends Facade {
   }
 
   private void end(SqlRequest.Kind kind) throws SQLException {
-    if (mode.autoCommit() && channel.catalog().refusesCommitInAutoCommit()) {
+    if (mode.autoCommit() && channel.catalog().isPostgres()) {
       throw new SQLException(
           "Cannot " + kind.name().toLowerCase(Locale.ROOT) + " when autoCommit is enabled.",
           "25P01");
@@ -207,6 +207,13 @@ public final class AppConnection extends Facade {
   void requireOpen() throws SQLException {
     if (isClosed || isBroken) {
       throw new SQLNonTransientConnectionException("This connection has been closed.", "08003");
+    }
+  }
+
+  /** Throws {@code cause} again if it has broken the connection. */
+  void requireOpen(SQLException cause) throws SQLException {
+    if (isBroken) {
+      throw cause;
     }
   }
 

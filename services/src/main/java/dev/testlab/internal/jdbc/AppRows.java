@@ -5,11 +5,16 @@ import java.lang.reflect.Method;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app's cursor over the rows of a reply, which other runs of its calls read too. */
 final class AppRows extends Facade {
-  private final ResultSet rows;
+  /** The generated keys of a batch go on in those of its later statements. */
+  private final Iterator<ResultSet> later;
+
+  private ResultSet rows;
   private final @Nullable Statement statement;
 
   /** From 1. Before the first row it is 0, and after the last -1. */
@@ -18,9 +23,10 @@ final class AppRows extends Facade {
   private boolean wasNull;
   private boolean isClosed;
 
-  AppRows(Channel channel, ResultSet rows, @Nullable Statement statement) {
+  AppRows(Channel channel, List<ResultSet> parts, @Nullable Statement statement) {
     super(channel, ResultSet.class);
-    this.rows = rows;
+    this.later = List.copyOf(parts).iterator();
+    this.rows = later.next();
     this.statement = statement;
   }
 
@@ -39,9 +45,21 @@ final class AppRows extends Facade {
     return switch (name) {
       case "getStatement" -> statement;
       case "wasNull" -> wasNull;
+      case "next" -> next(method);
       case "setFetchSize", "setFetchDirection" -> null;
       default -> Crossing.toApp(onOwnRow(method, arguments), channel);
     };
+  }
+
+  private boolean next(Method method) throws SQLException {
+    while (Boolean.FALSE.equals(onOwnRow(method, new Object[0]))) {
+      if (!later.hasNext()) {
+        return false;
+      }
+      rows = later.next();
+      row = 0;
+    }
+    return true;
   }
 
   private @Nullable Object onOwnRow(Method method, @Nullable Object[] arguments)
@@ -54,7 +72,6 @@ final class AppRows extends Facade {
       rows.absolute(row);
     }
     try {
-      @Nullable Object[] asked = arguments.clone();
       if (arguments.length == 2
           && arguments[1] instanceof Class<?> type
           && Crossing.isOfDriver(type)) {
@@ -63,7 +80,7 @@ final class AppRows extends Facade {
                 ? rows.findColumn(label)
                 : argument(arguments, 0, Integer.class));
       }
-      Object value = Invocation.call(method, rows, asked);
+      Object value = Invocation.call(method, rows, arguments);
       if (method.getName().startsWith("get") && arguments.length > 0) {
         wasNull = rows.wasNull();
       } else {

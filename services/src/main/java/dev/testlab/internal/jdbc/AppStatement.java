@@ -6,14 +6,19 @@ import dev.testlab.internal.database.Invocation;
 import dev.testlab.internal.database.SqlReply;
 import dev.testlab.internal.database.SqlRequest;
 import java.lang.reflect.Method;
+import java.sql.BatchUpdateException;
 import java.sql.CallableStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +32,10 @@ final class AppStatement extends Facade {
   /** By parameter or setting, the call that last set it. */
   private final Map<Object, Invocation> settings = new LinkedHashMap<>();
 
-  private final List<Invocation> batch = new ArrayList<>();
+  /** For each statement of a batch, the calls that make it. */
+  private final List<List<Invocation>> batch = new ArrayList<>();
+
+  private final List<ResultSet> keys = new ArrayList<>();
   private int timeout;
   private int fetchSize;
   private boolean isClosed;
@@ -73,7 +81,8 @@ final class AppStatement extends Facade {
       case "getMoreResults" ->
           ++result < reply.results().size() && reply.results().get(result) instanceof ResultSet;
       case "getGeneratedKeys" ->
-          rowsOf(reply.keys() != null ? reply.keys() : channel.catalog().noRows());
+          new AppRows(channel, keys.isEmpty() ? List.of(channel.catalog().noRows()) : keys, proxy)
+              .newProxy();
       case "getQueryTimeout" -> timeout;
       case "getFetchSize" -> fetchSize;
       case "getMaxRows" ->
@@ -95,8 +104,9 @@ final class AppStatement extends Facade {
       case "clearParameters" -> settings.keySet().removeIf(Integer.class::isInstance);
       case "clearBatch" -> batch.clear();
       case "addBatch" -> {
-        batch.addAll(settings.values());
-        batch.add(invocation(method, arguments));
+        batch.add(
+            Stream.concat(settings.values().stream(), Stream.of(invocation(method, arguments)))
+                .toList());
       }
       case "cancel", "setCursorName" -> throw unsupported(method);
       default ->
@@ -111,19 +121,14 @@ final class AppStatement extends Facade {
   private @Nullable Object execute(Method method, @Nullable Object[] arguments)
       throws SQLException {
     connection.requireOpen();
-    boolean isBatch = method.getName().endsWith("Batch");
-    if (isBatch && batch.isEmpty()) {
-      return java.lang.reflect.Array.newInstance(method.getReturnType().getComponentType(), 0);
+    keys.clear();
+    if (method.getName().endsWith("Batch")) {
+      long[] counts = executeBatch(invocation(method, arguments));
+      return method.getReturnType() == long[].class
+          ? counts
+          : LongStream.of(counts).mapToInt(count -> (int) count).toArray();
     }
-    List<Invocation> calls = new ArrayList<>(List.of(creation));
-    calls.addAll(isBatch ? batch : settings.values());
-    calls.add(invocation(method, arguments));
-    batch.clear();
-    reply = SqlReply.DONE;
-    result = 0;
-    reply =
-        connection.send(
-            new SqlRequest(SqlRequest.Kind.STATEMENT, connection.mode, calls, timeout > 0));
+    send(settings.values(), invocation(method, arguments));
     Object returned = reply.returned();
     if (returned == null) {
       return method.getReturnType() == boolean.class
@@ -133,7 +138,65 @@ final class AppStatement extends Facade {
     return returned instanceof ResultSet rows ? rowsOf(rows) : Crossing.toApp(returned, channel);
   }
 
+  private void send(Collection<Invocation> setUp, Invocation execution) throws SQLException {
+    List<Invocation> calls = new ArrayList<>(List.of(creation));
+    calls.addAll(setUp);
+    calls.add(execution);
+    reply = SqlReply.DONE;
+    result = 0;
+    reply =
+        connection.send(
+            new SqlRequest(SqlRequest.Kind.STATEMENT, connection.mode, calls, timeout > 0));
+    if (reply.keys() != null) {
+      keys.add(reply.keys());
+    }
+  }
+
+  /**
+   * Other sessions can get between the statements of a batch, so each is a step. PostgreSQL commits
+   * them together and stops at an error; H2 commits each, and goes on.
+   */
+  private long[] executeBatch(Invocation execution) throws SQLException {
+    List<List<Invocation>> statements = List.copyOf(batch);
+    batch.clear();
+    boolean isWhole = channel.catalog().isPostgres();
+    boolean needsTransaction = isWhole && statements.size() > 1 && connection.mode.autoCommit();
+    if (needsTransaction) {
+      connection.proxy.setAutoCommit(false);
+    }
+    long[] counts = new long[statements.size()];
+    Arrays.fill(counts, Statement.EXECUTE_FAILED);
+    SQLException failure = null;
+    for (int i = 0; i < counts.length && (failure == null || !isWhole); i++) {
+      try {
+        send(statements.get(i), execution);
+        counts[i] = java.lang.reflect.Array.getLong(requireNonNull(reply.returned()), 0);
+      } catch (SQLException e) {
+        connection.requireOpen(e);
+        failure = failure != null ? failure : e;
+      }
+    }
+    if (needsTransaction) {
+      // That commits, which after an error rolls back.
+      connection.proxy.setAutoCommit(true);
+    }
+    if (failure == null) {
+      return counts;
+    } else if (isWhole) {
+      Arrays.fill(counts, Statement.EXECUTE_FAILED);
+    }
+    SQLException all =
+        new BatchUpdateException(
+            failure.getMessage(),
+            failure.getSQLState(),
+            failure.getErrorCode(),
+            counts,
+            failure.getCause());
+    all.setNextException(Objects.requireNonNullElse(failure.getNextException(), failure));
+    throw all;
+  }
+
   private Object rowsOf(ResultSet rows) {
-    return new AppRows(channel, rows, proxy).newProxy();
+    return new AppRows(channel, List.of(rows), proxy).newProxy();
   }
 }

@@ -30,7 +30,7 @@ public final class Catalog {
     isFixed = true;
   }
 
-  boolean refusesCommitInAutoCommit() {
+  boolean isPostgres() {
     return database.engineName().startsWith("PostgreSQL");
   }
 

@@ -25,6 +25,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,7 @@ final class Crossing {
     }
   }
 
+  @SuppressWarnings("JavaUtilDate") // JDBC's dates are such.
   private static @Nullable Object copyOf(@Nullable Object value) {
     if (value instanceof java.util.Date date) {
       return date.clone();
@@ -101,7 +103,7 @@ final class Crossing {
 
   static @Nullable Object toApp(@Nullable Object value, Channel channel) {
     if (value instanceof ResultSet rows) {
-      return new AppRows(channel, rows, null).newProxy();
+      return new AppRows(channel, List.of(rows), null).newProxy();
     } else if (value instanceof Serializable && isOfDriver(value.getClass())) {
       return Objects.requireNonNullElse(copyInto(channel.appLoader(), value), value);
     }

@@ -6,15 +6,31 @@ import dev.testlab.internal.heap.Lambdas;
 import dev.testlab.internal.load.RewritingLoader;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.security.MessageDigest;
+import java.security.Signature;
+import java.text.Format;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.Checksum;
+import java.util.zip.Deflater;
+import java.util.zip.Inflater;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.transform.Transformer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the objects that hold an app's own state from those of libraries. */
@@ -23,6 +39,23 @@ final class Kinds {
   private static final Pattern ID_POOL =
       Pattern.compile(
           "org\\.hibernate\\.id\\.(enhanced\\.\\w*Optimizer|IdentifierGeneratorHelper\\$).*");
+
+  private static final List<Class<?>> HELPERS =
+      List.of(
+          Format.class,
+          Matcher.class,
+          MessageDigest.class,
+          Signature.class,
+          Mac.class,
+          Cipher.class,
+          Checksum.class,
+          Deflater.class,
+          Inflater.class,
+          CharsetEncoder.class,
+          CharsetDecoder.class,
+          DocumentBuilder.class,
+          Transformer.class,
+          WeakHashMap.class);
 
   private static final Field[] NO_FIELDS = {};
 
@@ -58,6 +91,7 @@ final class Kinds {
     Class<?> type = object.getClass();
     return object instanceof FutureTask
         || type.isArray()
+        || isOpaqueHelper(object)
         || (Heap.isJdk(type)
             && !(object instanceof ThreadLocal)
             && (Heap.isOpen(type) || type.getNestHost() == CountDownLatch.class));
@@ -119,5 +153,41 @@ final class Kinds {
     return name.substring(name.lastIndexOf('.') + 1)
         .replaceFirst("\\$\\$.*", "")
         .replaceFirst(".*\\$(?=\\D)", "");
+  }
+
+  /**
+   * Tells whether it is one of the JDK's tools that keep state between two calls of their methods.
+   */
+  static boolean isOpaqueHelper(Object object) {
+    return HELPERS.stream().anyMatch(type -> type.isInstance(object));
+  }
+
+  /**
+   * Tells whether it is one of the views that {@code Collections} puts around another collection.
+   */
+  static boolean isWrapper(Object object) {
+    return object.getClass().getEnclosingClass() == Collections.class;
+  }
+
+  static boolean isSynchronized(Object object) {
+    return object
+        .getClass()
+        .getName()
+        .matches(
+            "java\\.util\\.(Collections\\$Synchronized.*|Vector|Stack|Hashtable|Properties)|java\\.lang\\.StringBuffer");
+  }
+
+  /** Arrays and entries count too: each use of one is a single read or write. */
+  static boolean isThreadSafe(Object object) {
+    Class<?> type = object.getClass();
+    while (!Heap.isJdk(type) && !type.isArray()) {
+      type = type.getSuperclass();
+    }
+    return type.isArray()
+        || type == Object.class
+        || type == Record.class
+        || type == Random.class
+        || object instanceof Map.Entry
+        || type.getName().matches("java\\.util\\.(concurrent\\.|ImmutableCollections).*");
   }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
@@ -131,8 +132,8 @@ public final class Memory {
         byObject.put(object, cell);
         added.add(cell);
         for (int i = 0; i < cell.values.length; i++) {
-          if (cell.values[i] != null && !Kinds.isValue(cell.values[i])
-              || cell.values[i] instanceof Enum) {
+          if (cell.values[i] instanceof Enum
+              || (cell.values[i] != null && !Kinds.isValue(cell.values[i]))) {
             pending.push(new Reached(requireNonNull(cell.values[i]), cell.placeOf(i), false));
           }
         }
@@ -180,9 +181,7 @@ public final class Memory {
     } else if (Kinds.isValue(value)) {
       return Hashes.of(
           value.getClass().getName()
-              + (value instanceof Enum<?> constant
-                  ? constant.name()
-                  : value instanceof java.util.Date date ? date.getTime() : value));
+              + (value instanceof Enum<?> constant ? constant.name() : value));
     }
     Cell cell = byObject.get(value);
     if (cell != null) {
@@ -256,10 +255,50 @@ public final class Memory {
     return Cell.placeOf(owner, field);
   }
 
-  /** Returns the place of a container, or of the one that a view or iterator is of; else null. */
-  public @Nullable String placeOfContent(Object object) {
+  /** What keeps two threads that use a container at once from harming it. */
+  public enum Guard {
+    THREAD_SAFE,
+    MONITOR,
+    NONE
+  }
+
+  /**
+   * A use of a container.
+   *
+   * @param object the name of the one that holds the data
+   * @param isOpaque whether its state cannot be seen, so that each use counts as a change
+   */
+  public record Use(String place, long object, Guard guard, boolean isOpaque) {}
+
+  /** Returns null unless {@code object} is a shared container, or a view or iterator of one. */
+  public @Nullable Use useOf(Object object, boolean walks) {
     Cell cell = cellBehind(object, 0);
-    return cell == null ? null : cell.place;
+    if (cell == null) {
+      return null;
+    }
+    Guard guard = Guard.NONE;
+    for (Cell inner;
+        Kinds.isWrapper(requireNonNull(cell.object)) && (inner = wrappedBy(cell)) != null;
+        cell = inner) {
+      guard = Kinds.isSynchronized(requireNonNull(cell.object)) ? Guard.MONITOR : guard;
+    }
+    Object data = requireNonNull(cell.object);
+    guard =
+        Kinds.isThreadSafe(data)
+            ? Guard.THREAD_SAFE
+            : walks
+                ? Guard.NONE
+                : Kinds.isSynchronized(data) && data == object ? Guard.MONITOR : guard;
+    return new Use(cell.place, cell.name, guard, Kinds.isOpaqueHelper(data));
+  }
+
+  private @Nullable Cell wrappedBy(Cell wrapper) {
+    return Stream.of(wrapper.values)
+        .filter(value -> value != wrapper.object)
+        .map(byObject::get)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   private @Nullable Cell cellBehind(Object object, int depth) {

@@ -70,6 +70,9 @@ final class Parts {
   /** The state in which the first start of every app has left the databases and dependencies. */
   @Nullable SystemState first;
 
+  /** Two steps that can use an object at once which is not thread-safe, if there are any. */
+  @Nullable String race;
+
   private final String engine;
   private final List<Catalog> catalogs = new ArrayList<>();
 

@@ -117,7 +117,7 @@ final class SerialRuns {
   private static List<Option> allowed(SystemState state) {
     Set<String> busy = new HashSet<>();
     for (Task task : state.tasks.values()) {
-      boolean canMove = state.options.stream().anyMatch(option -> option.task() == task);
+      boolean canMove = state.options.stream().anyMatch(option -> task.equals(option.task()));
       if (task.hasBegun() && (task.call() != null || canMove)) {
         busy.add(task.owner());
       }

@@ -10,6 +10,7 @@ import dev.testlab.internal.database.RealDatabase;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.node.Turn;
@@ -141,6 +142,12 @@ final class Simulator implements Simulation {
 
   @Override
   public void recheck(boolean isClean, Runnable requireTime) {
+    if (isClean && parts.race != null) {
+      throw new ModelError(
+          parts.race
+              + ". That object is not thread-safe, so nothing can be verified; guard it with a"
+              + " lock, or take one that is");
+    }
     Jvm.Entered outer = parts.jvm.enter(null);
     try {
       for (int index = 0; index < parts.apps.size(); index++) {

@@ -9,6 +9,7 @@ import dev.testlab.internal.calls.Reply;
 import dev.testlab.internal.calls.Request;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.jvm.Sampled;
+import dev.testlab.internal.memory.Memory;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.model.TimeRules;
@@ -32,11 +33,16 @@ final class Transition {
   final Parts parts;
   final Simulation.Step step;
   private final Requests requests = new Requests(this);
+
+  /** What else could have happened instead. */
+  private final List<Option> others;
+
   private boolean hasTicked;
 
   Transition(SystemState before, Simulation.Step step) {
     this.state = new SystemState(before);
     this.parts = before.parts;
+    this.others = before.options;
     this.step = step;
   }
 
@@ -92,6 +98,41 @@ final class Transition {
     }
   }
 
+  /**
+   * What such an object does under two threads at once is no order of whole calls of its methods.
+   */
+  private void noteRace(Task task, Position next) {
+    Memory.Use use = task.at().request instanceof Request.Local local ? local.unsafe() : null;
+    for (Option other :
+        use != null && (use.isOpaque() || next.changed.contains(use.place() + Memory.CONTENT))
+            ? others
+            : List.<Option>of()) {
+      Task rival = other.task();
+      Memory.Use also =
+          rival != null && rival.at().request instanceof Request.Local local
+              ? local.unsafe()
+              : null;
+      if (rival != null
+          && also != null
+          && use != null
+          && !rival.name().equals(task.name())
+          && rival.app() == task.app()
+          && also.object() == use.object()
+          && (also.guard() == Memory.Guard.NONE || use.guard() == Memory.Guard.NONE)) {
+        parts.race =
+            task.name()
+                + ", at "
+                + task.at().line
+                + ", can change "
+                + use.place()
+                + " while "
+                + rival.name()
+                + " uses it, at "
+                + rival.at().line;
+      }
+    }
+  }
+
   /** Gives a task its reply, and answers it up to its next step or its end. */
   void resume(Task task, Reply given) {
     App app = parts.apps.get(task.app());
@@ -103,6 +144,9 @@ final class Transition {
       } else {
         log = app.advance(log, task.name(), at, reply);
         state.logs[task.app()] = log;
+        if (at == task.at()) {
+          noteRace(task, log.reached());
+        }
         at = log.reached();
       }
       at.secrets.forEach(step::noteSecret);

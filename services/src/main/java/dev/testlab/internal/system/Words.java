@@ -39,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells the steps and states of services for a trace, without what is redacted. */
 final class Words {
   private final Parts parts;
-  private final Map<Position, Turn> turns = new IdentityHashMap<>();
-  private final Map<Request, String> requests = new IdentityHashMap<>();
+  private final IdentityHashMap<Position, Turn> turns = new IdentityHashMap<>();
+  private final IdentityHashMap<Request, String> requests = new IdentityHashMap<>();
 
   Words(Parts parts) {
     this.parts = parts;
@@ -157,7 +157,6 @@ final class Words {
             }
           });
       sql.sql().parameters().stream()
-          .flatMap(List::stream)
           .filter(Objects::nonNull)
           .map(Invocation::textOf)
           .filter(text -> !open.contains(text))
@@ -288,7 +287,8 @@ final class Words {
       return "waits for " + (blockers.isEmpty() ? "a lock" : blockers);
     } else if (state.logs[task.app()] != null
         && at.request instanceof Request.Local
-        && state.options.stream().noneMatch(option -> option.task() == task && !option.timesOut())
+        && state.options.stream()
+            .noneMatch(option -> task.equals(option.task()) && !option.timesOut())
         && task.hasBegun()) {
       return "waits at " + at.line;
     } else if (!task.hasBegun()) {
