@@ -81,7 +81,8 @@ final class ShowCommand implements Callable<Integer> {
   private Explanation explain(Trace trace, Request request) {
     Replays replays = new Replays(request);
     try {
-      return replays.explain(trace, replays.modelOf(trace, file).program(), Replays.EXPLAIN_TIME);
+      return replays.explain(
+          trace, replays.modelOf(trace, file).program(), Replays.explainTime(trace));
     } catch (InputException e) {
       console.err.println(
           "testlab: showing the trace alone, since "

@@ -170,7 +170,7 @@ final class Pipeline {
           replays.explain(
               candidate.minimal.trace(),
               model.program(),
-              Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()));
+              Deadline.shorter(Replays.explainTime(candidate.minimal.trace()), deadline.left()));
     }
     failureLog.add(candidate.diagnosis(key, scenario, rerun.apply(candidate.violation)), model);
   }

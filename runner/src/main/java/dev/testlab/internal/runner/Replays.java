@@ -11,6 +11,7 @@ import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.NodeSpec;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.replay.Regression;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.replay.Replayer;
@@ -44,7 +45,11 @@ import java.util.stream.IntStream;
 /** Runs traces against their models, under a supervisor. It loads each model once. */
 public final class Replays {
   public static final Duration SHRINK_TIME = Duration.ofMinutes(1);
-  public static final Duration EXPLAIN_TIME = Duration.ofSeconds(3);
+  private static final Duration EXPLAIN_TIME = Duration.ofSeconds(3);
+
+  /** Their apps must be built first. */
+  private static final Duration EXPLAIN_TIME_OF_SERVICES = Duration.ofSeconds(30);
+
   public static final long SHRINK_ATTEMPTS = 100_000;
 
   /**
@@ -272,5 +277,12 @@ public final class Replays {
     return new ReplayReport(
         new Replay(Replay.Status.STALE, Reason.CANNOT_RUN.of(message), null, trace.withoutSteps()),
         passes);
+  }
+
+  /** Returns how long the search for a trace's "why" may take. */
+  public static Duration explainTime(Trace trace) {
+    return trace.start().stream().anyMatch(start -> start.cause().node().equals(World.SERVICES))
+        ? EXPLAIN_TIME_OF_SERVICES
+        : EXPLAIN_TIME;
   }
 }

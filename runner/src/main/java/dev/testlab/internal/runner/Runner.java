@@ -119,7 +119,9 @@ public final class Runner {
         : finding.with(
             new Replays(request)
                 .explain(
-                    trace, model.program(), Deadline.shorter(Replays.EXPLAIN_TIME, deadline.left()))
+                    trace,
+                    model.program(),
+                    Deadline.shorter(Replays.explainTime(trace), deadline.left()))
                 .why());
   }
 

@@ -65,6 +65,7 @@ final class Postgres implements Engine {
       drop();
       throw e;
     }
+    countUsers(1);
   }
 
   private void create() throws SQLException {
@@ -322,7 +323,14 @@ final class Postgres implements Engine {
     try {
       observer.close();
     } finally {
+      countUsers(-1);
       drop();
+    }
+  }
+
+  private void countUsers(int more) {
+    if (server != null) {
+      server.users.addAndGet(more);
     }
   }
 }

@@ -18,6 +18,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,10 @@ final class PrivateServer {
 
   final String url;
   final String password;
+
+  /** How many databases are in use. */
+  final AtomicInteger users = new AtomicInteger();
+
   private final Process script;
   private final BufferedReader answers;
 
@@ -59,7 +65,7 @@ final class PrivateServer {
       script.getOutputStream().close();
       throw new IOException(answer + " " + answers.lines().collect(joining(" ")));
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stopWhenUnused));
   }
 
   /** Returns the server, and starts one if there is none or it has died. */
@@ -134,6 +140,15 @@ final class PrivateServer {
       throw new ModelError(
           ModelError.Kind.ENVIRONMENT, "the PostgreSQL server has gone: " + e.getMessage());
     }
+  }
+
+  /** After Ctrl-C a search still ends in order, and must not see its database die. */
+  private void stopWhenUnused() {
+    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
+    while (users.get() > 0 && System.nanoTime() < end) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+    }
+    stop();
   }
 
   private void stop() {

@@ -5,8 +5,10 @@ import dev.testlab.internal.model.ModelError;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,11 @@ public final class SchemaFacts {
 
   /** Stands for every table, where a function or view may be what reads the time or draws an id. */
   private static final String ANY = "";
+
+  private record Needs(boolean time, boolean ids) {}
+
+  /** A search meets each request in many states. */
+  private final IdentityHashMap<SqlRequest, Needs> admitted = new IdentityHashMap<>();
 
   private final Learned learned;
   private final Set<String> timedTables = new HashSet<>();
@@ -91,7 +98,11 @@ public final class SchemaFacts {
   }
 
   /** Refuses what cannot be controlled, and begins the search again if it assumed too little. */
-  public void admit(SqlRequest request, String who) {
+  public void admit(SqlRequest request, Supplier<String> sender) {
+    if (admitted.containsKey(request)) {
+      return;
+    }
+    String who = sender.get();
     List<String> news = new ArrayList<>();
     for (SqlText text : request.texts) {
       requireControl(text, who);
@@ -115,14 +126,24 @@ public final class SchemaFacts {
       throw learned.add(
           news, "a statement makes more of a database's state matter: " + String.join(", ", news));
     }
+    admitted.put(request, needsOf(request));
   }
 
   public boolean readsTime(SqlRequest request) {
-    return request.any(text -> text.readsTime() || reaches(text, timedTables));
+    return needsOf(request).time();
   }
 
   public boolean drawsIds(SqlRequest request) {
-    return request.any(text -> text.drawsIds() || reaches(text, randomTables));
+    return needsOf(request).ids();
+  }
+
+  private Needs needsOf(SqlRequest request) {
+    Needs known = admitted.get(request);
+    return known != null
+        ? known
+        : new Needs(
+            request.any(text -> text.readsTime() || reaches(text, timedTables)),
+            request.any(text -> text.drawsIds() || reaches(text, randomTables)));
   }
 
   private boolean reaches(SqlText text, Set<String> tables) {

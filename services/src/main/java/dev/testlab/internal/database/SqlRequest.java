@@ -39,6 +39,9 @@ public final class SqlRequest {
   public final List<SqlText> texts;
   public final long digest;
 
+  /** Whether it takes effect by itself, and so may outlive the one who sent it. */
+  public final boolean commits;
+
   public SqlRequest(Kind kind, Mode mode, List<Invocation> calls, boolean hasTimeout) {
     this.kind = kind;
     this.mode = mode;
@@ -54,16 +57,11 @@ public final class SqlRequest {
       sum = Hashes.of(sum, call.digest());
     }
     this.digest = sum;
+    this.commits = kind == Kind.COMMIT || (mode.autoCommit() && any(text -> !text.onlyReads()));
   }
 
   boolean any(Predicate<SqlText> test) {
     return texts.stream().anyMatch(test);
-  }
-
-  /** Tells whether it takes effect by itself, and so may outlive the one who sent it. */
-  public boolean commits() {
-    return kind == Kind.COMMIT
-        || (kind == Kind.STATEMENT && mode.autoCommit() && any(text -> !text.onlyReads()));
   }
 
   /** Returns the values of its parameters. */

@@ -99,7 +99,9 @@ final class Requests {
         .databases
         .get(database.index)
         .facts
-        .admit(sql, task.name() + (task.at().line.isEmpty() ? "" : ", at " + task.at().line + ","));
+        .admit(
+            sql,
+            () -> task.name() + (task.at().line.isEmpty() ? "" : ", at " + task.at().line + ","));
     boolean canFail = sql.kind == SqlRequest.Kind.STATEMENT || sql.kind == SqlRequest.Kind.COMMIT;
     int fault =
         canFail
@@ -107,7 +109,7 @@ final class Requests {
                 task,
                 "disconnects " + database.name,
                 database.disconnects,
-                sql.commits() ? DISCONNECTS : DISCONNECTS.subList(0, 1))
+                sql.commits ? DISCONNECTS : DISCONNECTS.subList(0, 1))
             : 0;
     if (fault == 0) {
       state().tasks.put(task.name(), task.waiting());
@@ -156,7 +158,7 @@ final class Requests {
   void carryOut(Late late) {
     state().late.remove(late);
     if (late.request() instanceof Request.Sql sql) {
-      transition.parts.databases.get(sql.database()).facts.admit(sql.sql(), late.sender());
+      transition.parts.databases.get(sql.database()).facts.admit(sql.sql(), late::sender);
       execute(
           late.session() != null
               ? late.session()

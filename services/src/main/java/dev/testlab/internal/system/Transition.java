@@ -303,7 +303,7 @@ final class Transition {
     Request request = task.at().request;
     boolean mayBeSent =
         request instanceof Request.Port
-            || (request instanceof Request.Sql sql && sql.sql().commits());
+            || (request instanceof Request.Sql sql && sql.sql().commits);
     List<String> fates = new ArrayList<>(List.of(task.name() + " ends"));
     fates.addAll(
         mayBeSent ? List.of(task.name() + " ends with its request on the way") : List.of());
