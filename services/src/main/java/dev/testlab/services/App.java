@@ -49,13 +49,17 @@ public final class App<S> {
   }
 
   /** Like {@link #call}, for a method that returns nothing. */
+  @SuppressWarnings("unchecked") // As in call.
   public Call<@Nullable Void> run(String name, Action<S> action) {
     requireNonNull(action, "action");
-    return this.<@Nullable Void>call(
-        name,
-        service -> {
-          action.run(service);
-          return null;
-        });
+    return new Call<>(
+        declared,
+        declared.call(
+            name,
+            spec,
+            service -> {
+              action.run((S) service);
+              return null;
+            }));
   }
 }

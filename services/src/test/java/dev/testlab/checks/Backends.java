@@ -1,15 +1,18 @@
 package dev.testlab.checks;
 
 import dev.testlab.internal.database.Servers;
+import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -44,6 +47,10 @@ final class Backends {
 
     @Override
     public boolean isWaiting(Connection connection, Thread thread) {
+      if (ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId())
+          > TimeUnit.SECONDS.toNanos(1)) {
+        throw new Oracle.BusyWait();
+      }
       return thread.getState() == Thread.State.TIMED_WAITING;
     }
 
@@ -59,7 +66,9 @@ final class Backends {
 
     @Override
     public void close() throws SQLException {
-      first.close();
+      try (Statement statement = first.createStatement()) {
+        statement.execute("shutdown immediately");
+      }
     }
   }
 

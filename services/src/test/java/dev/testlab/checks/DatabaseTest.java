@@ -575,6 +575,7 @@ class DatabaseTest {
   }
 
   @Test
+  @SuppressWarnings("UnnecessaryMethodReference") // Then no line of this class runs on the thread.
   void aPortCanBeHandedToAnExecutorByReference() {
     Checks.verified(
         setup -> {
@@ -583,6 +584,26 @@ class DatabaseTest {
           services
               .app("app", r -> r.port(Runnable.class, bell))
               .call("call", port -> CompletableFuture.runAsync(port::run).join());
+        },
+        on(engine));
+  }
+
+  @Test
+  void aStatementWaitsForATransactionThatHasHadAnError() {
+    Checks.verified(
+        setup -> {
+          App<DataSource> app = appOn(setup, table(setup));
+          app.call(
+                  "failing",
+                  source ->
+                      Checks.transaction(
+                          source,
+                          TRANSACTION_READ_COMMITTED,
+                          List.of(
+                              "insert into t values (3, 0)",
+                              "insert into t values (4, 0), (3, 0)")))
+              .mayAlwaysFail();
+          app.call("waiting", source -> sql(source, "insert into t values (3, 1)"));
         },
         on(engine));
   }

@@ -40,11 +40,21 @@ final class Oracle {
     void close() throws SQLException;
   }
 
+  /**
+   * Stock H2 sometimes waits in a busy loop, which the oracle can neither tell from work nor end.
+   */
+  static final class BusyWait extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
   final Set<String> endings = new TreeSet<>();
   int schedules;
   boolean hasWait;
 
-  /** Whether two statements waited at once, so that it could not choose which went on first. */
+  /**
+   * Whether two statements waited at once, or one in a busy loop, so that it may have missed
+   * endings.
+   */
   boolean hasRace;
 
   private final List<int[]> choices = new ArrayList<>();
@@ -55,7 +65,13 @@ final class Oracle {
       depth = 0;
       schedules++;
       try (Backend backend = backends.call()) {
-        new Schedule(program, backend).run();
+        Schedule schedule = new Schedule(program, backend);
+        try {
+          schedule.run();
+        } catch (BusyWait e) {
+          hasRace = true;
+          schedule.giveUp();
+        }
       }
       choices.subList(depth, choices.size()).clear();
       while (!choices.isEmpty()
@@ -204,6 +220,20 @@ final class Oracle {
           take(ready.get(choice));
         } else {
           crash();
+        }
+      }
+      kill(List.copyOf(actors));
+    }
+
+    /** Ending the others frees the one that is in a busy loop. */
+    void giveUp() throws Exception {
+      kill(
+          actors.stream()
+              .filter(actor -> actor.isAtGate || actor.getState() != Thread.State.RUNNABLE)
+              .toList());
+      for (Actor actor : actors) {
+        while (!actor.isAtGate && actor.outcome == null) {
+          Thread.yield();
         }
       }
       kill(List.copyOf(actors));

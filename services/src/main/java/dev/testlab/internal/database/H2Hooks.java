@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.heap.RandomIds;
 import dev.testlab.internal.jvm.Samples;
+import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.UUID;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** What Testlab's copy of H2 calls, on the thread of a session. */
 public final class H2Hooks {
   static final ThreadLocal<@Nullable H2Session> SESSION = new ThreadLocal<>();
+
+  private static final long BEYOND_LOCK_TIMEOUT_NANOS = Duration.ofDays(30).toNanos();
 
   private H2Hooks() {}
 
@@ -26,10 +29,20 @@ public final class H2Hooks {
     }
   }
 
-  /** Returns the time that H2 compares with its lock timeout. */
+  /**
+   * Returns the time that H2 compares with its lock timeout. To fail, each is long after the last.
+   */
   public static long beforeRetry(long nanos) {
     H2Session session = SESSION.get();
-    return session == null || session.mayRetry() ? nanos : nanos + Long.MAX_VALUE / 2;
+    return session == null || session.mayRetry()
+        ? nanos
+        : nanos + ++session.failedRetries * BEYOND_LOCK_TIMEOUT_NANOS;
+  }
+
+  /** Returns false if the wait for another transaction is to fail. */
+  public static boolean afterWait(boolean isOver) {
+    H2Session session = SESSION.get();
+    return isOver && (session == null || session.mayLookAgain());
   }
 
   private static Session.Moment moment() {

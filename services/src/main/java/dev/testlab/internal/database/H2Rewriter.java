@@ -11,7 +11,7 @@ import org.objectweb.asm.Type;
 
 /**
  * Makes H2 call {@link H2Hooks} wherever a statement waits for another. H2 itself reports only some
- * of those waits: one for a unique key is a busy loop.
+ * of those waits: one for a unique key, or for a transaction that has had an error, is a busy loop.
  */
 final class H2Rewriter extends ClassVisitor {
   private static final Set<String> CLASSES =
@@ -61,7 +61,9 @@ final class H2Rewriter extends ClassVisitor {
           return;
         }
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-        if (method.equals("filterConcurrentUpdate") && name.equals("currentNanoTime")) {
+        if (name.equals("waitForThisToEnd")) {
+          super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "afterWait", "(Z)Z", false);
+        } else if (method.equals("filterConcurrentUpdate") && name.equals("currentNanoTime")) {
           hasChanged = true;
           super.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "beforeRetry", "(J)J", false);
         }

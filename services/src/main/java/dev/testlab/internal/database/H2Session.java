@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** A session of H2. Its thread stops in {@link H2Hooks} where H2 would wait. */
 final class H2Session extends Session {
   private static final int SPINS = 2_000;
+  private static final int MAX_LOOKS = 100;
 
   Moment moment = Moment.START;
   int draws;
+  int failedRetries;
 
   private final H2 engine;
   private int id;
@@ -24,6 +26,7 @@ final class H2Session extends Session {
 
   private volatile boolean mustFail;
   private int retries;
+  private int looks;
 
   H2Session(H2 engine) throws SQLException {
     super(engine.connect());
@@ -49,7 +52,9 @@ final class H2Session extends Session {
     H2Hooks.SESSION.set(this);
     moment = given != null ? given : Moment.START;
     draws = 0;
+    failedRetries = 0;
     retries = 0;
+    looks = 0;
     mustFail = false;
   }
 
@@ -67,9 +72,17 @@ final class H2Session extends Session {
    * H2 also retries once after a wait that is over, so only the second retry in a row is a wait.
    */
   boolean mayRetry() {
-    if (++retries < 2) {
-      return true;
-    }
+    return ++retries < 2 || hold();
+  }
+
+  /**
+   * H2 does not sleep for a transaction that has rolled a statement back: it looks again at once.
+   */
+  boolean mayLookAgain() {
+    return ++looks % MAX_LOOKS != 0 || hold();
+  }
+
+  private boolean hold() {
     synchronized (this) {
       try {
         boolean goesOn = !mustFail && awaitTurn(this);
