@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,8 @@ class SearchesTest {
     Servers.run("postgres", "create database existing");
     Servers.run(
         "existing", "create table orders (status text); insert into orders values ('mine')");
+    String scratch = "select datname from pg_database where datname like 'testlab%'";
+    List<String> ofOtherTests = Servers.run("postgres", scratch);
     String abandoned = "testlab_" + "0".repeat(32);
     Servers.run("postgres", "create database " + abandoned);
     Servers.run(
@@ -110,10 +113,7 @@ class SearchesTest {
         .contains("PostgreSQL")
         .doesNotContain(url.replaceFirst(".*password=", ""));
     assertThat(Servers.run("existing", "select status from orders")).containsExactly("mine");
-    assertThat(
-            Servers.run(
-                "postgres", "select datname from pg_database where datname like 'testlab%'"))
-        .isEmpty();
+    assertThat(Servers.run("postgres", scratch)).isSubsetOf(ofOtherTests);
   }
 
   @Test

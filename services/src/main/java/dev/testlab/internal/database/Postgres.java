@@ -2,6 +2,7 @@ package dev.testlab.internal.database;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.testlab.internal.jvm.Threads;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -62,7 +63,7 @@ final class Postgres implements Engine {
       execute("set session_replication_role = replica; set lock_timeout = '1ms'; " + FUNCTIONS);
       name = "PostgreSQL " + texts("show server_version").get(0).replaceFirst(" .*", "");
     } catch (SQLException e) {
-      drop();
+      Threads.create(this::dropQuietly).start();
       throw e;
     }
     countUsers(1);
@@ -324,7 +325,21 @@ final class Postgres implements Engine {
       observer.close();
     } finally {
       countUsers(-1);
+      if (server == null) {
+        drop();
+      } else {
+        // Dropping waits for every process of the server, and another database may have one
+        // stopped.
+        Threads.create(this::dropQuietly).start();
+      }
+    }
+  }
+
+  private void dropQuietly() {
+    try {
       drop();
+    } catch (SQLException e) {
+      // The server has gone, and the database with it.
     }
   }
 
