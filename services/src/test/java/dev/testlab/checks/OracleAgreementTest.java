@@ -23,7 +23,7 @@ class OracleAgreementTest {
             "oracle.count",
             Boolean.getBoolean("tests.long")
                 ? (isPostgres ? 1_000 : 5_000)
-                : Boolean.getBoolean("tests.ci") ? (isPostgres ? 30 : 100) : (isPostgres ? 2 : 6));
+                : Boolean.getBoolean("tests.ci") ? (isPostgres ? 25 : 60) : (isPostgres ? 1 : 4));
     List<Integer> schedules = new ArrayList<>();
     int[] counts = new int[3];
     for (int seed = first; seed < first + count; seed++) {

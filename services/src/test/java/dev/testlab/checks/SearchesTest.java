@@ -29,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** All that works for nodes works for services. */
+@Tag("ci")
 class SearchesTest {
   /** Charges once for each call that finds the order new, or else for the one that claims it. */
   public static final class Shop implements Model {
@@ -84,7 +85,6 @@ class SearchesTest {
   }
 
   @Test
-  @Tag("ci")
   void aCheckpointCarriesASearchOn(@TempDir Path folder) {
     Options options = on("h2").param("claims", true).param("crashes", 1).param("calls", 3);
     long states = Checks.verified(new Shop(), options).states();
@@ -95,7 +95,6 @@ class SearchesTest {
   }
 
   @Test
-  @Tag("ci")
   void behindAUrlNothingIsTouchedOrLeftAndNoPasswordGetsOut() throws Exception {
     Options options = on("postgresql");
     Servers.run("postgres", "create database existing");
@@ -128,7 +127,6 @@ class SearchesTest {
   }
 
   @Test
-  @Tag("ci")
   void aDatabaseThatDiesIsNoVerdict() {
     Model model =
         setup -> {
