@@ -27,14 +27,14 @@ final class ProfileReader {
           "replay",
           "strategy",
           "swarm",
+          "database",
           "seed",
           "budgets",
           "incomplete",
           "checkpoints",
-          "database",
           "block");
   static final List<String> MODEL_KEYS =
-      List.of("model", "parameters", "strategy", "swarm", "budgets", "database");
+      List.of("model", "parameters", "strategy", "swarm", "database", "budgets");
 
   /** In the whole file. */
   private static final int MAX_JOBS = 10_000;
