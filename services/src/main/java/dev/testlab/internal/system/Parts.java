@@ -32,6 +32,7 @@ import dev.testlab.internal.system.Declarations.CallSpec;
 import dev.testlab.internal.system.Declarations.DatabaseSpec;
 import dev.testlab.internal.table.Watch;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -77,6 +78,9 @@ final class Parts {
   private final List<Catalog> catalogs = new ArrayList<>();
 
   Parts(Declarations declared, Nodes nodes) {
+    // The JVM looks for drivers once, with the context loader of whoever asks first. If that were a
+    // model's, the user's other tests would find none.
+    var unused = DriverManager.getDrivers();
     this.declared = declared;
     this.jvm = nodes.definition.jvm();
     this.codec = new Codec(nodes.shapes);
