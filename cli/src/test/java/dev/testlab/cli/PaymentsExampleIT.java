@@ -1,5 +1,8 @@
 package dev.testlab.cli;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -10,6 +13,7 @@ import org.junit.jupiter.api.Timeout;
 class PaymentsExampleIT extends ExampleTestBase {
   @Test
   void theBugAndTheWrongFixAreFoundAndTheRightFixIsVerified() throws Exception {
+    assumeTrue(new File("/usr/lib/postgresql").exists(), "PostgreSQL is not installed");
     unpack("payments");
     maven("test").assertExit(0);
     shell(

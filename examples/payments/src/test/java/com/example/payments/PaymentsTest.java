@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class PaymentsTest {
   private static ModelCheck check(String guard, int crashes) {
-    Options options = Options.defaults().database(System.getProperty("database", "h2"));
+    Options options = Options.defaults().database("postgresql");
     return ModelCheck.explore(
         new PaymentsModel(), options.param("guard", guard).param("crashes", crashes));
   }
