@@ -48,7 +48,9 @@ final class Backends {
     @Override
     public boolean isWaiting(Connection connection, Thread thread) {
       if (ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId())
-          > TimeUnit.SECONDS.toNanos(1)) {
+              > TimeUnit.MILLISECONDS.toNanos(150)
+          && Stream.of(thread.getStackTrace())
+              .anyMatch(frame -> frame.getClassName().endsWith(".TransactionMap"))) {
         throw new Oracle.BusyWait();
       }
       return thread.getState() == Thread.State.TIMED_WAITING;

@@ -12,12 +12,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** A seeded random service: two or three calls of two to five steps, and at most one fault. */
-record Generated(List<Script> calls, Fault fault, int attempts) {
+record Generated(List<Script> calls, Set<Fault> faults, int attempts) implements Subject {
   static final List<String> SCHEMA =
       List.of(
           "create table t (k bigint primary key, v int)",
@@ -31,13 +32,6 @@ record Generated(List<Script> calls, Fault fault, int attempts) {
   private static final int MAX_STEPS = 7;
 
   private static final int MAX_STEPS_WITH_A_FAULT = 5;
-
-  enum Fault {
-    NONE,
-    CRASH,
-    TIMEOUT,
-    DISCONNECT
-  }
 
   enum Kind {
     SQL,
@@ -59,8 +53,8 @@ record Generated(List<Script> calls, Fault fault, int attempts) {
 
   static Generated of(long seed, boolean isPostgres) {
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    Fault fault = random.nextBoolean() ? Fault.NONE : Fault.values()[1 + random.nextInt(3)];
-    int count = fault == Fault.NONE && random.nextInt(4) == 0 ? 3 : 2;
+    Set<Fault> faults = random.nextBoolean() ? Set.of() : Set.of(Fault.values()[random.nextInt(3)]);
+    int count = faults.isEmpty() && random.nextInt(4) == 0 ? 3 : 2;
     while (true) {
       List<Script> calls = Stream.generate(() -> script(random, isPostgres)).limit(count).toList();
       int steps = calls.stream().mapToInt(Script::steps).sum();
@@ -68,12 +62,28 @@ record Generated(List<Script> calls, Fault fault, int attempts) {
           calls.stream()
               .flatMap(call -> call.ops().stream())
               .anyMatch(op -> op.kind() == Kind.PORT);
-      if (steps <= (fault != Fault.NONE ? MAX_STEPS_WITH_A_FAULT : count == 3 ? 6 : MAX_STEPS)
-          && (hasPort || fault != Fault.TIMEOUT)) {
+      if (steps <= (!faults.isEmpty() ? MAX_STEPS_WITH_A_FAULT : count == 3 ? 6 : MAX_STEPS)
+          && (hasPort || !faults.contains(Fault.TIMEOUT))) {
         return new Generated(
-            calls, fault, steps == 4 && fault != Fault.NONE ? 1 + random.nextInt(2) : 1);
+            calls, faults, steps == 4 && !faults.isEmpty() ? 1 + random.nextInt(2) : 1);
       }
     }
+  }
+
+  @Override
+  public int callCount() {
+    return calls.size();
+  }
+
+  @Override
+  public List<String> views() {
+    return VIEWS;
+  }
+
+  @Override
+  public Instance start(Callable<Connection> connections, Provider provider) {
+    Service service = new Service(connections, provider);
+    return (call, gate) -> service.run(calls.get(call), gate);
   }
 
   private static Script script(Random random, boolean isPostgres) {
@@ -125,42 +135,6 @@ record Generated(List<Script> calls, Fault fault, int attempts) {
     return statements
         .get(random.nextInt(statements.size()))
         .replace("?", random.nextInt(3) == 0 ? "2" : "1");
-  }
-
-  interface Provider {
-    int charge(int amount);
-  }
-
-  static final class Ledger implements Provider {
-    final List<Integer> charged = new ArrayList<>();
-
-    @Override
-    public int charge(int amount) {
-      charged.add(amount);
-      return charged.size();
-    }
-  }
-
-  /** Where the oracle takes control. Under Testlab it does nothing. */
-  interface Gate {
-    enum Step {
-      MEMORY,
-      LOCK,
-      PORT,
-      STATEMENT,
-      COMMITTING,
-      ROLLBACK
-    }
-
-    default <T> T step(Step step, Callable<T> action) throws Exception {
-      return action.call();
-    }
-
-    default void unlock() {}
-
-    default void close(Connection connection) throws SQLException {
-      connection.close();
-    }
   }
 
   /** The app. It runs a script. */
@@ -252,17 +226,17 @@ record Generated(List<Script> calls, Fault fault, int attempts) {
       Database db =
           services
               .database("db", SCHEMA.toArray(String[]::new))
-              .disconnects(program.fault == Fault.DISCONNECT ? 1 : 0);
+              .disconnects(program.faults.contains(Fault.DISCONNECT) ? 1 : 0);
       Dependency<Ledger> ledger =
           services
               .dependency("ledger", Ledger::new)
-              .timeouts(program.fault == Fault.TIMEOUT ? 1 : 0, IllegalStateException::new);
+              .timeouts(program.faults.contains(Fault.TIMEOUT) ? 1 : 0, IllegalStateException::new);
       App<Service> app =
           services
               .app(
                   "app",
                   r -> new Service(r.dataSource(db)::getConnection, r.port(Provider.class, ledger)))
-              .crashes(program.fault == Fault.CRASH ? 1 : 0);
+              .crashes(program.faults.contains(Fault.CRASH) ? 1 : 0);
       List<View<?>> parts = new ArrayList<>(VIEWS.stream().map(db::rows).toList());
       parts.add(ledger.state().map(fake -> fake.charged));
       for (Script script : program.calls) {

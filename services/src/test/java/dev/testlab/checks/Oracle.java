@@ -1,7 +1,7 @@
 package dev.testlab.checks;
 
-import dev.testlab.checks.Generated.Fault;
-import dev.testlab.checks.Generated.Gate;
+import dev.testlab.checks.Subject.Fault;
+import dev.testlab.checks.Subject.Gate;
 import dev.testlab.runner.Step;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,8 +17,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 
 /**
- * Runs every schedule of a generated service from the start: on real threads, a fresh app and a
- * fresh database, through the stock driver. It caches nothing, and shares no code with the engine.
+ * Runs every schedule of a service from the start: on real threads, a fresh app and a fresh
+ * database, through the stock driver. It caches nothing, and shares no code with the engine.
  */
 @SuppressWarnings("ThreadPriorityCheck") // It waits for threads that run for microseconds.
 final class Oracle {
@@ -60,7 +60,7 @@ final class Oracle {
   private final List<int[]> choices = new ArrayList<>();
   private int depth;
 
-  Oracle(Generated program, Callable<Backend> backends) throws Exception {
+  Oracle(Subject program, Callable<Backend> backends, int maxSchedules) throws Exception {
     do {
       depth = 0;
       schedules++;
@@ -78,7 +78,7 @@ final class Oracle {
           && ++choices.get(choices.size() - 1)[0] >= choices.get(choices.size() - 1)[1]) {
         choices.remove(choices.size() - 1);
       }
-    } while (!choices.isEmpty());
+    } while (!choices.isEmpty() && schedules < maxSchedules);
   }
 
   private int choose(int count) {
@@ -93,9 +93,9 @@ final class Oracle {
   }
 
   private final class Schedule {
-    private final Generated program;
+    private final Subject program;
     private final Backend backend;
-    private final Generated.Ledger ledger = new Generated.Ledger();
+    private final Subject.Ledger ledger = new Subject.Ledger();
     private final List<Actor> actors = new ArrayList<>();
     private final String[] outcomes;
     private final int[] attempts;
@@ -103,9 +103,9 @@ final class Oracle {
     /** Those whose statements wait in the database, and have outlived a crash. */
     private final Set<Actor> detached = new HashSet<>();
 
-    private Generated.Service service;
+    private Subject.Instance service;
     private volatile Actor lockOwner;
-    private boolean hasFault;
+    private final Set<Fault> faultsLeft = new HashSet<>();
 
     /** An attempt of a call, or a late request if {@code call} is -1. */
     private final class Actor extends Thread implements Gate {
@@ -123,13 +123,10 @@ final class Oracle {
 
       Actor(int call, Actor sender) {
         this.call = call;
-        Generated.Service app = service;
+        Subject.Instance app = service;
         Callable<?> request = sender == null ? null : sender.action;
         Step kind = sender == null ? null : sender.step;
-        this.work =
-            sender == null
-                ? () -> app.run(program.calls().get(call), this)
-                : () -> step(kind, request);
+        this.work = sender == null ? () -> app.run(call, this) : () -> step(kind, request);
         if (kind == Step.COMMITTING) {
           connection = sender.connection;
           sender.connection = null;
@@ -186,10 +183,11 @@ final class Oracle {
       }
     }
 
-    Schedule(Generated program, Backend backend) {
+    Schedule(Subject program, Backend backend) {
       this.program = program;
       this.backend = backend;
-      this.outcomes = new String[program.calls().size()];
+      faultsLeft.addAll(program.faults());
+      this.outcomes = new String[program.callCount()];
       this.attempts = new int[outcomes.length];
       Arrays.fill(outcomes, "PENDING");
     }
@@ -211,7 +209,8 @@ final class Oracle {
         } else if (ready.isEmpty()) {
           endings.add("no_deadlock");
         }
-        boolean canCrash = program.fault() == Fault.CRASH && !hasFault && !actors.isEmpty();
+        boolean canCrash =
+            faultsLeft.contains(Fault.CRASH) && actors.stream().anyMatch(actor -> actor.call >= 0);
         if (ready.isEmpty() && !canCrash) {
           break;
         }
@@ -241,25 +240,22 @@ final class Oracle {
 
     private void build() {
       service =
-          new Generated.Service(
+          program.start(
               () -> ((Actor) Thread.currentThread()).connection = backend.connect(), ledger);
     }
 
     private void take(Actor actor) throws Exception {
       boolean isSql = actor.step == Gate.Step.STATEMENT || actor.step == Gate.Step.COMMITTING;
+      Fault fault = isSql ? Fault.DISCONNECT : Fault.TIMEOUT;
       boolean canFail =
-          !hasFault
-              && actor.call >= 0
-              && (isSql
-                  ? program.fault() == Fault.DISCONNECT
-                  : actor.step == Gate.Step.PORT && program.fault() == Fault.TIMEOUT);
+          actor.call >= 0 && (isSql || actor.step == Gate.Step.PORT) && faultsLeft.contains(fault);
       int fate = canFail ? choose(actor.step == Gate.Step.STATEMENT ? 2 : 4) : 0;
       if (fate == 0) {
         lockOwner = actor.step == Gate.Step.LOCK ? actor : lockOwner;
         actor.release(null);
         return;
       }
-      hasFault = true;
+      faultsLeft.remove(fault);
       if (fate > 1) {
         Actor late = new Actor(-1, actor);
         settle();
@@ -272,8 +268,9 @@ final class Oracle {
     }
 
     private void crash() throws Exception {
-      hasFault = true;
+      faultsLeft.remove(Fault.CRASH);
       List<Actor> victims = new ArrayList<>(actors);
+      victims.removeIf(actor -> actor.call < 0);
       List<Integer> again = new ArrayList<>();
       for (Actor actor : List.copyOf(victims)) {
         boolean mayBeSent = actor.step == Gate.Step.PORT || actor.step == Gate.Step.COMMITTING;
@@ -393,7 +390,7 @@ final class Oracle {
     private String ending() throws SQLException {
       List<Object> parts = new ArrayList<>();
       Connection connection = backend.connect();
-      for (String view : Generated.VIEWS) {
+      for (String view : program.views()) {
         List<List<Object>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
           for (ResultSet result = statement.executeQuery(view); result.next(); ) {

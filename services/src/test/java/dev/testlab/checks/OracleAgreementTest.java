@@ -34,7 +34,8 @@ class OracleAgreementTest {
               () ->
                   isPostgres
                       ? new Backends.Postgres(Generated.SCHEMA)
-                      : new Backends.H2(Generated.SCHEMA));
+                      : new Backends.H2(Generated.SCHEMA),
+              Integer.MAX_VALUE);
       Set<String> endings = Checks.endings(Generated.model(seed, isPostgres), options);
       if (oracle.hasRace) {
         assertThat(endings).as("seed %d: %s", seed, program).containsAll(oracle.endings);
@@ -45,7 +46,7 @@ class OracleAgreementTest {
       }
       schedules.add(oracle.schedules);
       counts[0] += oracle.hasWait ? 1 : 0;
-      counts[1] += program.fault() != Generated.Fault.NONE ? 1 : 0;
+      counts[1] += program.faults().isEmpty() ? 0 : 1;
       counts[2] += endings.equals(oracle.endings) ? 0 : 1;
     }
     Collections.sort(schedules);

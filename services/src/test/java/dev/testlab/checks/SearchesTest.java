@@ -13,13 +13,16 @@ import dev.testlab.runner.Result;
 import dev.testlab.runner.Testlab;
 import dev.testlab.runner.Verdict;
 import dev.testlab.services.App;
+import dev.testlab.services.Call;
 import dev.testlab.services.Database;
+import dev.testlab.services.Dependency;
 import dev.testlab.services.Services;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
@@ -92,6 +95,57 @@ class SearchesTest {
     Result resumed = Checks.verified(new Shop(), options.checkpoint(folder));
     assertThat(resumed.states()).isEqualTo(states);
     assertThat(resumed.toString()).contains("resumed");
+  }
+
+  /**
+   * A search that resumes takes its earliest steps again, and those that lead to its frontier. The
+   * race needs timeouts and lies between the two.
+   */
+  @Test
+  void aSearchThatResumesKnowsOfARaceBeforeItsCheckpoint(@TempDir Path folder) {
+    record Racer(Runnable port, List<Integer> failures) {
+      void run() {
+        try {
+          port.run();
+        } catch (IllegalStateException e) {
+          failures.add(1);
+        }
+      }
+    }
+    Model model =
+        setup -> {
+          Services services = Services.of(setup);
+          Dependency<Runnable> port =
+              services
+                  .<Runnable>dependency("port", Idle::new)
+                  .timeouts(2, IllegalStateException::new);
+          App<Racer> app =
+              services.app("app", r -> new Racer(r.port(Runnable.class, port), new ArrayList<>()));
+          Call<Void> one = app.run("a", Racer::run);
+          Call<Void> other = app.run("b", Racer::run);
+          for (String name : List.of("x", "y", "z")) {
+            Call<Void> earlier = app.run(name, racer -> sleep(9));
+            one.after(earlier);
+            other.after(earlier);
+          }
+          app.run("last", racer -> sleep(racer.failures().isEmpty() ? 150 : 0))
+              .after(one)
+              .after(other);
+        };
+    Options options = on("h2").checkpoint(folder);
+    Checks.expect(Verdict.INCOMPLETE, model, options.maxStates(1_100));
+    assertThat(Checks.expect(Verdict.ERROR, model, options).message()).contains("not thread-safe");
+  }
+
+  private static void sleep(int times) throws InterruptedException {
+    for (int left = times; left > 0; left--) {
+      Thread.sleep(1);
+    }
+  }
+
+  static final class Idle implements Runnable {
+    @Override
+    public void run() {}
   }
 
   @Test

@@ -3,6 +3,8 @@ package dev.testlab.internal.node;
 import dev.testlab.internal.codec.Secrets;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Subsystem;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +73,11 @@ public interface Simulation {
 
   /** Checks what the caches assume, once the search is over. A clean one is checked further. */
   void recheck(boolean isClean, Runnable requireTime);
+
+  /** Writes what the steps so far have shown, which a search that resumes does not take again. */
+  void save(Packer out);
+
+  void absorb(Unpacker in);
 
   Bounds bounds();
 

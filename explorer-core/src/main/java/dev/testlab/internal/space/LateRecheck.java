@@ -40,6 +40,9 @@ public final class LateRecheck {
    * next one.
    */
   public static void save(Semantics semantics, Packer out) {
+    if (semantics.nodes.simulation != null) {
+      semantics.nodes.simulation.recheck(false, () -> {});
+    }
     SharedRecheck.run(semantics);
     PartWriter parts = new PartWriter(semantics, out);
     out.each(

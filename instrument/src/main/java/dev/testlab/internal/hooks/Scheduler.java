@@ -22,4 +22,9 @@ public interface Scheduler {
    * Hears that this thread is about to take a lock. {@code isHeld} later tells if it still has it.
    */
   default void beforeLock(Object lock, BooleanSupplier isFree, BooleanSupplier isHeld) {}
+
+  /** Returns null if waits on monitors and conditions are to be real. */
+  default Signals.@Nullable WaitSets waitSets() {
+    return null;
+  }
 }

@@ -7,6 +7,7 @@ import dev.testlab.internal.hooks.Identity;
 import dev.testlab.internal.hooks.Iteration;
 import dev.testlab.internal.hooks.Locks;
 import dev.testlab.internal.hooks.Pools;
+import dev.testlab.internal.hooks.Signals;
 import dev.testlab.internal.hooks.Texts;
 import dev.testlab.internal.hooks.ThreadLocals;
 import dev.testlab.internal.hooks.Waits;
@@ -15,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
@@ -116,9 +118,19 @@ final class Redirects {
       case "lock", "lockInterruptibly", "tryLock" -> Locks.class;
       case "put" -> call.descriptor().endsWith(")V") ? Waits.class : null;
       case "close" -> supertypes.isA(call.owner(), ExecutorService.class) ? Waits.class : null;
+      case "wait",
+          "timedWait",
+          "notify",
+          "notifyAll",
+          "signal",
+          "signalAll",
+          "awaitNanos",
+          "awaitUntil",
+          "awaitUninterruptibly" ->
+          Signals.class;
+      case "await" -> supertypes.isA(call.owner(), Condition.class) ? Signals.class : Waits.class;
       case "join",
           "isAlive",
-          "await",
           "acquire",
           "acquireUninterruptibly",
           "tryAcquire",

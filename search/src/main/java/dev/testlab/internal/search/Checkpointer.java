@@ -160,6 +160,9 @@ final class Checkpointer {
       }
     }
     semantics.tally.absorb(in);
+    if (semantics.nodes.simulation != null) {
+      semantics.nodes.simulation.absorb(in);
+    }
     return parts;
   }
 
@@ -227,6 +230,9 @@ final class Checkpointer {
         out.fixed(InitialStates.hash(semantics));
         parts.firstUses();
         semantics.tally.save(out);
+        if (semantics.nodes.simulation != null) {
+          semantics.nodes.simulation.save(out);
+        }
         rest.accept(parts);
         out.drainTo(file);
         rechecked.drainTo(file);

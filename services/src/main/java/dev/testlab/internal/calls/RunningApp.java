@@ -12,6 +12,8 @@ import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.Throwables;
 import java.lang.reflect.Field;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,6 +109,14 @@ final class RunningApp {
     }
   }
 
+  void runAmong(Runnable work) {
+    among(
+        () -> {
+          work.run();
+          return this;
+        });
+  }
+
   private void meetStatics(List<Field> statics) {
     if (isBuilt) {
       statics.stream()
@@ -171,7 +181,7 @@ final class RunningApp {
   }
 
   private Position.Segment resume(TaskThread thread, Reply reply, Duration limit) {
-    long before = memory.version() + digestOfLocks(thread);
+    long before = memory.version() + digestOfLocks();
     thread.resume(reply.value(), limit);
     if (thread.failure != null) {
       throw thread.failure;
@@ -193,14 +203,24 @@ final class RunningApp {
     return new Position.Segment(
         thread.request,
         thread.line,
-        memory.version() + digestOfLocks(thread) - before,
+        memory.version() + digestOfLocks() - before,
         thread.scope.memory.hasSeenMemory,
         secrets,
         Set.copyOf(changed));
   }
 
-  private static long digestOfLocks(TaskThread thread) {
-    return thread.locks.stream().mapToLong(TaskThread.Held::digest).sum();
+  private long digestOfLocks() {
+    long digest = 0;
+    for (TaskThread thread : threads.values()) {
+      for (TaskThread.Held held : thread.locks) {
+        digest += held.digest();
+      }
+    }
+    return digest;
+  }
+
+  Collection<TaskThread> threads() {
+    return threads.values();
   }
 
   void requireNoIntrusion() {
@@ -235,7 +255,12 @@ final class RunningApp {
   /** Gives up its tasks. That can change only objects, which the next {@link #reset} puts back. */
   void endThreads() {
     at = null;
-    threads.values().forEach(TaskThread::end);
+    // One that waits on a monitor can end only once nobody holds that.
+    threads.values().stream()
+        .sorted(
+            Comparator.comparingInt(
+                thread -> thread.awaitedMonitor == null ? Integer.MIN_VALUE : -thread.locks.size()))
+        .forEach(TaskThread::end);
     threads.clear();
   }
 
@@ -249,7 +274,7 @@ final class RunningApp {
   }
 
   void close() {
-    among(
+    runAmong(
         () -> {
           reset();
           links.isClosed = true;
@@ -257,7 +282,6 @@ final class RunningApp {
             host.watch()
                 .closing("the app " + host.name() + ", in closing", () -> closeQuietly(closeable));
           }
-          return this;
         });
   }
 

@@ -9,6 +9,7 @@ import dev.testlab.internal.hooks.Accesses;
 import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scope;
 import dev.testlab.internal.hooks.Scopes;
+import dev.testlab.internal.hooks.Signals;
 import dev.testlab.internal.jvm.BaseScope;
 import dev.testlab.internal.jvm.Orders;
 import dev.testlab.internal.jvm.Sampled;
@@ -315,7 +316,18 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
   }
 
   @Override
-  public void noteLocal(ThreadLocal<?> local, boolean hasValue) {}
+  public Signals.@Nullable WaitSets waitSets() {
+    return app.isBuilding() || isOfPool(caller()) ? null : new Waiting(thread);
+  }
+
+  @Override
+  public void noteLocal(ThreadLocal<?> local, boolean hasValue) {
+    if (thread.given != null && !hasValue) {
+      thread.locals.remove(local);
+    } else if (thread.given != null && !thread.locals.contains(local) && isOwn(caller())) {
+      thread.locals.add(local);
+    }
+  }
 
   /** While an app starts, frameworks set system properties and load code, and that is let pass. */
   @Override

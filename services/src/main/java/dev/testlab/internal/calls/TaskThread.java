@@ -48,6 +48,9 @@ final class TaskThread extends Thread {
   /** While it waits, whether that is over. */
   BooleanSupplier isFree = () -> true;
 
+  /** The monitor that it has given up for its present wait. */
+  volatile @Nullable Object awaitedMonitor;
+
   Request request = Request.Reading.CLOCK;
   String line = "";
   volatile boolean isEnded;
@@ -57,6 +60,9 @@ final class TaskThread extends Thread {
   @Nullable Object given;
   @Nullable Throwable thrown;
   boolean hasRescheduled;
+
+  /** Those in which the user's own code has left a value. */
+  final List<ThreadLocal<?>> locals = new ArrayList<>();
 
   /** Why the search cannot go on. */
   @Nullable RuntimeException failure;
@@ -100,11 +106,43 @@ final class TaskThread extends Thread {
       // A generated class has no lines, and another name in each loader.
       line = next.isStep() ? Scopes.line().replaceFirst("^[^:]*$", "") : "";
       request = next;
-      hasStopped.release();
-      mayRun.acquireUninterruptibly();
+      pause();
     }
     requireRunning();
     return reply;
+  }
+
+  private void pause() {
+    Object monitor = awaitedMonitor;
+    hasStopped.release();
+    if (monitor == null) {
+      mayRun.acquireUninterruptibly();
+      return;
+    }
+    // Only a real wait gives a monitor up, and only an interrupt ends that of one thread alone.
+    try {
+      while (true) {
+        monitor.wait();
+      }
+    } catch (InterruptedException isItsTurn) {
+      // The search has woken it.
+    }
+  }
+
+  private void wake() {
+    if (awaitedMonitor == null) {
+      mayRun.release();
+    } else {
+      super.interrupt();
+    }
+  }
+
+  @Override
+  public void interrupt() {
+    if (currentThread() instanceof TaskThread other && other != this) {
+      throw other.refuse("interrupts the thread of " + getName());
+    }
+    super.interrupt();
   }
 
   void requireRunning() {
@@ -153,7 +191,7 @@ final class TaskThread extends Thread {
   void resume(Object given, Duration limit) {
     reply = given;
     if (hasBegun) {
-      mayRun.release();
+      wake();
     } else {
       hasBegun = true;
       start();
@@ -170,8 +208,8 @@ final class TaskThread extends Thread {
               + (place.isEmpty() ? "" : ", and is" + place)
               + ". "
               + (isBlocked
-                  ? "It is blocked where Testlab cannot see: on Object.wait or a Condition, on a"
-                      + " bucket of a ConcurrentHashMap, or for a connection of a pool that has"
+                  ? "It is blocked where Testlab cannot see: on a barrier, in LockSupport.park, on"
+                      + " a bucket of a ConcurrentHashMap, or for a connection of a pool that has"
                       + " too few"
                   : "It must not loop for ever; if it is only slow, raise --max-handler-time"));
     }
@@ -190,7 +228,7 @@ final class TaskThread extends Thread {
   void end() {
     if (!isEnded && hasBegun && !(request instanceof Request.End)) {
       isEnded = true;
-      mayRun.release();
+      wake();
       var unused = awaitStop(END_MILLIS);
     }
   }

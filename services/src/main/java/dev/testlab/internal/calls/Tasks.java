@@ -6,8 +6,10 @@ import dev.testlab.internal.calls.Request.Local;
 import dev.testlab.internal.memory.Memory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.AbstractExecutorService;
@@ -34,15 +36,27 @@ final class Tasks {
 
   private final RunningApp app;
 
-  /** By pool, three counts. They are shared memory, since they decide who can run. */
-  private final IdentityHashMap<@Nullable Object, int[]> counts = new IdentityHashMap<>();
+  /**
+   * The state of one pool. It is shared memory, since it decides who can run.
+   *
+   * @param idle for each idle thread that a task has left values in: its thread locals, each
+   *     followed by its value
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record PoolState(int[] counts, List<List<Object>> idle) {
+    PoolState() {
+      this(new int[RUNNING + 1], new ArrayList<>());
+    }
+  }
+
+  private final IdentityHashMap<@Nullable Object, PoolState> pools = new IdentityHashMap<>();
 
   private final Map<String, Task<?>> byName = new HashMap<>();
 
   /** Those that were handed over while the app was built, and have not run yet. */
   private final List<Task<?>> early = new ArrayList<>();
 
-  private IdentityHashMap<@Nullable Object, int[]> firstCounts = new IdentityHashMap<>();
+  private IdentityHashMap<@Nullable Object, PoolState> firstPools = new IdentityHashMap<>();
   private Map<String, Task<?>> firstByName = Map.of();
 
   Tasks(RunningApp app) {
@@ -54,7 +68,7 @@ final class Tasks {
   }
 
   int unfinishedIn(Object pool) {
-    int[] of = counts.getOrDefault(pool, new int[RUNNING + 1]);
+    int[] of = pools.getOrDefault(pool, new PoolState()).counts();
     return of[SUBMITTED] - of[STARTED] + of[RUNNING];
   }
 
@@ -76,18 +90,19 @@ final class Tasks {
   void announceEarly(TaskThread thread) {
     early.removeIf(Future::isDone);
     early.forEach(task -> byName.put((String) thread.ask(new Request.Spawn(task.hint)), task));
-    firstCounts = new IdentityHashMap<>(counts);
+    firstPools = new IdentityHashMap<>(pools);
     firstByName = Map.copyOf(byName);
   }
 
   void addTo(Memory memory) {
     early.forEach(task -> memory.addRoot(task, Memory.TASKS));
     early.forEach(task -> memory.addRoot(task.counts, Memory.TASKS));
+    early.forEach(task -> memory.addRoot(task.idle, Memory.TASKS));
   }
 
   void reset() {
-    counts.clear();
-    counts.putAll(firstCounts);
+    pools.clear();
+    pools.putAll(firstPools);
     byName.clear();
     byName.putAll(firstByName);
   }
@@ -106,6 +121,10 @@ final class Tasks {
     final @Nullable Duration delay;
     final boolean isPeriodic;
     final int[] counts;
+
+    /** Null if it gets a thread of its own. */
+    final @Nullable List<List<Object>> idle;
+
     final int threads;
     final int ticket;
 
@@ -114,7 +133,8 @@ final class Tasks {
         Object given,
         @Nullable Duration delay,
         boolean isPeriodic,
-        int[] counts,
+        PoolState of,
+        boolean isOfPool,
         int threads) {
       super(work);
       Matcher method =
@@ -126,7 +146,8 @@ final class Tasks {
       this.given = given;
       this.delay = delay;
       this.isPeriodic = isPeriodic;
-      this.counts = counts;
+      this.counts = of.counts();
+      this.idle = isOfPool ? of.idle() : null;
       this.threads = threads;
       this.ticket = delay == null && threads < Integer.MAX_VALUE ? counts[SUBMITTED] : -1;
     }
@@ -139,6 +160,9 @@ final class Tasks {
           () -> counts[RUNNING] < threads && (ticket < 0 || counts[STARTED] == ticket));
       counts[STARTED] += delay == null ? 1 : 0;
       counts[RUNNING]++;
+      if (idle != null && !idle.isEmpty()) {
+        takeThread(idle, thread);
+      }
       boolean repeats =
           delay != null
               && given instanceof Runnable
@@ -150,8 +174,36 @@ final class Tasks {
         set(null);
       }
       thread.requireRunning();
+      if (idle != null && !thread.locals.isEmpty()) {
+        leaveThread(idle, thread);
+      }
       counts[RUNNING]--;
       return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
+    }
+
+    @SuppressWarnings("unchecked")
+    private void takeThread(List<List<Object>> used, TaskThread thread) {
+      List<String> options = new ArrayList<>();
+      used.forEach(unused -> options.add("used thread " + (options.size() + 1) + " of the pool"));
+      options.addAll(
+          counts[RUNNING] + used.size() <= threads ? List.of("a clean thread") : List.of());
+      int choice = (Integer) thread.ask(new Request.Choice(options, 0));
+      thread.scope.memory.hasSeenMemory = true;
+      for (Iterator<Object> left =
+              (choice < used.size() ? used.remove(choice) : List.of()).iterator();
+          left.hasNext(); ) {
+        ThreadLocal<Object> local = (ThreadLocal<Object>) left.next();
+        local.set(left.next());
+        thread.locals.add(local);
+      }
+    }
+
+    private void leaveThread(List<List<Object>> used, TaskThread thread) {
+      thread.scope.memory.step(
+          new Local("leaves a ThreadLocal set", Local.Kind.ACCESS, 0), () -> true);
+      List<Object> left = new ArrayList<>();
+      thread.locals.forEach(local -> Collections.addAll(left, local, local.get()));
+      used.add(left);
     }
 
     @Override
@@ -198,13 +250,14 @@ final class Tasks {
         thread.scope.memory.step(
             new Local("hands work to another thread", Local.Kind.ACCESS, 0), () -> true);
       }
-      int[] of = counts.computeIfAbsent(pool, unused -> new int[RUNNING + 1]);
-      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, threads);
-      of[SUBMITTED] += delay == null ? 1 : 0;
+      PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
+      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null, threads);
+      of.counts()[SUBMITTED] += delay == null ? 1 : 0;
       if (app.isBuilding()) {
         early.add(task);
       } else if (!isNextRun) {
-        app.memory.publish(of);
+        app.memory.publish(of.counts());
+        app.memory.publish(of.idle());
         app.memory.publish(task);
         byName.put((String) thread.ask(new Request.Spawn(task.hint)), task);
       }

@@ -1,8 +1,10 @@
 package dev.testlab.internal.database;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.heap.JdkAccess;
+import dev.testlab.internal.heap.PerClass;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,10 +12,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An H2 database in this JVM's memory, in PostgreSQL mode. */
 final class H2 implements Engine {
@@ -23,12 +33,30 @@ final class H2 implements Engine {
   private static final String SETTINGS =
       ";MODE=PostgreSQL;DATABASE_TO_LOWER=TRUE;DEFAULT_NULL_ORDERING=HIGH;DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=2000000000;MAX_LENGTH_INPLACE_LOB=100000000;TRACE_LEVEL_SYSTEM_OUT=0";
 
+  /** By name and number of parameters. */
+  private static final ClassValue<Map<String, Method>> METHODS =
+      new PerClass<>(
+          type ->
+              Stream.of(type.getMethods())
+                  .collect(
+                      Collectors.toMap(
+                          method -> method.getName() + method.getParameterCount(),
+                          method -> method,
+                          (one, other) -> one)));
+
   private final String url = "jdbc:h2:mem:testlab" + COUNT.incrementAndGet() + SETTINGS;
   private final Connection observer;
   private final String name;
 
+  // H2's own objects. Through SQL, reading a sequence takes a millisecond, and setting one or
+  // turning foreign keys off makes H2 parse every statement anew.
+
+  private final Object database;
+  private final SortedMap<Integer, Object> sequences = new TreeMap<>();
+
   H2() throws SQLException {
     observer = connect();
+    database = ask(ask(observer, "getSession"), "getDatabase");
     name = "H2 " + texts("select h2version()").get(0);
     execute("create schema testlab");
     String hooks = H2Hooks.class.getName();
@@ -66,25 +94,27 @@ final class H2 implements Engine {
     return true;
   }
 
-  /** Each is named by the statement that sets its position. */
+  /** Those behind identity columns have random names, so each is known by its number. */
   @Override
-  public List<String> sequences() throws SQLException {
-    return positions("");
+  public List<String> sequences() {
+    for (Object schema : (Collection<?>) ask(database, "getAllSchemas")) {
+      for (Object sequence : (Collection<?>) ask(schema, "getAllSequences")) {
+        sequences.put((Integer) ask(sequence, "getId"), sequence);
+      }
+    }
+    return sequences.keySet().stream().map(String::valueOf).toList();
   }
 
-  private List<String> positions(String suffix) throws SQLException {
-    String sequences =
-        "select 'alter sequence ' || quote_ident(sequence_schema) || '.' ||"
-            + " quote_ident(sequence_name)%s from information_schema.sequences";
-    String columns =
-        "select 'alter table ' || quote_ident(table_schema) || '.' || quote_ident(table_name) || '"
-            + " alter column ' || quote_ident(column_name)%s from information_schema.columns where"
-            + " table_schema not in ('information_schema', 'pg_catalog') and is_identity = 'YES'";
-    return texts(
-        sequences.formatted(suffix.formatted("base_value"))
-            + " union all "
-            + columns.formatted(suffix.formatted("identity_base"))
-            + " order by 1");
+  private static Object ask(Object object, String getter) {
+    return requireNonNull(call(object, getter));
+  }
+
+  private static @Nullable Object call(
+      Object object, String method, @Nullable Object... arguments) {
+    return JdkAccess.call(
+        requireNonNull(METHODS.get(object.getClass()).get(method + arguments.length), method),
+        object,
+        arguments);
   }
 
   @Override
@@ -132,30 +162,26 @@ final class H2 implements Engine {
       tables.add(rows);
     }
     return new Content(
-        tables, schema.sequences().isEmpty() ? List.of() : positions(" || ' restart with ' || %s"));
+        tables,
+        sequences.values().stream()
+            .map(sequence -> ask(sequence, "getBaseValue").toString())
+            .toList());
   }
 
   @Override
   public void restore(Schema schema, Content present, Content wanted, Set<Schema.Table> tables)
       throws SQLException {
-    boolean hasFilled = false;
+    call(database, "setReferentialIntegrity", false);
     for (int i = 0; i < schema.tables().size(); i++) {
       // H2 leaves no trace of a row that was rolled back, so only tables that differ count.
       if (present.tableDigests[i] != wanted.tableDigests[i]) {
-        if (!hasFilled) {
-          execute("set referential_integrity false");
-        }
-        hasFilled = true;
         fill(schema.tables().get(i), wanted.tables.get(i));
       }
     }
-    if (hasFilled) {
-      execute("set referential_integrity true");
-    }
-    for (String position : wanted.sequences) {
-      if (hasFilled || !present.sequences.contains(position)) {
-        execute(position);
-      }
+    call(database, "setReferentialIntegrity", true);
+    Iterator<String> positions = wanted.sequences.iterator();
+    for (Object sequence : sequences.values()) {
+      call(sequence, "modify", Long.valueOf(positions.next()), null, null, null, null, null, null);
     }
   }
 

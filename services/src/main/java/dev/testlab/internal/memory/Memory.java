@@ -9,8 +9,10 @@ import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,6 +55,11 @@ public final class Memory {
 
   /** For the objects of libraries that own fields hold. */
   private final IdentityHashMap<Object, Long> names = new IdentityHashMap<>();
+
+  /** The same for those that the app starts with. Each is named by its place and a number. */
+  private final IdentityHashMap<Object, Long> lastingNames = new IdentityHashMap<>();
+
+  private final Map<String, Integer> namesByPlace = new HashMap<>();
 
   /** Who last used each own object that seemed private. */
   private final IdentityHashMap<Object, Object> touched = new IdentityHashMap<>();
@@ -140,6 +147,12 @@ public final class Memory {
       } else if (!Kinds.isValue(object)
           && !lastingLibraryObjects.contains(object)
           && (lasts ? lastingLibraryObjects : libraryObjects).add(object)) {
+        if (lasts && !next.isInLibrary()) {
+          lastingNames.put(
+              object,
+              Hashes.of(
+                  Hashes.of(next.place()), namesByPlace.merge(next.place(), 1, Integer::sum)));
+        }
         for (Object inner : Kinds.referencesOf(object)) {
           if (inner != null) {
             // Own objects come first, so that what they hold is not taken for a library's.
@@ -188,7 +201,7 @@ public final class Memory {
       return cell.name;
     }
     return lasts || lastingLibraryObjects.contains(value)
-        ? System.identityHashCode(value)
+        ? lastingNames.getOrDefault(value, (long) System.identityHashCode(value))
         : names.computeIfAbsent(value, unused -> nextName++);
   }
 

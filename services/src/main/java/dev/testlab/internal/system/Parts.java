@@ -36,12 +36,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -62,17 +58,10 @@ final class Parts {
   final List<RealDatabase> databases = new ArrayList<>();
   final Words words;
 
-  /** By call: something that an attempt of it threw. */
-  final Map<CallSpec, Throwable> thrown = new HashMap<>();
-
-  /** The apps that have been seen to have a periodic task. */
-  final SortedMap<String, Integer> ticks = new TreeMap<>();
+  final Findings findings = new Findings();
 
   /** The state in which the first start of every app has left the databases and dependencies. */
   @Nullable SystemState first;
-
-  /** Two steps that can use an object at once which is not thread-safe, if there are any. */
-  @Nullable String race;
 
   private final String engine;
   private final List<Catalog> catalogs = new ArrayList<>();
@@ -168,7 +157,7 @@ final class Parts {
   private void close() {
     watch.forget(this);
     try {
-      apps.forEach(App::close);
+      apps.forEach(app -> app.copies.close());
     } finally {
       databases.forEach(RealDatabase::close);
     }
@@ -297,9 +286,7 @@ final class Parts {
 
     @Override
     public void vacate(Object monitor) {
-      for (App other : apps.size() > 1 ? apps : List.<App>of()) {
-        other.vacate(monitor);
-      }
+      apps.forEach(other -> other.copies.vacate(monitor));
     }
   }
 }

@@ -11,14 +11,17 @@ import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.Excerpts;
 import dev.testlab.internal.model.ModelError;
-import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.node.Turn;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 import dev.testlab.internal.system.SystemState.Option;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,14 +62,14 @@ final class Simulator implements Simulation {
       setUp.startApps();
       parts.first = setUp.state;
     } else if (parts.jvm.isLive) {
-      parts.apps.forEach(App::refresh);
+      parts.apps.forEach(app -> app.copies.refresh());
     }
     while (true) {
       try {
         SystemState first = new Transition(parts.first, quiet).finish();
         if (!parts.jvm.isLive) {
           rehearsed = new Rehearsal(first, requireTime).run();
-          parts.apps.forEach(app -> app.check(requireTime));
+          parts.apps.forEach(app -> app.reruns.check(requireTime));
         }
         serial = serial != null ? serial : new SerialRuns(first);
         return first;
@@ -75,6 +78,7 @@ final class Simulator implements Simulation {
           throw learned;
         }
         // Nothing has been searched yet, so the apps and databases can stay.
+        parts.findings.polls.clear();
         parts.apps.forEach(App::forget);
         parts.databases.forEach(RealDatabase::forget);
         parts.first.tasks.replaceAll(
@@ -142,9 +146,9 @@ final class Simulator implements Simulation {
 
   @Override
   public void recheck(boolean isClean, Runnable requireTime) {
-    if (isClean && parts.race != null) {
+    if (isClean && !parts.findings.race.isEmpty()) {
       throw new ModelError(
-          parts.race
+          parts.findings.race
               + ". That object is not thread-safe, so nothing can be verified; guard it with a"
               + " lock, or take one that is");
     }
@@ -152,11 +156,12 @@ final class Simulator implements Simulation {
     try {
       for (int index = 0; index < parts.apps.size(); index++) {
         int app = index;
-        parts.apps.get(app).check(requireTime);
+        parts.apps.get(app).reruns.check(requireTime);
         if (isClean) {
           parts
               .apps
               .get(app)
+              .reruns
               .checkOnFreshCopies(
                   rehearsed.stream().map(last -> requireNonNull(last.logs[app])).toList());
         }
@@ -164,6 +169,16 @@ final class Simulator implements Simulation {
     } finally {
       outer.leave();
     }
+  }
+
+  @Override
+  public void save(Packer out) {
+    parts.findings.save(out, parts.jvm.secrets.all);
+  }
+
+  @Override
+  public void absorb(Unpacker in) {
+    parts.findings.absorb(in);
   }
 
   @Override
@@ -176,11 +191,13 @@ final class Simulator implements Simulation {
             || (parts.time != null && parts.time.pauses > 0);
     return new Bounds(
         parts.databases.isEmpty() ? "" : parts.databases.get(0).engineName(),
-        parts.ticks,
-        parts.apps.stream().flatMap(app -> app.polls.stream()).distinct().toList(),
+        declared.apps.stream()
+            .filter(app -> parts.findings.tickingApps.contains(app.name))
+            .collect(Collectors.toMap(app -> app.name, app -> app.ticks, Math::max, TreeMap::new)),
+        List.copyOf(parts.findings.polls),
         declared.comparesWithSerial && hasFaults,
         parts.apps.stream().anyMatch(App::hasHistory),
-        parts.apps.stream().mapToInt(app -> app.builds).sum());
+        parts.apps.stream().mapToInt(app -> app.copies.builds).sum());
   }
 
   @Override
@@ -190,10 +207,9 @@ final class Simulator implements Simulation {
         .findFirst()
         .map(
             call ->
-                parts.thrown.containsKey(call)
+                parts.findings.thrown.containsKey(property)
                     ? "throws "
-                        + Excerpts.of(
-                            Throwables.summary(parts.thrown.get(call)).replaceAll("\\s+", " "))
+                        + Excerpts.of(parts.findings.thrown.get(property).replaceAll("\\s+", " "))
                     : "never ends");
   }
 }

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** One step of the services: it takes a copy of a state to the next state. */
@@ -119,7 +118,7 @@ final class Transition {
           && rival.app() == task.app()
           && also.object() == use.object()
           && (also.guard() == Memory.Guard.NONE || use.guard() == Memory.Guard.NONE)) {
-        parts.race =
+        parts.findings.race =
             task.name()
                 + ", at "
                 + task.at().line
@@ -147,6 +146,9 @@ final class Transition {
         if (at == task.at()) {
           noteRace(task, log.reached());
         }
+        if (log.reached().before != at) {
+          parts.findings.polls.add(log.reached().line);
+        }
         at = log.reached();
       }
       at.secrets.forEach(step::noteSecret);
@@ -155,6 +157,7 @@ final class Transition {
         end(task, at, end);
         return;
       } else if (request.isStep()) {
+
         state.tasks.put(task.name(), task.movedTo(at, true, dueOf(at)));
         return;
       }
@@ -247,11 +250,13 @@ final class Transition {
             || Throwables.chainOf(thrown).stream().anyMatch(AssertionError.class::isInstance))) {
       state.thrown = thrown;
     } else if (task.call() != null) {
-      parts.thrown.putAll(thrown == null ? Map.of() : Map.of(task.call(), thrown));
+      if (thrown != null) {
+        parts.findings.thrown.computeIfAbsent(
+            task.call().property(), unused -> Throwables.summary(thrown));
+      }
       endAttempt(task.call(), Ending.of(end));
     } else if (end.repeats()) {
-      AppSpec app = parts.declared.apps.get(task.app());
-      parts.ticks.put(app.name, app.ticks);
+      parts.findings.tickingApps.add(parts.declared.apps.get(task.app()).name);
       state.tasks.put(task.name(), task.again());
     }
   }

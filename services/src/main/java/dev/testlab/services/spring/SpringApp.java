@@ -26,6 +26,19 @@ import org.springframework.core.env.MapPropertySource;
 public final class SpringApp {
   private static final String DATA_SOURCE = "testlabDataSource";
 
+  /**
+   * By default, Spring Boot drops and creates tables at each start if the database is H2. A real
+   * restart keeps them.
+   */
+  private static final Map<String, Object> DEFAULTS_OF_A_RESTART =
+      Map.of(
+          "spring.jpa.hibernate.ddl-auto", "none",
+          "spring.sql.init.mode", "never",
+          "spring.batch.jdbc.initialize-schema", "never",
+          "spring.integration.jdbc.initialize-schema", "never",
+          "spring.quartz.jdbc.initialize-schema", "never",
+          "spring.session.jdbc.initialize-schema", "never");
+
   private SpringApp() {}
 
   /**
@@ -65,6 +78,7 @@ public final class SpringApp {
     SpringApplication spring = new SpringApplication(application);
     spring.setWebApplicationType(WebApplicationType.NONE);
     spring.setRegisterShutdownHook(false);
+    spring.setDefaultProperties(resources.isFirstStart() ? Map.of() : DEFAULTS_OF_A_RESTART);
     // It only loads classes ahead of time, on a thread of its own.
     spring.setListeners(
         spring.getListeners().stream()

@@ -1,6 +1,9 @@
 package dev.testlab.internal.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.node.StepDescriber;
 import dev.testlab.internal.replay.LooseMatcher;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.replay.Replayer;
@@ -38,6 +41,9 @@ public final class WhySearch {
   /** An event may need this many steps to be sent, and get ahead of another. */
   private static final int MAX_INSERTED = 4;
 
+  /** A call of a service may need this many to get its whole transaction ahead of another. */
+  private static final int MAX_STEPS_OF_A_CALL = 40;
+
   private static final int MAX_STEPS = 200_000;
   private static final int SETTLING_STEPS = 40;
 
@@ -54,6 +60,7 @@ public final class WhySearch {
   private record Settled(Run<Move> run, boolean isCutOff) {}
 
   private final Semantics semantics;
+  private final StepDescriber describer;
   private final Replayer replayer;
   private final Counterexample failing;
   private final Trace trace;
@@ -65,6 +72,7 @@ public final class WhySearch {
 
   private WhySearch(Semantics semantics, Replayer replayer, Trace trace) {
     this.semantics = semantics;
+    this.describer = semantics.describer();
     this.replayer = replayer;
     this.failing = replayer.counterexample();
     this.trace = trace;
@@ -94,7 +102,8 @@ public final class WhySearch {
     }
     // By step: the runs that have put some other steps before it.
     List<List<Run<Move>>> detours = new ArrayList<>(prefixes.stream().map(List::of).toList());
-    for (int inserted = 1; inserted <= MAX_INSERTED; inserted++) {
+    int most = semantics.definition.hasServices() ? MAX_STEPS_OF_A_CALL : MAX_INSERTED;
+    for (int inserted = 1; inserted <= most; inserted++) {
       List<Change> changes = new ArrayList<>();
       for (int step = failing.steps().size() - 1; step >= 0; step--) {
         detours.set(step, extend(detours.get(step), step, changes));
@@ -128,7 +137,10 @@ public final class WhySearch {
     for (int i = 0;
         i < runs.size() && steps < MAX_STEPS && overtaken.event.kind != Event.Kind.WAIT;
         i++) {
-      for (Move move : semantics.moves(runs.get(i).state, event -> event != overtaken.event)) {
+      Run<Move> before = runs.get(i);
+      for (Move move :
+          semantics.moves(
+              before.state, event -> event != overtaken.event && mayFollow(event, before, step))) {
         int recorded = nextStepOf(move.event, step);
         if (move.thrown != null
             || (recorded < 0 ? move.faults() > 0 : move != like(recorded, runs.get(i).state))) {
@@ -157,6 +169,13 @@ public final class WhySearch {
       }
     }
     return List.copyOf(longer.values());
+  }
+
+  /** In services, the steps that get ahead are all of one call. */
+  private boolean mayFollow(Event event, Run<Move> detour, int step) {
+    Event last = detour == prefixes.get(step) ? event : requireNonNull(detour.last).event;
+    return event.receiver != semantics.definition.world().servicesNode
+        || describer.labelOf(event).equals(describer.labelOf(last));
   }
 
   /** Returns the first step from {@code from} on whose handler runs on {@code event}, or -1. */

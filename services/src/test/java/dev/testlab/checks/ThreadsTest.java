@@ -1,0 +1,174 @@
+package dev.testlab.checks;
+
+import static dev.testlab.checks.Checks.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.testlab.View;
+import dev.testlab.services.App;
+import dev.testlab.services.Services;
+import dev.testlab.services.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Waits for signals, and what the threads of a pool keep from task to task. */
+class ThreadsTest {
+  private static <S> Set<String> outcomes(Supplier<S> factory, List<Work<S, Object>> calls) {
+    return Checks.endings(
+        setup -> {
+          App<S> app = Services.of(setup).app("app", r -> factory.get());
+          List<View<String>> seen = new ArrayList<>();
+          calls.forEach(work -> seen.add(Checks.outcomeOf(app.call("call-" + seen.size(), work))));
+          Checks.collect(setup, seen);
+        },
+        on("h2"));
+  }
+
+  /** Hands out tokens, through a monitor or through a condition. */
+  static final class Tokens {
+    final Lock lock = new ReentrantLock();
+    final Condition hasSome = lock.newCondition();
+    final boolean usesMonitor;
+    int count;
+
+    Tokens(boolean usesMonitor) {
+      this.usesMonitor = usesMonitor;
+    }
+
+    Object locked(Callable<Object> work) throws Exception {
+      if (usesMonitor) {
+        synchronized (this) {
+          return work.call();
+        }
+      }
+      lock.lock();
+      try {
+        return work.call();
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Leaving the loop out is one of the bugs to find.
+    void pause(long millis) throws InterruptedException {
+      if (usesMonitor) {
+        wait(millis);
+      } else if (millis == 0) {
+        hasSome.await();
+      } else {
+        var unused = hasSome.await(millis, TimeUnit.MILLISECONDS);
+      }
+    }
+
+    /** Waits at most {@code times} times, and returns how many tokens are left. */
+    Object take(int times, long millis) throws Exception {
+      return locked(
+          () -> {
+            for (int left = times; count == 0 && left > 0; left--) {
+              pause(millis);
+            }
+            return --count;
+          });
+    }
+
+    Object give(int more, boolean wakesAll) throws Exception {
+      return locked(
+          () -> {
+            count += more;
+            if (usesMonitor && wakesAll) {
+              notifyAll();
+            } else if (usesMonitor) {
+              notify();
+            } else if (wakesAll) {
+              hasSome.signalAll();
+            } else {
+              hasSome.signal();
+            }
+            return "gave";
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void wakingOneOfTwoLeavesTheOtherWaiting(boolean usesMonitor) {
+    for (boolean wakesAll : List.of(true, false)) {
+      Work<Tokens, Object> take = tokens -> tokens.take(9, 0);
+      assertThat(
+              outcomes(
+                  () -> new Tokens(usesMonitor),
+                  List.of(take, take, tokens -> tokens.give(2, wakesAll))))
+          .containsExactlyElementsOf(
+              wakesAll
+                  ? List.of("[0, 1, gave]", "[1, 0, gave]")
+                  : List.of("[0, 1, gave]", "[1, 0, gave]", "no_deadlock"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void oneThatIsWokenCanBeOvertaken(boolean usesMonitor) {
+    assertThat(
+            outcomes(
+                () -> new Tokens(usesMonitor),
+                List.of(
+                    tokens -> tokens.take(1, 0),
+                    tokens -> tokens.give(1, true),
+                    tokens -> tokens.locked(() -> tokens.count > 0 && tokens.count-- > 0))))
+        .containsExactly("[-1, gave, true]", "[0, gave, false]", "no_deadlock");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWaitWithALimitCanTimeOutAndALoopOfThemIsFinite(boolean usesMonitor) {
+    for (int times : List.of(1, Integer.MAX_VALUE)) {
+      assertThat(
+              outcomes(
+                  () -> new Tokens(usesMonitor),
+                  List.of(tokens -> tokens.take(times, 50), tokens -> tokens.give(1, false))))
+          .containsExactlyElementsOf(
+              times == 1 ? List.of("[-1, gave]", "[0, gave]") : List.of("[0, gave]"));
+    }
+  }
+
+  static final class Tenants {
+    static final ThreadLocal<String> CURRENT = new ThreadLocal<>();
+
+    final ExecutorService pool;
+
+    Tenants(int threads) {
+      pool = Executors.newFixedThreadPool(threads);
+    }
+
+    Object run(boolean clears) throws Exception {
+      pool.submit(
+              () -> {
+                CURRENT.set("ann");
+                if (clears) {
+                  CURRENT.remove();
+                }
+              })
+          .get();
+      return pool.submit(() -> String.valueOf(CURRENT.get())).get();
+    }
+  }
+
+  @Test
+  void aTaskFindsWhatAnEarlierOneHasLeftInItsThread() {
+    assertThat(outcomes(() -> new Tenants(2), List.of(app -> app.run(false))))
+        .containsExactly("[ann]", "[null]");
+    assertThat(outcomes(() -> new Tenants(2), List.of(app -> app.run(true))))
+        .containsExactly("[null]");
+  }
+}
