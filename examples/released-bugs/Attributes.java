@@ -27,8 +27,10 @@ public class Attributes implements Model {
 
   static <S extends Session> void fillCart(SessionRepository<S> sessions, String item) {
     S session = sessions.findById("s1");
-    session.setAttribute("cart", item);
-    sessions.save(session);
+    if (session != null) {
+      session.setAttribute("cart", item);
+      sessions.save(session);
+    }
   }
 
   public void define(Setup setup) {
@@ -40,6 +42,9 @@ public class Attributes implements Model {
             + "attribute_name varchar(200), attribute_bytes bytea, primary key (session_primary_id, attribute_name))",
         "insert into spring_session values ('p1', 's1', 0, 0, -1, 0, null)");
     App<JdbcIndexedSessionRepository> app = services.app("app", r -> repositoryOn(r.dataSource(db))).crashes(setup.param("crashes", 0));
+    if (setup.param("logOut", false)) {
+      app.run("log-out", sessions -> sessions.deleteById("s1"));
+    }
     for (int number = 1; number <= setup.param("requests", 2); number++) {
       String item = "item-" + number;
       Call<Void> add = app.run(item, sessions -> fillCart((SessionRepository<?>) sessions, item));

@@ -17,16 +17,21 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** Spring Batch 5199: a crash between a chunk's commit and the update of its step's row writes the chunk twice. */
 public class Chunks implements Model {
-  /** Reads one item, and keeps its place in the step's context. */
+  /** Reads the numbers from 1, and keeps its place in the step's context. */
   static class Reader implements ItemStreamReader<Integer> {
+    final int items;
     int read;
+
+    Reader(int items) {
+      this.items = items;
+    }
 
     public void open(ExecutionContext context) {
       read = context.getInt("read", 0);
     }
 
     public Integer read() {
-      return read < 1 ? Integer.valueOf(++read) : null;
+      return read < items ? Integer.valueOf(++read) : null;
     }
 
     public void update(ExecutionContext context) {
@@ -34,7 +39,7 @@ public class Chunks implements Model {
     }
   }
 
-  static void runJob(DataSource source) throws Exception {
+  static void runJob(DataSource source, int items) throws Exception {
     JdbcTransactionManager transactions = new JdbcTransactionManager(source);
     JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
     factory.setDataSource(source);
@@ -47,7 +52,7 @@ public class Chunks implements Model {
     operator.afterPropertiesSet();
     ItemWriter<Integer> writer = chunk -> chunk.forEach(item -> new JdbcTemplate(source).update("insert into written values (?)", item));
     Job job = new JobBuilder("job", jobs)
-        .start(new StepBuilder("step", jobs).<Integer, Integer>chunk(1).transactionManager(transactions).reader(new Reader()).writer(writer).build())
+        .start(new StepBuilder("step", jobs).<Integer, Integer>chunk(1).transactionManager(transactions).reader(new Reader(items)).writer(writer).build())
         .build();
     JobExecution last = jobs.getLastJobExecution("job", new JobParameters());
     if (last != null && last.isRunning()) {
@@ -60,8 +65,10 @@ public class Chunks implements Model {
     Services services = Services.of(setup);
     Database db = services.database("db", "create table written (item int)")
         .prepare(new ResourceDatabasePopulator(new ClassPathResource("org/springframework/batch/core/schema-postgresql.sql"))::execute);
-    services.app("app", r -> r.dataSource(db)).crashes(1).run("job", Chunks::runJob).attempts(2);
-    setup.always("written_once", db.number("select count(*) from written"), n -> n <= 1);
-    setup.sometimes("written", db.number("select count(*) from written"), n -> n == 1);
+    int items = setup.param("items", 1);
+    int crashes = setup.param("crashes", 1);
+    services.app("app", r -> r.dataSource(db)).crashes(crashes).run("job", source -> runJob(source, items)).attempts(1 + crashes);
+    setup.always("written_once", db.number("select count(*) - count(distinct item) from written"), n -> n == 0);
+    setup.sometimes("written", db.number("select count(*) from written"), n -> n == items);
   }
 }

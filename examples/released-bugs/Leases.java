@@ -27,14 +27,16 @@ public class Leases implements Model {
     Services services = Services.of(setup);
     Database db = services.database("db",
         "create table shedlock (name varchar(64) primary key, lock_until timestamp, locked_at timestamp, locked_by varchar(64))");
+    db.disconnects(setup.param("disconnects", 0));
+    setup.time().pauses(setup.param("pauses", 0), LEASE.dividedBy(2), LEASE.multipliedBy(2));
     List<Call<Held>> calls = new ArrayList<>();
     for (String name : List.of("a", "b", "c")) {
       App<LockProvider> app = services.app("host-" + name, r -> new JdbcTemplateLockProvider(
           JdbcTemplateLockProvider.Configuration.builder()
               .withJdbcTemplate(new JdbcTemplate(r.dataSource(db)))
               .withLockedByValue(name)
-              .build()));
-      calls.add(app.call(name, provider -> take(provider, name.equals("a"))));
+              .build())).crashes(setup.param("crashes", 0));
+      calls.add(app.call(name, provider -> take(provider, name.equals("a"))).attempts(setup.param("attempts", 1)));
     }
     calls.get(2).after(calls.get(1));
     setup.always("one_holder",

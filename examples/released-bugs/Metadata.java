@@ -1,6 +1,6 @@
 import dev.testlab.*;
 import dev.testlab.services.*;
-import java.util.List;
+import java.util.*;
 import javax.sql.DataSource;
 import org.springframework.integration.jdbc.metadata.JdbcMetadataStore;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -20,10 +20,14 @@ public class Metadata implements Model {
     Services services = Services.of(setup);
     Database db = services.database("db", "create table int_metadata_store (metadata_key varchar(255), "
         + "metadata_value varchar(4000), region varchar(100), primary key (metadata_key, region))");
-    App<Store> app = services.app("app", r -> Store.on(r.dataSource(db)));
-    for (String name : List.of("a", "b")) {
+    App<Store> app = services.app("app", r -> Store.on(r.dataSource(db))).crashes(setup.param("crashes", 0));
+    List<View<Boolean>> winners = new ArrayList<>();
+    for (int number = 1; number <= setup.param("calls", 2); number++) {
+      String name = "put-" + number;
       Call<String> call = app.call(name, s -> s.transaction().execute(status -> s.store().putIfAbsent("key", name)));
       setup.always(name + "_does_not_throw", call.outcome(), outcome -> outcome.thrown() == null);
+      winners.add(call.outcome().map(outcome -> outcome.returned() && outcome.value() == null));
     }
+    setup.always("one_winner", View.all(winners), won -> Collections.frequency(won, true) <= 1);
   }
 }

@@ -131,6 +131,14 @@ final class Checks {
     }
   }
 
+  static String unchecked(DataSource source, String sql) {
+    try {
+      return sql(source, sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** Runs statements in one transaction, and returns what each gave. */
   static List<String> transaction(DataSource source, int isolation, List<String> statements)
       throws SQLException {

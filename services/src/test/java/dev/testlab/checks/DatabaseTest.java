@@ -3,11 +3,9 @@ package dev.testlab.checks;
 import static dev.testlab.checks.Checks.on;
 import static dev.testlab.checks.Checks.sql;
 import static java.sql.Connection.TRANSACTION_READ_COMMITTED;
-import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
-import dev.testlab.Setup;
 import dev.testlab.View;
 import dev.testlab.runner.Result;
 import dev.testlab.runner.Verdict;
@@ -26,45 +24,21 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Timestamp;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a database, the clock and the built-in properties do, on each engine. */
-@Tag("ci")
-@org.junit.jupiter.params.ParameterizedClass
-@ValueSource(strings = {"h2", "postgresql"})
-class DatabaseTest {
-  private static final String TABLE = "create table t (k int primary key, v int)";
-  private static final String ROWS = "insert into t values (1, 0), (2, 0)";
-
-  @org.junit.jupiter.params.Parameter String engine;
-
-  private static App<DataSource> appOn(Setup setup, Database db) {
-    return Services.of(setup).app("app", r -> r.dataSource(db));
-  }
-
-  private static Database table(Setup setup) {
-    return Services.of(setup).database("db", TABLE, ROWS);
-  }
-
+/** What statements, locks and the built-in properties do. */
+class DatabaseTest extends EngineTestBase {
   /** Each call is one transaction. */
   private Set<String> endings(List<String> schema, List<List<String>> calls) {
     return Checks.endings(
@@ -160,116 +134,6 @@ class DatabaseTest {
   }
 
   @Test
-  void generatedTimesIncreaseAndGeneratedIdsDiffer() {
-    Checks.verified(
-        setup -> {
-          Database db =
-              Services.of(setup)
-                  .database(
-                      "db",
-                      "create table e (id uuid default gen_random_uuid() primary key, n serial,"
-                          + " made timestamp default now(), sent timestamp, token varchar(40))");
-          App<DataSource> app = appOn(setup, db);
-          for (String name : List.of("a", "b")) {
-            app.call(
-                name,
-                source ->
-                    sql(
-                        source,
-                        "insert into e (sent, token) values ('"
-                            + Timestamp.from(Instant.now())
-                            + "', '"
-                            + UUID.randomUUID()
-                            + "')"));
-          }
-          setup.atEnd(
-              "both",
-              db.number("select count(distinct token) + count(distinct sent) from e"),
-              n -> n == 4);
-          setup.always(
-              "in_order",
-              db.number("select count(*) from e x, e y where x.n < y.n and x.made >= y.made"),
-              n -> n == 0);
-        },
-        on(engine));
-  }
-
-  @Test
-  void aReadingOfTheClockThatChangesNothingCostsNoStates() {
-    IntFunction<Model> model =
-        reads ->
-            setup -> {
-              App<DataSource> app = appOn(setup, table(setup));
-              for (String name : List.of("a", "b")) {
-                app.call(
-                    name,
-                    source -> {
-                      long began = reads > 0 ? System.nanoTime() : 0;
-                      String changed = sql(source, "update t set v = v + 1");
-                      return reads > 0 && System.nanoTime() < began ? "" : changed;
-                    });
-              }
-            };
-    assertThat(Checks.verified(model.apply(1), on(engine)).states())
-        .isEqualTo(Checks.verified(model.apply(0), on(engine)).states());
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"now()", "the app's"})
-  void aPauseEndsALease(String clock) {
-    IntFunction<Model> model =
-        pauses ->
-            setup -> {
-              setup.time().pauses(pauses, Duration.ofMinutes(5));
-              Database db =
-                  Services.of(setup)
-                      .database(
-                          "db",
-                          "create table lease (ends timestamp, takers int)",
-                          "insert into lease values ('1990-01-01', 0)");
-              App<DataSource> app = appOn(setup, db);
-              for (String name : List.of("a", "b")) {
-                app.call(
-                    name,
-                    source -> {
-                      String now =
-                          clock.equals("now()")
-                              ? clock
-                              : "timestamp '" + Timestamp.from(Instant.now()) + "'";
-                      return sql(
-                          source,
-                          "update lease set ends = "
-                              + now
-                              + " + interval '1' minute, takers = takers + 1 where ends < "
-                              + now);
-                    });
-              }
-              setup.always("one_taker", db.number("select takers from lease"), n -> n <= 1);
-            };
-    Checks.verified(model.apply(0), on(engine));
-    Checks.violated("one_taker", model.apply(1), on(engine));
-  }
-
-  @Test
-  void aRetryDrawsAnotherId() {
-    Checks.violated(
-        "once",
-        setup -> {
-          Database db =
-              Services.of(setup)
-                  .database("db", "create table p (id varchar(40) primary key)")
-                  .disconnects(1);
-          appOn(setup, db)
-              .call(
-                  "pay",
-                  source -> sql(source, "insert into p values ('" + UUID.randomUUID() + "')"))
-              .attempts(2);
-          setup.always("once", db.number("select count(*) from p"), n -> n <= 1);
-        },
-        on(engine));
-  }
-
-  @Test
   void aCallCanPollWhileAnotherHoldsATransactionOpen() {
     Result result =
         Checks.verified(
@@ -355,78 +219,6 @@ class DatabaseTest {
                 },
                 on(engine)))
         .containsExactly("[1]", "[2]");
-  }
-
-  @Test
-  void aPeriodicTaskGetsToFinishWhatACallLeaves() {
-    Function<String, Model> model =
-        relay ->
-            setup -> {
-              Database db = table(setup);
-              App<DataSource> app =
-                  Services.of(setup)
-                      .app(
-                          "app",
-                          r -> {
-                            var unused =
-                                Executors.newScheduledThreadPool(1)
-                                    .scheduleWithFixedDelay(
-                                        () -> {
-                                          try {
-                                            sql(r.dataSource(db), relay);
-                                          } catch (SQLException e) {
-                                            throw new IllegalStateException(e);
-                                          }
-                                        },
-                                        1,
-                                        1,
-                                        TimeUnit.SECONDS);
-                            return r.dataSource(db);
-                          });
-              app.call("order", source -> sql(source, "update t set v = 1"));
-              setup.atEnd("relayed", db.number("select count(*) from t where v = 2"), n -> n == 2);
-            };
-    assertThat(
-            Checks.verified(model.apply("update t set v = 2 where v = 1"), on(engine)).toString())
-        .contains("each periodic task of app has at most 2 ticks");
-    Checks.violated("relayed", model.apply("update t set v = 2 where v = 1 and k = 1"), on(engine));
-  }
-
-  @Test
-  void asIfSerialFindsALostUpdateAndLetsAnAbortPass() {
-    IntFunction<Model> model =
-        isolation ->
-            setup -> {
-              Database db =
-                  Services.of(setup)
-                      .database(
-                          "db",
-                          TABLE,
-                          ROWS,
-                          "create table log (id serial primary key, who varchar(9), made timestamp"
-                              + " default now())");
-              App<DataSource> app = appOn(setup, db);
-              for (String name : List.of("a", "b")) {
-                app.run(
-                    name,
-                    source -> {
-                      try (Connection connection = source.getConnection()) {
-                        connection.setTransactionIsolation(isolation);
-                        connection.setAutoCommit(false);
-                        sql(connection, "insert into log (who) values ('" + name + "')");
-                        sql(
-                            connection,
-                            "update t set v = 1 + "
-                                + sql(connection, "select v from t where k = 1")
-                                + " where k = 1");
-                        connection.commit();
-                      }
-                    });
-              }
-              Services.of(setup).asIfSerial("serial");
-            };
-    Checks.violated("serial", model.apply(TRANSACTION_READ_COMMITTED), on(engine));
-    Checks.verified(model.apply(TRANSACTION_REPEATABLE_READ), on(engine));
   }
 
   @Test
@@ -606,5 +398,46 @@ class DatabaseTest {
           app.call("waiting", source -> sql(source, "insert into t values (3, 1)"));
         },
         on(engine));
+  }
+
+  static final class Room implements IntConsumer {
+    int inside;
+
+    @Override
+    public void accept(int more) {
+      inside += more;
+    }
+  }
+
+  @Test
+  void aDisconnectFreesALockWhileItsHolderGoesOn() {
+    record Visitor(DataSource source, IntConsumer room) {
+      void visit() throws SQLException {
+        try (Connection connection = source.getConnection()) {
+          connection.setAutoCommit(false);
+          sql(connection, "select v from t where k = 1 for update");
+          room.accept(1);
+          room.accept(-1);
+          connection.commit();
+        }
+      }
+    }
+    IntFunction<Model> model =
+        disconnects ->
+            setup -> {
+              Database db = table(setup).disconnects(disconnects);
+              Dependency<Room> room = Services.of(setup).dependency("room", Room::new);
+              App<Visitor> app =
+                  Services.of(setup)
+                      .app(
+                          "app",
+                          r -> new Visitor(r.dataSource(db), r.port(IntConsumer.class, room)));
+              app.run("a", Visitor::visit);
+              app.run("b", Visitor::visit);
+              setup.always("alone", room.state(), seen -> seen.inside <= 1);
+            };
+    Checks.verified(model.apply(0), on(engine));
+    assertThat(Checks.violated("alone", model.apply(1), on(engine)).toString())
+        .contains("its connection is cut");
   }
 }

@@ -9,8 +9,10 @@ import dev.testlab.View;
 import dev.testlab.runner.Verdict;
 import dev.testlab.services.App;
 import dev.testlab.services.Call;
+import dev.testlab.services.Database;
 import dev.testlab.services.Services;
 import dev.testlab.services.Work;
+import java.sql.SQLException;
 import java.text.DecimalFormat;
 import java.text.Format;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,11 +33,15 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.cache.Cache;
+import org.springframework.cache.concurrent.ConcurrentMapCache;
 
 /**
  * Calls share their app's objects and statics, and each access to what one of them changes is a
@@ -339,9 +346,70 @@ class MemoryTest {
         setup ->
             twice(
                 setup,
-                () -> new org.springframework.cache.concurrent.ConcurrentMapCache("seen"),
+                () -> new ConcurrentMapCache("seen"),
                 cache -> cache.putIfAbsent("k", "v") == null);
     assertThat(outcomes(model)).containsExactly("[false, true]", "[true, false]");
+  }
+
+  @Test
+  void aLibrarysCacheCanGetAValueThatIsStaleByThen() {
+    record Prices(DataSource source, Cache cache) {
+
+      String readAndStore() throws SQLException {
+        String known = cache.get("price", String.class);
+        if (known == null) {
+          known = Checks.sql(source, "select n from t");
+          cache.put("price", known);
+        }
+        return known;
+      }
+    }
+    assertThat(
+            outcomes(
+                setup -> {
+                  Database db =
+                      Services.of(setup)
+                          .database("db", "create table t (n int)", "insert into t values (1)");
+                  App<Prices> app =
+                      Services.of(setup)
+                          .app(
+                              "app",
+                              r -> new Prices(r.dataSource(db), new ConcurrentMapCache("prices")));
+                  Call<?> reader = app.call("reader", Prices::readAndStore);
+                  Call<?> writer =
+                      app.run(
+                          "writer",
+                          prices -> {
+                            Checks.sql(prices.source(), "update t set n = 2");
+                            prices.cache().evict("price");
+                          });
+                  Checks.collect(
+                      setup,
+                      List.of(
+                          Checks.outcomeOf(
+                              app.call("later", Prices::readAndStore)
+                                  .after(reader)
+                                  .after(writer))));
+                }))
+        .containsExactly("[1]", "[2]");
+  }
+
+  static final class Host {
+    static final UUID ID = UUID.randomUUID();
+  }
+
+  @Test
+  void anIdInAStaticIsRefusedWhereAnotherProcessWouldHaveAnother() {
+    IntFunction<Model> model =
+        crashes ->
+            setup ->
+                Services.of(setup)
+                    .app("app", r -> new Host())
+                    .crashes(crashes)
+                    .call("a", host -> Host.ID);
+    Checks.verified(model.apply(0), on("h2"));
+    assertThat(Checks.expect(Verdict.ERROR, model.apply(1), on("h2")).message())
+        .contains("MemoryTest$Host draws an id, at MemoryTest.java:");
   }
 
   @Test
@@ -352,7 +420,7 @@ class MemoryTest {
                   Services.of(setup).watch("org.springframework.cache");
                   twice(
                       setup,
-                      () -> new org.springframework.cache.concurrent.ConcurrentMapCache("seen"),
+                      () -> new ConcurrentMapCache("seen"),
                       cache -> {
                         boolean isNew = cache.get("k") == null;
                         cache.put("k", "v");

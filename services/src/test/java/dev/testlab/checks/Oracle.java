@@ -120,6 +120,8 @@ final class Oracle {
       volatile boolean isAtGate;
       volatile boolean isVictim;
       boolean hasBegun;
+      boolean inTransaction;
+      boolean isCut;
 
       Actor(int call, Actor sender) {
         this.call = call;
@@ -211,12 +213,15 @@ final class Oracle {
         }
         boolean canCrash =
             faultsLeft.contains(Fault.CRASH) && actors.stream().anyMatch(actor -> actor.call >= 0);
-        if (ready.isEmpty() && !canCrash) {
+        List<Actor> idle = actors.stream().filter(this::canBeCut).toList();
+        if (ready.isEmpty() && idle.isEmpty() && !canCrash) {
           break;
         }
-        int choice = choose(ready.size() + (canCrash ? 1 : 0));
+        int choice = choose(ready.size() + idle.size() + (canCrash ? 1 : 0));
         if (choice < ready.size()) {
           take(ready.get(choice));
+        } else if (choice < ready.size() + idle.size()) {
+          cut(idle.get(choice - ready.size()));
         } else {
           crash();
         }
@@ -244,8 +249,26 @@ final class Oracle {
               () -> ((Actor) Thread.currentThread()).connection = backend.connect(), ledger);
     }
 
+    private boolean canBeCut(Actor actor) {
+      return faultsLeft.contains(Fault.DISCONNECT)
+          && actor.isAtGate
+          && actor.inTransaction
+          && List.of(Gate.Step.MEMORY, Gate.Step.LOCK, Gate.Step.PORT).contains(actor.step);
+    }
+
+    private void cut(Actor actor) throws SQLException {
+      faultsLeft.remove(Fault.DISCONNECT);
+      actor.isCut = true;
+      actor.connection.rollback();
+    }
+
     private void take(Actor actor) throws Exception {
       boolean isSql = actor.step == Gate.Step.STATEMENT || actor.step == Gate.Step.COMMITTING;
+      if (isSql && actor.isCut) {
+        actor.release(new SQLException("cut", "08006"));
+        return;
+      }
+      actor.inTransaction |= isSql && !actor.connection.getAutoCommit();
       Fault fault = isSql ? Fault.DISCONNECT : Fault.TIMEOUT;
       boolean canFail =
           actor.call >= 0 && (isSql || actor.step == Gate.Step.PORT) && faultsLeft.contains(fault);

@@ -3,14 +3,18 @@ package dev.testlab.checks;
 import static dev.testlab.checks.Checks.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.testlab.Model;
 import dev.testlab.View;
+import dev.testlab.runner.Verdict;
 import dev.testlab.services.App;
+import dev.testlab.services.Database;
 import dev.testlab.services.Services;
 import dev.testlab.services.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +22,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -170,5 +175,45 @@ class ThreadsTest {
         .containsExactly("[ann]", "[null]");
     assertThat(outcomes(() -> new Tenants(2), List.of(app -> app.run(true))))
         .containsExactly("[null]");
+  }
+
+  @Test
+  void eitherOfTwoFreeThreadsCanFinishFirst() {
+    Work<ExecutorService, Object> race =
+        pool ->
+            CompletableFuture.anyOf(
+                    CompletableFuture.supplyAsync(() -> "a", pool),
+                    CompletableFuture.supplyAsync(() -> "b", pool))
+                .join();
+    assertThat(outcomes(() -> Executors.newFixedThreadPool(2), List.of(race)))
+        .containsExactly("[a]", "[b]");
+    assertThat(outcomes(() -> Executors.newFixedThreadPool(1), List.of(race)))
+        .containsExactly("[a]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aParallelStreamThatTakesStepsIsRefused(boolean isOrdered) {
+    Model model =
+        setup -> {
+          Database db = Services.of(setup).database("db", "create table t (n int)");
+          Services.of(setup)
+              .app("app", r -> r.dataSource(db))
+              .run(
+                  "a",
+                  source -> {
+                    Stream<String> counts =
+                        Stream.of(1, 2)
+                            .parallel()
+                            .map(n -> Checks.unchecked(source, "insert into t values (" + n + ")"));
+                    if (isOrdered) {
+                      counts.forEachOrdered(count -> {});
+                    } else {
+                      counts.forEach(count -> {});
+                    }
+                  });
+        };
+    assertThat(Checks.expect(Verdict.ERROR, model, on("h2")).message())
+        .contains("parallel stream", "ThreadsTest.java:");
   }
 }

@@ -59,6 +59,11 @@ public abstract class BaseScope implements Scope {
     return true;
   }
 
+  /** Tells whether a verdict is to name what this scope only samples. */
+  protected boolean notesSamples() {
+    return true;
+  }
+
   /** Hears of each question that the code raises. */
   protected void noteDoubt(Doubts.Kind kind) {}
 
@@ -89,7 +94,7 @@ public abstract class BaseScope implements Scope {
   @Override
   public int @Nullable [] order(Object table, @Nullable Object[] keys) {
     if (HashTables.hasAnyOrder(table, keys)) {
-      if (keys.length > Orders.MAX_KEYS) {
+      if (keys.length > Orders.MAX_KEYS && notesSamples()) {
         jvm.note(Sampled.LARGE_TABLES);
       }
       Orders.Ranking ranking = Orders.rank(table, keys, holder());

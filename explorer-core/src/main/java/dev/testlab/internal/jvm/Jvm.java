@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Jvm implements RewritingLoader.Listener {
   static final String FACTORY = "the factory of node ";
+  static final String INITIALISER = "the static initialiser of ";
 
   /**
    * The choice at start-up that turns every fresh value into its complement, and so their order
@@ -54,6 +55,7 @@ public final class Jvm implements RewritingLoader.Listener {
   private final Set<String> allowed = ConcurrentHashMap.newKeySet();
   private final SortedMap<String, StartUpChoice> startUpChoices = new ConcurrentSkipListMap<>();
   private final Set<String> wideDraws = new ConcurrentSkipListSet<>();
+  private final SortedMap<String, String> staticIds = new ConcurrentSkipListMap<>();
   private final Map<Long, List<int[]>> ordersByKeys = new ConcurrentHashMap<>();
   private final AtomicInteger clockReads = new AtomicInteger();
   private final Set<Sampled> sampled = new CopyOnWriteArraySet<>();
@@ -66,8 +68,8 @@ public final class Jvm implements RewritingLoader.Listener {
 
   /**
    * {@code isLive} tells that the steps are to see what earlier ones changed, as on a plain JVM.
+   * With {@code watched}, the user's classes and those packages report each access to memory.
    */
-  /** With {@code watched}, the user's classes and those packages report each access to memory. */
   public Jvm(
       @Nullable Program program,
       Variant variant,
@@ -154,7 +156,7 @@ public final class Jvm implements RewritingLoader.Listener {
 
   @Override
   public Scope scopeOf(Class<?> type, boolean isOwn) {
-    return new StartUpScope(this, "the static initialiser of " + type.getName(), isOwn);
+    return new StartUpScope(this, INITIALISER + type.getName(), isOwn);
   }
 
   @Override
@@ -221,6 +223,17 @@ public final class Jvm implements RewritingLoader.Listener {
   /** Returns where the user's code read the clock before the first step, if it did. */
   public @Nullable String startUpClockLine() {
     return startUpClockLine;
+  }
+
+  void noteIdOf(String owner) {
+    if (owner.startsWith(INITIALISER)) {
+      staticIds.computeIfAbsent(owner.substring(INITIALISER.length()), type -> Scopes.line());
+    }
+  }
+
+  /** Returns, by the name of a class, the line at which its static initialiser draws an id. */
+  public SortedMap<String, String> staticIds() {
+    return new TreeMap<>(staticIds);
   }
 
   void noteWideDraw(boolean isWide) {

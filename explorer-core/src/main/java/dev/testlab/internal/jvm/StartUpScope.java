@@ -35,6 +35,11 @@ final class StartUpScope extends BaseScope {
   }
 
   @Override
+  protected boolean notesSamples() {
+    return isOwn;
+  }
+
+  @Override
   public Instant now(boolean isDate) {
     if (isOwn) {
       jvm.noteClockAtStartUp();
@@ -65,6 +70,7 @@ final class StartUpScope extends BaseScope {
     if (isOwn) {
       jvm.note(Sampled.FRESH_VALUES);
       jvm.noteKeptFreshValue();
+      jvm.noteIdOf(owner);
     }
     return jvm.mirrored(Hashes.of(Hashes.of(owner), draws++));
   }

@@ -237,7 +237,9 @@ public final class Handlers {
     boolean tookTurns = shared.isChanging();
     try {
       StepPaths found = settledPaths(from, event);
-      requireAgain(from, event, found.outcomes());
+      if (kinds[from.node].needsSecondRun(from, event)) {
+        requireAgain(from, event, found.outcomes());
+      }
       if (tookTurns == shared.isChanging()) {
         return found;
       }

@@ -20,6 +20,14 @@ public interface NodeKind {
    */
   Body begin(Local from, Event event, HandlerRun context, @Nullable Object @Nullable [] live);
 
+  /**
+   * Tells whether the step that has just been run must be run again, to see that it goes the same
+   * way.
+   */
+  default boolean needsSecondRun(Local from, Event event) {
+    return true;
+  }
+
   /** Returns the user's node as it is in {@code local}. Nobody else gets that object. */
   Object view(Local local);
 

@@ -32,6 +32,9 @@ final class SimulatedNode implements NodeKind {
   private final Simulation simulation;
   private final Map<Turn, Event> events = new HashMap<>();
 
+  /** The local and the event of the last step that has run code. */
+  private List<Object> codeRunBy = List.of();
+
   SimulatedNode(Nodes nodes, int index, Codec codec) {
     this.nodes = nodes;
     this.index = index;
@@ -50,7 +53,7 @@ final class SimulatedNode implements NodeKind {
             event.kind == Event.Kind.START
                 ? null
                 : live != null ? (Simulation.State) live[index] : view(from);
-        next = take(before, event, from.extras, stepOf(run));
+        next = take(before, event, from.extras, stepOf(from, event, run));
         return next.thrown();
       }
 
@@ -132,13 +135,22 @@ final class SimulatedNode implements NodeKind {
               state,
               past.event,
               past.extras,
-              stepOf(new HandlerRun(nodes, codec, past.event, past.extras, chooser, null)));
+              stepOf(
+                  local,
+                  past.event,
+                  new HandlerRun(nodes, codec, past.event, past.extras, chooser, null)));
       past.state = state;
     }
     return requireNonNull(state);
   }
 
-  private static Simulation.Step stepOf(HandlerRun run) {
+  /** A simulation checks its own caches. */
+  @Override
+  public boolean needsSecondRun(Local from, Event event) {
+    return codeRunBy.equals(List.of(from, event));
+  }
+
+  private Simulation.Step stepOf(Local from, Event event, HandlerRun run) {
     return new Simulation.Step() {
       @Override
       public int choose(List<String> options) {
@@ -148,6 +160,11 @@ final class SimulatedNode implements NodeKind {
       @Override
       public void noteSecret(Object value) {
         run.scope.remember(value);
+      }
+
+      @Override
+      public void noteCode() {
+        codeRunBy = List.of(from, event);
       }
 
       @Override

@@ -41,6 +41,9 @@ public interface Simulation {
 
     void noteSecret(Object value);
 
+    /** Hears that it runs users' code which no cache stands for. */
+    void noteCode();
+
     /** Throws once the search has been stopped. */
     void requireTime();
   }
@@ -50,6 +53,7 @@ public interface Simulation {
    *
    * @param ticks by app, the bound on the periodic tasks that it has
    * @param polls the lines of the loops that are taken to be endless
+   * @param lacksPauses whether the time matters, and the model has not said how it passes
    * @param builds how often an app was built
    */
   record Bounds(
@@ -58,6 +62,7 @@ public interface Simulation {
       List<String> polls,
       boolean leavesFaultsUncompared,
       boolean keepsHistory,
+      boolean lacksPauses,
       int builds) {}
 
   State start(Step step);

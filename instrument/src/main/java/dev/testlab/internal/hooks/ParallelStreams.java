@@ -15,6 +15,10 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 import java.util.stream.BaseStream;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -76,16 +80,39 @@ public final class ParallelStreams implements InvocationHandler {
     }
     Snapshot captured = new Snapshot(type -> true);
     captured.add("", all.toArray());
-    BooleanSupplier hasChangedMore =
-        name.equals("forEachOrdered") ? () -> false : scope.watchChanges();
-    Object result = name.equals("findAny") ? elements() : call(method, arguments);
-    if (!name.equals("forEachOrdered")
-        && (captured.hasChanged() || hasChangedMore.getAsBoolean())) {
+    BooleanSupplier hasChangedMore = scope.watchChanges();
+    Object result;
+    try {
+      result = name.matches("findAny|forEachOrdered") ? elements() : call(method, arguments);
+    } finally {
+      requireNoChange(captured.hasChanged() || hasChangedMore.getAsBoolean(), scope);
+    }
+    if (name.equals("forEachOrdered")) {
+      ((List<?>) requireNonNull(result)).forEach(consumerOf(method, requireNonNull(arguments)[0]));
+      return null;
+    }
+    return name.equals("findAny") ? anyOf((List<?>) requireNonNull(result), scope, method) : result;
+  }
+
+  private static void requireNoChange(boolean hasChanged, Scope scope) {
+    if (hasChanged) {
       throw scope.refuse(
           "has a parallel stream that changes something shared, so its threads would race; use a"
               + " sequential stream, or collect the results");
     }
-    return name.equals("findAny") ? anyOf((List<?>) requireNonNull(result), scope, method) : result;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Consumer<Object> consumerOf(Method method, Object action) {
+    Class<?> kind = method.getParameterTypes()[0];
+    if (kind == IntConsumer.class) {
+      return element -> ((IntConsumer) action).accept((int) element);
+    } else if (kind == LongConsumer.class) {
+      return element -> ((LongConsumer) action).accept((long) element);
+    } else if (kind == DoubleConsumer.class) {
+      return element -> ((DoubleConsumer) action).accept((double) element);
+    }
+    return (Consumer<Object>) action;
   }
 
   private List<Object> elements() {

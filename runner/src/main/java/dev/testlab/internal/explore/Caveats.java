@@ -78,6 +78,7 @@ final class Caveats {
     if (isClean) {
       bounds.ticks().forEach((app, ticks) -> notes.add(Note.TICKS_ARE_LIMITED.of(app, ticks)));
       bounds.polls().forEach(line -> notes.add(Note.ENDLESS_POLL.of(line)));
+      notes.addAll(bounds.lacksPauses() ? List.of(Note.NO_PAUSES.of()) : List.of());
       notes.addAll(
           bounds.leavesFaultsUncompared() ? List.of(Note.FAULTS_NOT_COMPARED.of()) : List.of());
     }

@@ -193,6 +193,7 @@ public final class Copies {
   private long replay(RunningApp copy, List<AppLog> entries, Sites sites) {
     copy.at = null;
     copy.sites = sites;
+    copy.isRepeating = true;
     try {
       return entries.isEmpty()
           ? 0
@@ -217,6 +218,7 @@ public final class Copies {
               });
     } finally {
       copy.sites = Sites.plain();
+      copy.isRepeating = false;
     }
   }
 

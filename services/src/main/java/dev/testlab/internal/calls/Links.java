@@ -18,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +67,10 @@ public final class Links {
 
   private @Nullable Object call(int dependency, Method method, Object[] arguments)
       throws Throwable {
-    TaskThread thread = current("calls " + method.getName() + " on a port");
+    TaskThread thread = current(() -> "calls " + method.getName() + " on a port");
     byte[] encoded = thread.encode(arguments, "the arguments of " + method.getName());
     PortReply reply = (PortReply) thread.ask(new Request.Port(dependency, method, encoded));
+    afterReply(thread);
     Object value = reply.bytes() == null ? host.timeout(dependency) : thread.decode(reply.bytes());
     if (reply.isThrown()) {
       throw ((Throwable) requireNonNull(value)).fillInStackTrace();
@@ -76,7 +78,15 @@ public final class Links {
     return value;
   }
 
-  private TaskThread current(String what) {
+  /** A library may store the reply in its cache, after another call has changed both. */
+  private void afterReply(TaskThread thread) {
+    if (!thread.app.isBuilding() && host.jvm().learned.has(App.HISTORY)) {
+      thread.scope.memory.step(
+          new Request.Local("goes on with the reply", Request.Local.Kind.ACCESS, 0), () -> true);
+    }
+  }
+
+  private TaskThread current(Supplier<String> what) {
     if (Thread.currentThread() instanceof TaskThread thread && thread.app.links == this) {
       return thread;
     }
@@ -86,7 +96,7 @@ public final class Links {
           "the thread "
               + Thread.currentThread().getName()
               + ", which Testlab does not control, "
-              + what
+              + what.get()
               + (line.isEmpty() ? "" : " (at " + line + ")")
               + "; hand that work to an executor or a future of the app";
     }
@@ -115,7 +125,7 @@ public final class Links {
         // So that libraries can clean up after a run that is given up.
         return SqlReply.DONE;
       }
-      TaskThread thread = current("runs " + request.show(true));
+      TaskThread thread = current(() -> "runs " + request.show(true));
       boolean isFirst = connection.session == null;
       if (isFirst) {
         thread.connections.removeIf(other -> other.session == null);
@@ -138,6 +148,7 @@ public final class Links {
       if (!reply.keepsSession()) {
         connection.session = null;
       }
+      afterReply(thread);
       return reply;
     }
 
@@ -153,7 +164,7 @@ public final class Links {
 
     @Override
     public Error refuse(String what) {
-      return current(what).refuse(what);
+      return current(() -> what).refuse(what);
     }
   }
 }

@@ -27,7 +27,8 @@ public sealed interface Request {
       implements Request {
     @Override
     public long digest() {
-      return Hashes.of(Hashes.of(database + session + isFirst), sql.digest);
+      return Hashes.of(
+          Hashes.of(Hashes.of(session), 2L * database + (isFirst ? 1 : 0)), sql.digest);
     }
   }
 
@@ -35,10 +36,13 @@ public sealed interface Request {
    * A call of a dependency's method, with its encoded arguments. The reply is a {@link PortReply}.
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Port(int dependency, Method method, byte[] arguments) implements Request {
-    @Override
-    public long digest() {
-      return Hashes.of(Hashes.of(dependency + method.toString()), Hashes.of(arguments));
+  record Port(int dependency, Method method, byte[] arguments, long digest) implements Request {
+    Port(int dependency, Method method, byte[] arguments) {
+      this(
+          dependency,
+          method,
+          arguments,
+          Hashes.of(Hashes.of(dependency + method.toString()), Hashes.of(arguments)));
     }
   }
 
@@ -51,7 +55,7 @@ public sealed interface Request {
    */
   record Local(String words, Kind kind, long millis, Memory.@Nullable Use unsafe)
       implements Request {
-    Local(String words, Kind kind, long millis) {
+    public Local(String words, Kind kind, long millis) {
       this(words, kind, millis, null);
     }
 

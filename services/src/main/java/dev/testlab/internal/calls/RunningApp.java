@@ -40,6 +40,9 @@ final class RunningApp {
   Sites sites = Sites.plain();
   boolean hasDrawnIds;
 
+  /** Whether its tasks take steps that are known, lines and all. */
+  boolean isRepeating;
+
   /** While it is built, how far its factory has come. */
   Position factoryAt;
 

@@ -345,6 +345,21 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
     }
   }
 
+  /** Only a parallel stream asks. It runs on one thread, so its steps would have one order. */
+  @Override
+  public BooleanSupplier watchChanges() {
+    BooleanSupplier hasChanged = super.watchChanges();
+    int before = thread.steps;
+    return () -> {
+      if (thread.steps != before && !app.isBuilding()) {
+        throw refuse(
+            "has a parallel stream that runs a statement, calls a port or uses shared memory. Use a"
+                + " sequential stream, or hand each element to an executor");
+      }
+      return hasChanged.getAsBoolean();
+    };
+  }
+
   @Override
   protected int remember(Object secret) {
     secrets.add(secret);

@@ -53,6 +53,7 @@ final class TaskThread extends Thread {
 
   Request request = Request.Reading.CLOCK;
   String line = "";
+  int steps;
   volatile boolean isEnded;
 
   // Of a task that another thread has handed over.
@@ -104,7 +105,8 @@ final class TaskThread extends Thread {
     if (!isEnded) {
       locks.removeIf(held -> !held.isHeld().getAsBoolean());
       // A generated class has no lines, and another name in each loader.
-      line = next.isStep() ? Scopes.line().replaceFirst("^[^:]*$", "") : "";
+      steps += next.isStep() ? 1 : 0;
+      line = next.isStep() && !app.isRepeating ? Scopes.line().replaceFirst("^[^:]*$", "") : "";
       request = next;
       pause();
     }

@@ -29,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The work that one running copy of an app has handed to other threads. */
 final class Tasks {
   private static final int SUBMITTED = 0;
-  private static final int STARTED = 1;
-  private static final int RUNNING = 2;
+  private static final int RUNNING = 1;
 
   private static final Pattern METHOD = Pattern.compile("\\w+\\.\\w+$");
 
@@ -39,13 +38,18 @@ final class Tasks {
   /**
    * The state of one pool. It is shared memory, since it decides who can run.
    *
+   * @param queue the numbers of the tasks that are due and have not begun
    * @param idle for each idle thread that a task has left values in: its thread locals, each
    *     followed by its value
    */
   @SuppressWarnings("ArrayRecordComponent")
-  private record PoolState(int[] counts, List<List<Object>> idle) {
+  private record PoolState(int[] counts, List<Integer> queue, List<List<Object>> idle) {
     PoolState() {
-      this(new int[RUNNING + 1], new ArrayList<>());
+      this(new int[RUNNING + 1], new ArrayList<>(), new ArrayList<>());
+    }
+
+    List<Object> parts() {
+      return List.of(counts, queue, idle);
     }
   }
 
@@ -68,8 +72,8 @@ final class Tasks {
   }
 
   int unfinishedIn(Object pool) {
-    int[] of = pools.getOrDefault(pool, new PoolState()).counts();
-    return of[SUBMITTED] - of[STARTED] + of[RUNNING];
+    PoolState of = pools.getOrDefault(pool, new PoolState());
+    return of.queue().size() + of.counts()[RUNNING];
   }
 
   /** While the app is built there is one thread, which runs what it waits for. */
@@ -80,7 +84,7 @@ final class Tasks {
         return false;
       }
       early.remove(task);
-      task.counts[STARTED]++;
+      task.of.queue().remove(task.ticket);
       task.run();
     }
     return true;
@@ -96,8 +100,7 @@ final class Tasks {
 
   void addTo(Memory memory) {
     early.forEach(task -> memory.addRoot(task, Memory.TASKS));
-    early.forEach(task -> memory.addRoot(task.counts, Memory.TASKS));
-    early.forEach(task -> memory.addRoot(task.idle, Memory.TASKS));
+    early.forEach(task -> task.of.parts().forEach(part -> memory.addRoot(part, Memory.TASKS)));
   }
 
   void reset() {
@@ -120,13 +123,13 @@ final class Tasks {
     final String hint;
     final @Nullable Duration delay;
     final boolean isPeriodic;
-    final int[] counts;
+    final PoolState of;
 
-    /** Null if it gets a thread of its own. */
-    final @Nullable List<List<Object>> idle;
+    /** Whether its thread outlives it. */
+    final boolean isOfPool;
 
     final int threads;
-    final int ticket;
+    final Integer ticket;
 
     Task(
         Callable<V> work,
@@ -146,22 +149,25 @@ final class Tasks {
       this.given = given;
       this.delay = delay;
       this.isPeriodic = isPeriodic;
-      this.counts = of.counts();
-      this.idle = isOfPool ? of.idle() : null;
+      this.of = of;
+      this.isOfPool = isOfPool;
       this.threads = threads;
-      this.ticket = delay == null && threads < Integer.MAX_VALUE ? counts[SUBMITTED] : -1;
+      this.ticket = delay == null ? of.counts()[SUBMITTED]++ : -1;
     }
 
     Request.End runOnItsThread() {
       TaskThread thread = thread();
       thread.given = given;
+      int[] counts = of.counts();
+      // Free threads take tasks in order, but any of them may be the first to get going.
       thread.scope.memory.step(
           new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)),
-          () -> counts[RUNNING] < threads && (ticket < 0 || counts[STARTED] == ticket));
-      counts[STARTED] += delay == null ? 1 : 0;
+          () -> counts[RUNNING] + Math.max(0, of.queue().indexOf(ticket)) < threads);
+
+      of.queue().remove(ticket);
       counts[RUNNING]++;
-      if (idle != null && !idle.isEmpty()) {
-        takeThread(idle, thread);
+      if (!of.idle().isEmpty()) {
+        takeThread(of.idle(), thread);
       }
       boolean repeats =
           delay != null
@@ -174,8 +180,8 @@ final class Tasks {
         set(null);
       }
       thread.requireRunning();
-      if (idle != null && !thread.locals.isEmpty()) {
-        leaveThread(idle, thread);
+      if (isOfPool && !thread.locals.isEmpty()) {
+        leaveThread(of.idle(), thread);
       }
       counts[RUNNING]--;
       return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
@@ -186,9 +192,8 @@ final class Tasks {
       List<String> options = new ArrayList<>();
       used.forEach(unused -> options.add("used thread " + (options.size() + 1) + " of the pool"));
       options.addAll(
-          counts[RUNNING] + used.size() <= threads ? List.of("a clean thread") : List.of());
+          of.counts()[RUNNING] + used.size() <= threads ? List.of("a clean thread") : List.of());
       int choice = (Integer) thread.ask(new Request.Choice(options, 0));
-      thread.scope.memory.hasSeenMemory = true;
       for (Iterator<Object> left =
               (choice < used.size() ? used.remove(choice) : List.of()).iterator();
           left.hasNext(); ) {
@@ -252,12 +257,11 @@ final class Tasks {
       }
       PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
       Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null, threads);
-      of.counts()[SUBMITTED] += delay == null ? 1 : 0;
+      of.queue().addAll(delay == null ? List.of(task.ticket) : List.of());
       if (app.isBuilding()) {
         early.add(task);
       } else if (!isNextRun) {
-        app.memory.publish(of.counts());
-        app.memory.publish(of.idle());
+        of.parts().forEach(app.memory::publish);
         app.memory.publish(task);
         byName.put((String) thread.ask(new Request.Spawn(task.hint)), task);
       }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
@@ -57,6 +58,8 @@ public final class SqlText {
           "select from where and or not in exists any all on as join using by when then else case between like union over filter having distinct values count sum min max avg coalesce nullif cast lower upper length abs round greatest least concat substring trim extract varchar numeric row_number array_agg string_agg now"
               .split(" ", -1));
 
+  private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
+
   public final String sql;
 
   /**
@@ -84,13 +87,17 @@ public final class SqlText {
     return Pattern.compile("(?<![\\w.])(?:pg_catalog\\.|public\\.)?(?:" + regex + ")");
   }
 
+  private static Pattern compiled(String regex) {
+    return COMPILED.computeIfAbsent(regex, Pattern::compile);
+  }
+
   boolean has(String regex) {
-    return Pattern.compile(regex).matcher(bare).find();
+    return compiled(regex).matcher(bare).find();
   }
 
   /** Tells whether a name occurs in it, quoted or not. */
   public boolean mentions(String name) {
-    return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(sql).find();
+    return compiled("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(sql).find();
   }
 
   /** Tells whether it may read or write a column that it does not name. */
@@ -103,8 +110,8 @@ public final class SqlText {
   }
 
   boolean isSeveral() {
-    return Pattern.compile(";\\s*[^\\s;]")
-        .matcher(bare.replaceAll("(?s)(\\$\\w*\\$).*?\\1", ""))
+    return compiled(";\\s*[^\\s;]")
+        .matcher(compiled("(?s)(\\$\\w*\\$).*?\\1").matcher(bare).replaceAll(""))
         .find();
   }
 

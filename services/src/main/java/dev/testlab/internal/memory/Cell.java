@@ -108,6 +108,9 @@ final class Cell {
   }
 
   static String placeOf(@Nullable Object owner, String field) {
+    if (owner != null && owner.getClass().isHidden()) {
+      return "a local variable of " + Kinds.shortName(owner.getClass());
+    }
     return owner == null ? field : Kinds.shortName(owner.getClass()) + "." + field;
   }
 }

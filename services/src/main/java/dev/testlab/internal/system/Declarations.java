@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** All that a model has declared through {@code Services}. */
 public final class Declarations implements Subsystem, Simulation.Source {
   static final String NO_DEADLOCK = "no_deadlock";
+  static final String NOTHING_RUNS =
+      "the services have no call, so nothing would run; add one with app.call(name, work)";
 
   public static final class DatabaseSpec {
     public final String name;
@@ -184,9 +186,7 @@ public final class Declarations implements Subsystem, Simulation.Source {
 
   @Override
   public void finish(Setup setup) {
-    require(
-        !calls.isEmpty(),
-        "the services have no call, so nothing would run; add one with app.call(name, work)");
+    require(!apps.isEmpty(), NOTHING_RUNS);
     int crashes = apps.stream().mapToInt(app -> app.crashes).sum();
     if (crashes > 0) {
       setup.restarts(crashes, List.of(node)).betweenHandlersOnly();

@@ -65,6 +65,7 @@ final class Fake extends BaseScope {
 
   PortReply serve(Request.Port request) {
     Parts parts = transition.parts;
+    transition.step.noteCode();
     Object fake = transition.state.stateOf(dependency);
     Object[] arguments = (Object[]) requireNonNull(parts.decode(request.arguments()));
     @Nullable Object[] result = new Object[1];

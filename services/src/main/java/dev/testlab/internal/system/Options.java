@@ -38,13 +38,15 @@ final class Options {
     }
     for (Late late : state.late) {
       String does = "late: " + parts.words.of(late.request());
-      long alike =
-          options.stream()
-              .filter(
-                  other ->
-                      other.turn().call().equals(late.sender())
-                          && other.turn().does().startsWith(does))
-              .count();
+      int alike = 0;
+      for (Option other : options) {
+        alike +=
+            other.late() != null
+                    && other.turn().call().equals(late.sender())
+                    && other.turn().does().startsWith(does)
+                ? 1
+                : 0;
+      }
       options.add(
           new Option(
               new Turn(late.sender(), alike == 0 ? does : does + " (" + (alike + 1) + ")", ""),

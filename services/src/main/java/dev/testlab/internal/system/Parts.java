@@ -63,6 +63,7 @@ final class Parts {
   /** The state in which the first start of every app has left the databases and dependencies. */
   @Nullable SystemState first;
 
+  private final String modelClass;
   private final String engine;
   private final List<Catalog> catalogs = new ArrayList<>();
 
@@ -76,6 +77,7 @@ final class Parts {
     this.watch = nodes.watch;
     this.time = nodes.definition.world().time;
     this.engine = nodes.definition.parameters().getOrDefault(Variant.DATABASE, "");
+    this.modelClass = nodes.definition.model().getClass().getNestHost().getName();
     this.words = new Words(this);
     declared.apps.forEach(app -> apps.add(new App(new AppHost(app))));
   }
@@ -88,6 +90,25 @@ final class Parts {
     } finally {
       Scopes.swap(outer);
     }
+  }
+
+  /** A class is initialised once, and not for each app and restart. The model's own is no app's. */
+  void requireNoStaticIds() {
+    boolean hasSeveralJvms = declared.apps.stream().mapToInt(app -> 1 + app.crashes).sum() > 1;
+    jvm.staticIds()
+        .forEach(
+            (type, line) -> {
+              if (hasSeveralJvms && !type.equals(modelClass)) {
+                throw new ModelError(
+                    "the static initialiser of "
+                        + type
+                        + " draws an id, at "
+                        + line
+                        + ". Each process would have its own, but Testlab cannot draw it again, so"
+                        + " nothing can be verified; keep it in a field of an object that the app"
+                        + " builds");
+              }
+            });
   }
 
   void createDatabases() {

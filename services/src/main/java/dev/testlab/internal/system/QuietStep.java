@@ -21,6 +21,9 @@ record QuietStep(ToIntFunction<List<String>> chooser, Runnable timeCheck)
   public void noteSecret(Object value) {}
 
   @Override
+  public void noteCode() {}
+
+  @Override
   public void requireTime() {
     timeCheck.run();
   }

@@ -48,6 +48,10 @@ final class Requests {
           "a disconnect after it is carried out",
           "a disconnect, and it is carried out later");
 
+  /** What cuts a connection while its holder does something else, such as calling a port. */
+  private static final Request CUT =
+      new Request.Local("its connection is cut", Request.Local.Kind.ACCESS, 0);
+
   private final Transition transition;
 
   Requests(Transition transition) {
@@ -86,6 +90,10 @@ final class Requests {
     SessionKey key = SystemState.keyOf(task, request);
     if (timesOut) {
       execute(key, null, task.owner());
+      return;
+    } else if (state().counts.remove(cutMark(key)) != null && !request.isFirst()) {
+      boolean closes = request.sql().kind == SqlRequest.Kind.CLOSE;
+      transition.resume(task, Reply.of(closes ? SqlReply.DONE : DatabaseErrors.disconnected()));
       return;
     } else if (request.isFirst() && state().sessions.containsKey(key)) {
       // An earlier attempt has left a connection open, and with it a transaction or a lock.
@@ -173,6 +181,37 @@ final class Requests {
               transition.parts.declared.dependencies.get(port.dependency()),
               SessionKey.NO_APP)
           .serve(port);
+    } else if (late.session() != null && isIdle(late.session())) {
+      state().counts.put(cutMark(late.session()), 1);
+      execute(late.session(), CLOSE, "");
+    }
+  }
+
+  private static String cutMark(SessionKey key) {
+    return "cut " + key.database() + " " + key.app() + " " + key.name();
+  }
+
+  /** Tells whether a session is open, and its next step is not at hand: a fault can strike that. */
+  private boolean isIdle(SessionKey key) {
+    return state().sessions.containsKey(key)
+        && state().tasks.values().stream().noneMatch(task -> isAt(key, task));
+  }
+
+  private static boolean isAt(SessionKey key, Task task) {
+    return task.at().request instanceof Request.Sql sql && SystemState.keyOf(task, sql).equals(key);
+  }
+
+  private void mayCutLater(Task task, SessionKey key) {
+    Declarations.DatabaseSpec database = transition.parts.declared.databases.get(key.database());
+    if (state().thrown == null
+        && isIdle(key)
+        && fault(
+                task,
+                "disconnects " + database.name,
+                database.disconnects,
+                List.of("a disconnect before its next statement"))
+            > 0) {
+      state().late.add(new Late(task.name(), CUT, key));
     }
   }
 
@@ -256,10 +295,9 @@ final class Requests {
 
   private void deliver(SessionKey key, SqlReply reply) {
     for (Task task : state().tasks.values()) {
-      if (task.isWaiting()
-          && task.at().request instanceof Request.Sql sql
-          && SystemState.keyOf(task, sql).equals(key)) {
+      if (task.isWaiting() && isAt(key, task)) {
         transition.resume(task, Reply.of(reply));
+        mayCutLater(task, key);
         return;
       }
     }

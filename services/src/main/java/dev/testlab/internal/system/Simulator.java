@@ -10,6 +10,7 @@ import dev.testlab.internal.database.RealDatabase;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Refinement;
 import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.node.Turn;
@@ -60,6 +61,9 @@ final class Simulator implements Simulation {
       Transition setUp = new Transition(new SystemState(parts), quiet);
       parts.declared.dependencies.forEach(dependency -> new Fake(setUp, dependency, 0).create());
       setUp.startApps();
+      if (parts.declared.calls.isEmpty() && setUp.state.tasks.isEmpty()) {
+        throw new InputException(Declarations.NOTHING_RUNS);
+      }
       parts.first = setUp.state;
     } else if (parts.jvm.isLive) {
       parts.apps.forEach(app -> app.copies.refresh());
@@ -141,7 +145,12 @@ final class Simulator implements Simulation {
 
   @Override
   public Map<String, Value> describe(State state, Secrets secrets) {
-    return parts.words.describe((SystemState) state, secrets);
+    Map<String, Value> fields = parts.words.describe((SystemState) state, secrets);
+    if (!((SystemState) state).isAsIfSerial) {
+      fields.put(
+          "what serial runs end with", requireNonNull(serial).differencesFrom(fields, secrets));
+    }
+    return fields;
   }
 
   @Override
@@ -151,6 +160,9 @@ final class Simulator implements Simulation {
           parts.findings.race
               + ". That object is not thread-safe, so nothing can be verified; guard it with a"
               + " lock, or take one that is");
+    }
+    if (isClean) {
+      parts.requireNoStaticIds();
     }
     Jvm.Entered outer = parts.jvm.enter(null);
     try {
@@ -197,6 +209,7 @@ final class Simulator implements Simulation {
         List.copyOf(parts.findings.polls),
         declared.comparesWithSerial && hasFaults,
         parts.apps.stream().anyMatch(App::hasHistory),
+        parts.time == null && (App.isTimed(parts.jvm.learned)),
         parts.apps.stream().mapToInt(app -> app.copies.builds).sum());
   }
 

@@ -8,6 +8,7 @@ import dev.testlab.internal.database.Content;
 import dev.testlab.internal.database.Schema;
 import dev.testlab.internal.database.SqlText;
 import dev.testlab.internal.heap.RandomIds;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -15,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,19 +26,22 @@ import java.util.stream.Stream;
 
 /**
  * How a run has ended, for {@code asIfSerial}: the rows, the dependencies, and what each call gave.
- * Two are alike if a renaming of the generated ids makes them equal. Generated times do not count.
+ * Two are alike if a renaming of the generated ids makes them equal. Times may differ by as much as
+ * the clock has moved.
  */
 final class Summary {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-  /** Testlab's clock starts in the year 2000, as a date or in milliseconds. */
+  /** A date with a time, or milliseconds since 1970 near the start of Testlab's clock. */
   private static final Pattern TIME =
       Pattern.compile(
-          "(1999|200\\d)-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?|\\b9[4-9]\\d{10}\\b");
+          "(\\d{4})-(\\d\\d)-(\\d\\d)["
+              + " T](\\d\\d):(\\d\\d)(?::(\\d\\d(?:\\.\\d+)?))?|\\b9[4-9]\\d{10}\\b");
 
   private static final String PLAIN = "";
   private static final String UUIDS = "(uuids)";
+  private static final String TIMES = "(times)";
 
   /**
    * @param space where it is a generated id; {@link #PLAIN} if it is none
@@ -44,6 +50,8 @@ final class Summary {
    */
   private record Token(String text, String space, String mayBeId) {}
 
+  final SystemState state;
+
   /** Each is a table, a dependency or a call, and has its items in no order. */
   private final List<List<List<Token>>> groups = new ArrayList<>();
 
@@ -51,6 +59,7 @@ final class Summary {
   private final Set<String> given = new HashSet<>();
 
   Summary(SystemState state, Set<Declarations.CallSpec> leftOut) {
+    this.state = state;
     Parts parts = state.parts;
     for (int database = 0; database < state.databases.length; database++) {
       addTables(database, state);
@@ -139,7 +148,15 @@ final class Summary {
   }
 
   private void add(String text, String mayBeId, List<Token> tokens) {
-    String rest = given.contains(text) ? text : TIME.matcher(text).replaceAll("(time)");
+    String rest =
+        given.contains(text)
+            ? text
+            : TIME.matcher(text)
+                .replaceAll(
+                    time -> {
+                      tokens.add(new Token(String.valueOf(millisOf(time)), TIMES, ""));
+                      return "(time)";
+                    });
     Matcher ids = UUID_TEXT.matcher(rest);
     rest =
         ids.replaceAll(
@@ -152,6 +169,25 @@ final class Summary {
               return "(uuid)";
             });
     tokens.add(new Token(rest, PLAIN, rest.matches("\\d+") ? mayBeId : ""));
+  }
+
+  /** Adds the parts up, since a text that only looks like a date may have a thirteenth month. */
+  private static long millisOf(MatchResult time) {
+    if (time.group(1) == null) {
+      return Long.parseLong(time.group());
+    }
+    IntUnaryOperator part = group -> Integer.parseInt(time.group(group));
+    long minutes =
+        LocalDate.of(part.applyAsInt(1), 1, 1)
+                    .plusMonths(part.applyAsInt(2) - 1)
+                    .plusDays(part.applyAsInt(3) - 1)
+                    .toEpochDay()
+                * 24
+                * 60
+            + part.applyAsInt(4) * 60L
+            + part.applyAsInt(5);
+    return 60_000 * minutes
+        + (time.group(6) == null ? 0 : Math.round(1_000 * Double.parseDouble(time.group(6))));
   }
 
   boolean isLike(Summary other) {
@@ -183,7 +219,13 @@ final class Summary {
       Map<Token, String> extended = new HashMap<>(renaming);
       List<List<Token>> more = new ArrayList<>(unsure);
       List<Token> candidate = other.groups.get(group).get(place);
-      if (tried.add(candidate) && pair(groups.get(group).get(item), candidate, extended, more)) {
+      if (tried.add(candidate)
+          && pair(
+              groups.get(group).get(item),
+              candidate,
+              extended,
+              more,
+              Math.max(state.clockMillis, other.state.clockMillis))) {
         taken.set(place);
         if (match(other, group, item + 1, taken, extended, more)) {
           return true;
@@ -195,12 +237,20 @@ final class Summary {
   }
 
   private static boolean pair(
-      List<Token> mine, List<Token> theirs, Map<Token, String> renaming, List<List<Token>> unsure) {
+      List<Token> mine,
+      List<Token> theirs,
+      Map<Token, String> renaming,
+      List<List<Token>> unsure,
+      long slackMillis) {
     for (int i = 0; i < mine.size() && mine.size() == theirs.size(); i++) {
       Token one = mine.get(i);
       Token other = theirs.get(i);
       if (!one.space().equals(other.space())) {
         return false;
+      } else if (one.space().equals(TIMES)) {
+        if (Math.abs(Long.parseLong(one.text()) - Long.parseLong(other.text())) > slackMillis) {
+          return false;
+        }
       } else if (!one.space().equals(PLAIN)) {
         boolean isTaken =
             renaming.entrySet().stream()

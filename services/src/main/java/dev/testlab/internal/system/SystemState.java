@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +32,9 @@ public final class SystemState implements Simulation.State {
   }
 
   /** A request that its sender has given up on, and that is still on its way. */
-  record Late(String sender, Request request, @Nullable SessionKey session) {
-    long digest() {
-      return Hashes.of(Hashes.of(sender + session), request.digest());
+  record Late(String sender, Request request, @Nullable SessionKey session, long digest) {
+    Late(String sender, Request request, @Nullable SessionKey session) {
+      this(sender, request, session, Hashes.of(Hashes.of(sender + session), request.digest()));
     }
   }
 
@@ -139,8 +138,12 @@ public final class SystemState implements Simulation.State {
   @Override
   public byte[] digest() {
     Packer all = new Packer();
-    Stream.of(databases).forEach(database -> all.fixed(database.digest));
-    Stream.of(dependencies).forEach(all::bytes);
+    for (DatabaseState database : databases) {
+      all.fixed(database.digest);
+    }
+    for (byte[] dependency : dependencies) {
+      all.bytes(dependency);
+    }
     for (AppLog log : logs) {
       all.fixed(log == null ? 0 : Hashes.of(log.built().digest, log.version()));
     }

@@ -328,11 +328,31 @@ final class Transition {
   /** Starts the calls that can, and returns the state, which must not be changed any more. */
   SystemState finish() {
     if (state.thrown == null) {
-      parts.declared.calls.stream().filter(this::canStart).forEach(this::start);
+      for (CallSpec call : parts.declared.calls) {
+        if (canStart(call)) {
+          start(call);
+        }
+      }
+      state.tasks.replaceAll(
+          (name, task) ->
+              task.call() == null && task.at().request == null && state.logs[task.app()] != null
+                  ? queued(task)
+                  : task);
       state.late.sort(Comparator.comparingLong(Late::digest));
       Options.addTo(state);
     }
     return state;
+  }
+
+  /** Brings work for another thread to where it waits for that. None of the user's code runs. */
+  private Task queued(Task task) {
+    AppLog log =
+        parts
+            .apps
+            .get(task.app())
+            .advance(requireNonNull(state.logs[task.app()]), task.name(), task.at(), Reply.GO);
+    state.logs[task.app()] = log;
+    return task.movedTo(log.reached(), false, dueOf(log.reached()));
   }
 
   private boolean canStart(CallSpec call) {

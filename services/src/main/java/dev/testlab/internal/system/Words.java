@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the steps and states of services for a trace, without what is redacted. */
 final class Words {
+  static final String CLOCK = "(clock)";
+
   private final Parts parts;
   private final IdentityHashMap<Position, Turn> turns = new IdentityHashMap<>();
   private final IdentityHashMap<Request, String> requests = new IdentityHashMap<>();
@@ -229,7 +231,7 @@ final class Words {
       }
     }
     if (state.clockMillis > 0) {
-      fields.put("(clock)", new Value.Symbol(TimeRules.show(state.clockMillis)));
+      fields.put(CLOCK, new Value.Symbol(TimeRules.show(state.clockMillis)));
     }
     return fields;
   }
