@@ -31,7 +31,7 @@ public class Leases implements Model {
     setup.time().pauses(setup.param("pauses", 0), LEASE.dividedBy(2), LEASE.multipliedBy(2));
     List<Call<Held>> calls = new ArrayList<>();
     for (String name : List.of("a", "b", "c")) {
-      App<LockProvider> app = services.app("host-" + name, r -> new JdbcTemplateLockProvider(
+      App<LockProvider> app = services.<LockProvider>app("host-" + name, r -> new JdbcTemplateLockProvider(
           JdbcTemplateLockProvider.Configuration.builder()
               .withJdbcTemplate(new JdbcTemplate(r.dataSource(db)))
               .withLockedByValue(name)
