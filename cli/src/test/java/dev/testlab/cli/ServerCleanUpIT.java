@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.testlab.internal.runner.Commands;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,14 +45,28 @@ class ServerCleanUpIT {
       }
       """;
 
+  @Test
+  void aSignalWhileTheServerStartsLeavesTheSearchIncomplete(@TempDir Path folder) throws Exception {
+    prepare(folder);
+    Run.shell(
+            folder,
+            """
+            JAVA_OPTS=-Djava.io.tmpdir=$PWD %s explore Endless.java --database postgresql --max-time 60s &
+            until [ -e testlab-postgresql-* ]; do kill -0 $! || exit 1; sleep 0.05; done
+            kill -TERM $!
+            wait $!
+            status=$?
+            for second in $(seq 30); do [ -e testlab-postgresql-* ] && sleep 1; done
+            [ -e testlab-postgresql-* ] || exit $status
+            """
+                .formatted(Commands.quote(Run.ROOT.resolve("testlab").toString())))
+        .assertExit(3);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "KILL"})
   void nothingIsLeftAfterASignal(String signal, @TempDir Path folder) throws Exception {
-    assumeTrue(
-        Boolean.getBoolean("postgres.required") || new File("/usr/lib/postgresql").exists(),
-        "PostgreSQL is not installed");
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-    Files.writeString(folder.resolve("Endless.java"), ENDLESS);
+    prepare(folder);
     Run run =
         Run.shell(
             folder,
@@ -70,5 +86,13 @@ class ServerCleanUpIT {
     assertThat(run.assertExit(0).out())
         .contains("Endless.java")
         .doesNotContain("State", "testlab-postgresql");
+  }
+
+  private static void prepare(Path folder) throws IOException {
+    assumeTrue(
+        Boolean.getBoolean("postgres.required") || new File("/usr/lib/postgresql").exists(),
+        "PostgreSQL is not installed");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    Files.writeString(folder.resolve("Endless.java"), ENDLESS);
   }
 }

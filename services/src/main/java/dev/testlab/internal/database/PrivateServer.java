@@ -65,7 +65,11 @@ final class PrivateServer {
       script.getOutputStream().close();
       throw new IOException(answer + " " + answers.lines().collect(joining(" ")));
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(this::stopWhenUnused));
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(this::stopWhenUnused));
+    } catch (IllegalStateException e) {
+      // Ctrl-C came while it started. The script cleans up once this JVM has ended.
+    }
   }
 
   /** Returns the server, and starts one if there is none or it has died. */

@@ -209,7 +209,7 @@ final class Simulator implements Simulation {
         List.copyOf(parts.findings.polls),
         declared.comparesWithSerial && hasFaults,
         parts.apps.stream().anyMatch(App::hasHistory),
-        parts.time == null && (App.isTimed(parts.jvm.learned)),
+        parts.time == null && App.isTimed(parts.jvm.learned),
         parts.apps.stream().mapToInt(app -> app.copies.builds).sum());
   }
 

@@ -53,7 +53,7 @@ final class WhyPhrases {
 
   private Statement where(int step) {
     String node = steps.get(step).cause().actor();
-    return World.HIDDEN.contains(node)
+    return World.HIDDEN.contains(node) || node.equals(World.SERVICES)
         ? Phrase.STEP_OF_NO_NODE.of(step + 1, steps.get(step).show())
         : Phrase.STEP.of(step + 1, node, steps.get(step).show());
   }

@@ -1,4 +1,5 @@
 package dev.testlab.internal.trace;
+import dev.testlab.internal.model.World;
 
 import static java.util.stream.Collectors.joining;
 
@@ -31,8 +32,9 @@ public final class Divergence {
       Value was = then.changes().getOrDefault(field, before.get(field));
       Value is = now.changes().getOrDefault(field, before.get(field));
       if (!areAlike(was, is)) {
-        List<String> both = Excerpts.of(show(was), show(is));
-        differences.add(Reason.OTHER_VALUE.of(field, both.get(0), both.get(1)));
+        boolean areTurns = field.equals(StepDescriber.TIMERS) && actual.cause().node().equals(World.SERVICES);
+        List<String> both = areTurns ? Excerpts.of(turnsOnlyIn(was, is), turnsOnlyIn(is, was)) : Excerpts.of(show(was), show(is));
+        differences.add(Reason.OTHER_VALUE.of(areTurns ? "what comes next" : field, both.get(0), both.get(1)));
       }
     }
     if (!sendAlike(recorded, actual)) {
@@ -74,6 +76,16 @@ public final class Divergence {
                 i ->
                     then.get(i).to().equals(now.get(i).to())
                         && Likeness.isSame(then.get(i).message(), now.get(i).message()));
+  }
+
+  private static String turnsOnlyIn(@Nullable Value turns, @Nullable Value others) {
+    List<String> only = new ArrayList<>();
+    for (Value turn : turns == null ? List.<Value>of() : turns.parts()) {
+      if (turn instanceof Value.Struct step && (others == null || !others.parts().contains(turn))) {
+        only.add(step.type() + ": " + step.parts().get(0).show());
+      }
+    }
+    return only.isEmpty() ? "no such step" : String.join(" and ", only);
   }
 
   private static String show(@Nullable Value value) {
