@@ -16,7 +16,15 @@ public final class Resources {
 
   /** Each statement, commit and rollback through it is a step. A pool may be put around it. */
   public DataSource dataSource(Database database) {
-    return links.dataSource(database.spec.index);
+    return links.dataSource(database.spec.index, false);
+  }
+
+  /**
+   * Returns a data source that stands for a pool: a connection that is closed keeps its session's
+   * settings and advisory locks, and any later one may get that session.
+   */
+  public DataSource pool(Database database) {
+    return links.dataSource(database.spec.index, true);
   }
 
   /**

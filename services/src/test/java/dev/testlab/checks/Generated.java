@@ -53,7 +53,8 @@ record Generated(List<Script> calls, Set<Fault> faults, int attempts) implements
 
   static Generated of(long seed, boolean isPostgres) {
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    Set<Fault> faults = random.nextBoolean() ? Set.of() : Set.of(List.of(Fault.values()).get(random.nextInt(3)));
+    Set<Fault> faults =
+        random.nextBoolean() ? Set.of() : Set.of(List.of(Fault.values()).get(random.nextInt(3)));
     int count = faults.isEmpty() && random.nextInt(4) == 0 ? 3 : 2;
     while (true) {
       List<Script> calls = Stream.generate(() -> script(random, isPostgres)).limit(count).toList();

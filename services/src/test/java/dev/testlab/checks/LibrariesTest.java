@@ -7,6 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.testlab.Model;
 import dev.testlab.View;
 import dev.testlab.services.App;
+import dev.testlab.services.Call;
 import dev.testlab.services.Database;
 import dev.testlab.services.Outcome;
 import dev.testlab.services.Services;
@@ -20,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -128,6 +130,50 @@ class LibrariesTest {
                     on(engine))
                 .toString())
         .doesNotContain("whole history");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "hikari", "Testlab's"})
+  void aPoolHandsOnWhatACallLeavesInItsSession(String pool) {
+    boolean isH2 = engine.equals("h2");
+    Set<String> seen =
+        Checks.endings(
+            setup -> {
+              Database db = Services.of(setup).database("db");
+              App<DataSource> app =
+                  Services.of(setup)
+                      .app(
+                          "app",
+                          r -> {
+                            if (!pool.equals("hikari")) {
+                              return pool.equals("none") ? r.dataSource(db) : r.pool(db);
+                            }
+                            HikariDataSource hikari = new HikariDataSource();
+                            hikari.setDataSource(r.dataSource(db));
+                            return hikari;
+                          });
+              Call<String> first =
+                  app.call(
+                      "a",
+                      source ->
+                          Checks.sql(
+                              source, isH2 ? "set @tenant = 'ann'" : "set app.tenant = 'ann'"));
+              Call<Boolean> second =
+                  app.call(
+                      "b",
+                      source ->
+                          Checks.sql(
+                                  source,
+                                  isH2
+                                      ? "select @tenant"
+                                      : "select current_setting('app.tenant', true)")
+                              .equals("ann"));
+              Checks.collect(setup, List.of(Checks.outcomeOf(second.after(first))));
+            },
+            on(engine));
+    assertThat(seen)
+        .containsExactlyElementsOf(
+            pool.equals("none") ? List.of("[false]") : List.of("[false]", "[true]"));
   }
 
   @Entity

@@ -13,18 +13,28 @@ import dev.testlab.services.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Waits for signals, and what the threads of a pool keep from task to task. */
@@ -215,5 +225,102 @@ class ThreadsTest {
         };
     assertThat(Checks.expect(Verdict.ERROR, model, on("h2")).message())
         .contains("parallel stream", "ThreadsTest.java:");
+  }
+
+  private static Object underLock(Lock lock, Callable<Object> work) throws Exception {
+    lock.lock();
+    try {
+      return work.call();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Test
+  void aWriterThatWaitsKeepsNewReadersOut() {
+    Work<ReadWriteLock, Object> read =
+        lock ->
+            underLock(
+                lock.readLock(),
+                () ->
+                    ForkJoinPool.commonPool()
+                        .submit(() -> underLock(lock.readLock(), () -> "read"))
+                        .get());
+    Work<ReadWriteLock, Object> write = lock -> underLock(lock.writeLock(), () -> "wrote");
+    assertThat(outcomes(ReentrantReadWriteLock::new, List.of(read, write)))
+        .containsExactly("[read, wrote]", "no_deadlock");
+    assertThat(outcomes(ReentrantReadWriteLock::new, List.of(write, write)))
+        .containsExactly("[wrote, wrote]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, [done]", "1, no_deadlock", "1000, no_deadlock"})
+  void aPoolGrowsOnlyOnceItsQueueIsFull(int capacity, String outcome) {
+    Work<ExecutorService, Object> nested =
+        pool -> pool.submit(() -> pool.submit(() -> "done").get()).get();
+    assertThat(
+            outcomes(
+                () ->
+                    new ThreadPoolExecutor(
+                        1,
+                        4,
+                        1,
+                        TimeUnit.MINUTES,
+                        capacity == 0
+                            ? new SynchronousQueue<>()
+                            : new LinkedBlockingQueue<>(capacity)),
+                List.of(nested)))
+        .filteredOn(ending -> !ending.endsWith("_returns"))
+        .containsExactly(outcome);
+  }
+
+  @Test
+  void theFunctionOfAnUpdateCanRunTwice() {
+    Work<AtomicInteger, Object> count =
+        atomic -> {
+          int[] runs = {0};
+          atomic.updateAndGet(value -> value + ++runs[0]);
+          return runs[0];
+        };
+    assertThat(outcomes(AtomicInteger::new, List.of(count, count)))
+        .containsExactly("[1, 1]", "[1, 2]", "[2, 1]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "StampedLock.writeLock",
+        "ReentrantLock.hasQueuedThreads",
+        "SynchronousQueue",
+        "shuts a pool"
+      })
+  void whatDependsOnRealThreadsIsRefused(String what) {
+    record Tools(
+        StampedLock stamped,
+        ReentrantLock lock,
+        BlockingQueue<String> queue,
+        ExecutorService pool) {}
+    Model model =
+        setup ->
+            Services.of(setup)
+                .app(
+                    "app",
+                    r ->
+                        new Tools(
+                            new StampedLock(),
+                            new ReentrantLock(),
+                            new SynchronousQueue<>(),
+                            Executors.newCachedThreadPool()))
+                .call(
+                    "a",
+                    tools ->
+                        switch (what) {
+                          case "StampedLock.writeLock" -> tools.stamped().writeLock();
+                          case "ReentrantLock.hasQueuedThreads" -> tools.lock().hasQueuedThreads();
+                          case "SynchronousQueue" -> tools.queue().offer("a");
+                          default -> tools.pool().shutdownNow();
+                        });
+    assertThat(Checks.expect(Verdict.ERROR, model, on("h2")).message())
+        .contains(what, "ThreadsTest.java:");
   }
 }

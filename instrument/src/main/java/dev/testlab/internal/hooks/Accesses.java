@@ -1,5 +1,7 @@
 package dev.testlab.internal.hooks;
 
+import dev.testlab.internal.heap.JdkAccess;
+import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** Runs just before the code of a service reads or writes memory that other calls may see. */
@@ -15,10 +17,15 @@ public final class Accesses {
      */
     void beforeUse(Object object, boolean walks);
 
+    /** Something happens that may touch shared memory, though no hook can tell which. */
+    void beforeUnknownAccess(String words);
+
     /**
-     * Some field is about to be used through reflection, a field updater or a {@code VarHandle}.
+     * A method is about to be called whose result depends on threads that Testlab stands in for.
      */
-    void beforeIndirectAccess();
+    void beforeUncontrolled(String method);
+
+    void beforeShutdown(Object pool);
 
     /** One key of a map is about to be changed, which a concurrent map does under a lock. */
     void beforeChange(Object map, @Nullable Object key);
@@ -58,7 +65,34 @@ public final class Accesses {
 
   public static void indirectly() {
     if (Scopes.current() instanceof Listener listener) {
-      listener.beforeIndirectAccess();
+      listener.beforeUnknownAccess("uses a field indirectly");
     }
+  }
+
+  public static void uncontrolled(String method) {
+    if (Scopes.current() instanceof Listener listener) {
+      listener.beforeUncontrolled(method);
+    }
+  }
+
+  public static void shutDown(@Nullable Object pool) {
+    if (pool != null && Scopes.current() instanceof Listener listener) {
+      listener.beforeShutdown(pool);
+    }
+  }
+
+  /** Wraps the function of an atomic's update, so that another thread can make it run again. */
+  public static @Nullable Object repeatable(@Nullable Object function, Class<?> type) {
+    if (function == null || !(Scopes.current() instanceof Listener listener)) {
+      return function;
+    }
+    return Proxy.newProxyInstance(
+        Accesses.class.getClassLoader(),
+        new Class<?>[] {type},
+        (proxy, method, arguments) -> {
+          Object result = JdkAccess.call(method, function, arguments);
+          listener.beforeUnknownAccess("compares and sets");
+          return result;
+        });
   }
 }

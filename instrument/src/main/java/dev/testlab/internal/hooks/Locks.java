@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that needs a lock lets the one that holds it run first. */
@@ -79,10 +80,14 @@ public final class Locks {
   private static void announce(Lock lock, boolean waits) {
     Scheduler scheduler = Scopes.scheduler();
     if (scheduler != null && !isHeldHere(lock)) {
+      BooleanSupplier isHeld =
+          () -> isHeldHere(lock) || (isOfPair(lock) && count(lock, "getReadHoldCount") > 0);
+      boolean queues = waits && isOfPair(lock) && !isHeld.getAsBoolean();
       scheduler.beforeLock(
           lock,
           () -> !waits || isFree(lock),
-          () -> isHeldHere(lock) || (isOfPair(lock) && count(lock, "getReadHoldCount") > 0));
+          isHeld,
+          queues ? JdkAccess.get(JdkAccess.field(lock.getClass(), "sync"), lock) : null);
     }
   }
 }

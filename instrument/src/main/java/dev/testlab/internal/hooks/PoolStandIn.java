@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the tasks of a real pool, and hands each to the scope of the thread that submits it. */
 final class PoolStandIn extends AbstractExecutorService implements ScheduledExecutorService {
+  /** No model has so many tasks waiting. */
+  private static final int NEVER_FULL = 100;
+
   private final ExecutorService pool;
 
   PoolStandIn(ExecutorService pool) {
@@ -33,15 +36,17 @@ final class PoolStandIn extends AbstractExecutorService implements ScheduledExec
   }
 
   /**
-   * A pool that can grow may start a task before those in its queue, and so counts as unbounded.
+   * A pool grows only once its queue is full. One that can may start a task before those in its
+   * queue, and so counts as unbounded.
    */
   private int threads() {
     if (pool instanceof ScheduledThreadPoolExecutor scheduler) {
       return Math.max(1, scheduler.getCorePoolSize());
     }
     return pool instanceof ThreadPoolExecutor threads
-            && threads.getMaximumPoolSize() <= Math.max(1, threads.getCorePoolSize())
-        ? threads.getMaximumPoolSize()
+            && (threads.getMaximumPoolSize() <= Math.max(1, threads.getCorePoolSize())
+                || threads.getQueue().remainingCapacity() >= NEVER_FULL)
+        ? Math.max(1, threads.getCorePoolSize())
         : Integer.MAX_VALUE;
   }
 

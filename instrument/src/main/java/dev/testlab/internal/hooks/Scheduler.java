@@ -20,8 +20,11 @@ public interface Scheduler {
 
   /**
    * Hears that this thread is about to take a lock. {@code isHeld} later tells if it still has it.
+   *
+   * @param queue for a half of a read-write lock, where readers wait behind writers
    */
-  default void beforeLock(Object lock, BooleanSupplier isFree, BooleanSupplier isHeld) {}
+  default void beforeLock(
+      Object lock, BooleanSupplier isFree, BooleanSupplier isHeld, @Nullable Object queue) {}
 
   /** Returns null if waits on monitors and conditions are to be real. */
   default Signals.@Nullable WaitSets waitSets() {

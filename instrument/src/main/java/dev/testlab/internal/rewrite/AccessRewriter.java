@@ -2,6 +2,7 @@ package dev.testlab.internal.rewrite;
 
 import dev.testlab.internal.hooks.Accesses;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -24,6 +25,18 @@ public final class AccessRewriter extends MethodVisitor {
 
   private static final String INDIRECT =
       "(java/util/concurrent/atomic/\\w+FieldUpdater|java/lang/invoke/VarHandle|sun/misc/Unsafe)\\..*|java/lang/reflect/Field\\.[gs]et(Int|Long|Boolean|Double)?";
+
+  private static final Pattern UNCONTROLLED =
+      Pattern.compile(
+          "java/util/concurrent/((locks/StampedLock|CyclicBarrier|Phaser|Exchanger)\\.\\w+|locks/LockSupport\\.park|.*\\.(hasQueuedThreads?|get(Wait)?QueueLength|hasWaiters|getActiveCount|getQueue|getPoolSize|get(Completed)?TaskCount|hasWaitingConsumer|getWaitingConsumerCount|transfer|tryTransfer))");
+
+  private static final Pattern SHUTDOWN =
+      Pattern.compile(
+          "java/util/concurrent/\\w*(ExecutorService|PoolExecutor|ForkJoinPool)\\.(shutdown|shutdownNow|close)");
+
+  private static final Pattern UPDATE =
+      Pattern.compile(
+          "java/util/concurrent/atomic/\\w+\\.((update|accumulate)AndGet|getAnd(Update|Accumulate))");
 
   private final String className;
   private final int firstFreeLocal;
@@ -127,6 +140,9 @@ public final class AccessRewriter extends MethodVisitor {
     } else if (isConstructor) {
       isUninitialised = false;
     }
+    if (owner.startsWith("java/util/concurrent/")) {
+      beforeConcurrent(owner + "." + name, descriptor);
+    }
     if (opcode == Opcodes.INVOKEVIRTUAL && (owner + "." + name).matches(INDIRECT)) {
       Call.of(Accesses.class, "indirectly", "()V").emit(mv);
     } else if (opcode != Opcodes.INVOKESTATIC
@@ -158,5 +174,25 @@ public final class AccessRewriter extends MethodVisitor {
       }
     }
     super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+  }
+
+  private void beforeConcurrent(String method, String descriptor) {
+    if (UNCONTROLLED.matcher(method).matches()) {
+      super.visitLdcInsn(method.substring(method.lastIndexOf('/') + 1));
+      Call.of(Accesses.class, "uncontrolled", "(Ljava/lang/String;)V").emit(mv);
+    } else if (SHUTDOWN.matcher(method).matches()) {
+      emit(Opcodes.DUP);
+      Call.of(Accesses.class, "shutDown", "(Ljava/lang/Object;)V").emit(mv);
+    } else if (UPDATE.matcher(method).matches()) {
+      Type[] types = Type.getArgumentTypes(descriptor);
+      Type function = types[types.length - 1];
+      super.visitLdcInsn(function);
+      Call.of(
+              Accesses.class,
+              "repeatable",
+              "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;")
+          .emit(mv);
+      super.visitTypeInsn(Opcodes.CHECKCAST, function.getInternalName());
+    }
   }
 }

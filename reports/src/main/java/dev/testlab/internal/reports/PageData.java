@@ -1,8 +1,8 @@
 package dev.testlab.internal.reports;
-import dev.testlab.internal.node.StepDescriber;
-import dev.testlab.internal.model.World;
 
 import dev.testlab.internal.explain.Why;
+import dev.testlab.internal.model.World;
+import dev.testlab.internal.node.StepDescriber;
 import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.trace.TraceStep;
 import java.math.BigDecimal;
@@ -149,8 +149,11 @@ final class PageData {
     tree.put(
         "changes",
         step.effect().changes().entrySet().stream()
- // The timers of services are only the steps that can come next.
-.filter(change -> !step.cause().node().equals(World.SERVICES) || !change.getKey().equals(StepDescriber.TIMERS))
+            // The timers of services are only the steps that can come next.
+            .filter(
+                change ->
+                    !step.cause().node().equals(World.SERVICES)
+                        || !change.getKey().equals(StepDescriber.TIMERS))
             .map(field -> List.of(text(field.getKey()), text(field.getValue().show())))
             .toList());
     tree.put("sends", texts(step.effect().sends().stream().map(TraceStep.Send::show).toList()));

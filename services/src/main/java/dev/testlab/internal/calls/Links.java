@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Links {
   private final Host host;
   private final boolean isFirstBuild;
-  private final Map<Integer, DataSource> dataSources = new HashMap<>();
+  private final Map<List<Object>, DataSource> dataSources = new HashMap<>();
 
   /** The connections that have had a session in this run. */
   private final Set<AppConnection> used = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -47,9 +47,9 @@ public final class Links {
     return isFirstBuild;
   }
 
-  public DataSource dataSource(int database) {
+  public DataSource dataSource(int database, boolean isPool) {
     return dataSources.computeIfAbsent(
-        database, unused -> AppDataSource.of(new ToDatabase(database)));
+        List.of(database, isPool), unused -> AppDataSource.of(new ToDatabase(database), isPool));
   }
 
   public <P> P port(Class<P> type, int dependency) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.SynchronousQueue;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +62,17 @@ final class MemoryAccesses {
     }
   }
 
-  void beforeIndirectAccess() {
+  void beforeUnknownAccess(String words) {
     if (isWatching()) {
-      access("uses a field indirectly");
+      access(words);
     }
   }
 
   void beforeUse(Object object, boolean walks) {
+    if (object instanceof SynchronousQueue
+        && (isShared(object) || app.memory.isPartOfApp(object))) {
+      thread.scope.beforeUncontrolled("a SynchronousQueue");
+    }
     Memory.Use use = isWatching() ? app.memory.useOf(object, walks) : null;
     if (use != null && (use.isOpaque() || isKnown(learned, use.place() + Memory.CONTENT))) {
       // The JDK's synchronized classes take their own monitor, where no hook sees it.

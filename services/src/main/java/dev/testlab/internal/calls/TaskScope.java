@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -95,8 +96,29 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
   }
 
   @Override
-  public void beforeIndirectAccess() {
-    memory.beforeIndirectAccess();
+  public void beforeUnknownAccess(String words) {
+    memory.beforeUnknownAccess(words);
+  }
+
+  @Override
+  public void beforeUncontrolled(String method) {
+    if (!app.isBuilding()) {
+      throw refuse(
+          "calls "
+              + method
+              + ", which Testlab cannot control. It can control monitors, ReentrantLock,"
+              + " ReentrantReadWriteLock, semaphores, latches, queues and futures, but for who"
+              + " waits on them");
+    }
+  }
+
+  @Override
+  public void beforeShutdown(Object pool) {
+    if (app.memory.isPartOfApp(pool)) {
+      throw refuse(
+          "shuts a pool of its app down, which Testlab cannot undo for the next run; app.crashes(1)"
+              + " ends an app at any step");
+    }
   }
 
   @Override
@@ -282,13 +304,15 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
 
   @Override
   public void awaitMonitor(Object monitor) {
-    beforeLock(monitor, () -> !app.isHeldByOther(monitor, thread), () -> Thread.holdsLock(monitor));
+    beforeLock(
+        monitor, () -> !app.isHeldByOther(monitor, thread), () -> Thread.holdsLock(monitor), null);
     app.host.vacate(monitor);
   }
 
   /** A library's lock is a step only once some call has been seen to wait for it. */
   @Override
-  public void beforeLock(Object lock, BooleanSupplier isFree, BooleanSupplier isHeld) {
+  public void beforeLock(
+      Object lock, BooleanSupplier isFree, BooleanSupplier isHeld, @Nullable Object queue) {
     if (app.isBuilding() || thread.isEnded) {
       return;
     }
@@ -298,7 +322,9 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
     }
     String fact = LOCK + lock.getClass().getName();
     boolean isStep = isOwn(caller) || memory.isShared(lock) || jvm.learned.has(fact);
-    if (isStep) {
+    if (isStep && queue != null) {
+      new Waiting(thread).queueUp(queue, lock instanceof ReentrantReadWriteLock.WriteLock, isFree);
+    } else if (isStep) {
       memory.step(new Local("takes a lock", Local.Kind.WAIT, 0), isFree);
     } else if (!isFree.getAsBoolean()) {
       throw thread.fail(

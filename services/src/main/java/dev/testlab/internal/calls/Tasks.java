@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Tasks {
   private static final int SUBMITTED = 0;
   private static final int RUNNING = 1;
+  private static final int THREADS = 2;
 
   private static final Pattern METHOD = Pattern.compile("\\w+\\.\\w+$");
 
@@ -45,7 +47,7 @@ final class Tasks {
   @SuppressWarnings("ArrayRecordComponent")
   private record PoolState(int[] counts, List<Integer> queue, List<List<Object>> idle) {
     PoolState() {
-      this(new int[RUNNING + 1], new ArrayList<>(), new ArrayList<>());
+      this(new int[THREADS + 1], new ArrayList<>(), new ArrayList<>());
     }
 
     List<Object> parts() {
@@ -128,7 +130,6 @@ final class Tasks {
     /** Whether its thread outlives it. */
     final boolean isOfPool;
 
-    final int threads;
     final Integer ticket;
 
     Task(
@@ -137,8 +138,7 @@ final class Tasks {
         @Nullable Duration delay,
         boolean isPeriodic,
         PoolState of,
-        boolean isOfPool,
-        int threads) {
+        boolean isOfPool) {
       super(work);
       Matcher method =
           METHOD.matcher(
@@ -151,7 +151,6 @@ final class Tasks {
       this.isPeriodic = isPeriodic;
       this.of = of;
       this.isOfPool = isOfPool;
-      this.threads = threads;
       this.ticket = delay == null ? of.counts()[SUBMITTED]++ : -1;
     }
 
@@ -162,7 +161,7 @@ final class Tasks {
       // Free threads take tasks in order, but any of them may be the first to get going.
       thread.scope.memory.step(
           new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)),
-          () -> counts[RUNNING] + Math.max(0, of.queue().indexOf(ticket)) < threads);
+          () -> counts[RUNNING] + Math.max(0, of.queue().indexOf(ticket)) < counts[THREADS]);
 
       of.queue().remove(ticket);
       counts[RUNNING]++;
@@ -192,7 +191,9 @@ final class Tasks {
       List<String> options = new ArrayList<>();
       used.forEach(unused -> options.add("used thread " + (options.size() + 1) + " of the pool"));
       options.addAll(
-          of.counts()[RUNNING] + used.size() <= threads ? List.of("a clean thread") : List.of());
+          of.counts()[RUNNING] + used.size() <= of.counts()[THREADS]
+              ? List.of("a clean thread")
+              : List.of());
       int choice = (Integer) thread.ask(new Request.Choice(options, 0));
       for (Iterator<Object> left =
               (choice < used.size() ? used.remove(choice) : List.of()).iterator();
@@ -256,8 +257,11 @@ final class Tasks {
             new Local("hands work to another thread", Local.Kind.ACCESS, 0), () -> true);
       }
       PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
-      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null, threads);
-      of.queue().addAll(delay == null ? List.of(task.ticket) : List.of());
+      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null);
+      boolean getsNewThread = grow(of);
+      if (delay == null) {
+        of.queue().add(getsNewThread ? 0 : of.queue().size(), task.ticket);
+      }
       if (app.isBuilding()) {
         early.add(task);
       } else if (!isNextRun) {
@@ -266,6 +270,19 @@ final class Tasks {
         byName.put((String) thread.ask(new Request.Spawn(task.hint)), task);
       }
       return task;
+    }
+
+    /** Returns true if the queue is full, so that the pool starts a thread for the new task. */
+    private boolean grow(PoolState of) {
+      int[] counts = of.counts();
+      if (threads < Integer.MAX_VALUE || !(pool instanceof ThreadPoolExecutor real)) {
+        counts[THREADS] = threads;
+        return false;
+      }
+      counts[THREADS] = Math.max(counts[THREADS], Math.max(1, real.getCorePoolSize()));
+      boolean isFull = unfinishedIn(real) >= counts[THREADS] + real.getQueue().remainingCapacity();
+      counts[THREADS] += isFull ? 1 : 0;
+      return isFull;
     }
 
     @Override

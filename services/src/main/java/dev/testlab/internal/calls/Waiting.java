@@ -18,9 +18,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's waits on monitors and conditions. Its place in a wait set counts among its locks, and
- * so in the version of the app's memory. No wait ends spuriously, since that would hide a lost
- * signal.
+ * One task's waits on monitors, conditions and read-write locks. Its place in a wait set counts
+ * among its locks, and so in the version of the app's memory. No wait ends spuriously, since that
+ * would hide a lost signal.
  */
 final class Waiting implements Signals.WaitSets {
   /** The fact that some task waits for a signal, so that giving one is a step. */
@@ -74,6 +74,16 @@ final class Waiting implements Signals.WaitSets {
     lock.take();
     thread.locks.addAll(released);
     return isSignalled;
+  }
+
+  /** A writer that waits for a read-write lock keeps new readers out. */
+  void queueUp(Object queue, boolean writes, BooleanSupplier isFree) {
+    step("takes a lock", () -> writes || (isFree.getAsBoolean() && waitersOn(queue).isEmpty()));
+    if (!isFree.getAsBoolean()) {
+      TaskThread.Held place = enter(queue, 0);
+      step("goes on after a wait", isFree);
+      thread.locks.remove(place);
+    }
   }
 
   /** Whether the wait is over depends on the lock, so a library's must count from now on. */

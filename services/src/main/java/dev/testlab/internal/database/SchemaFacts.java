@@ -26,6 +26,9 @@ public final class SchemaFacts {
   /** Some statement reads what an earlier one has left in the session. */
   private static final String SESSION_VALUES = "session-values";
 
+  /** Some statement changes a setting of its session, which a pool hands on. */
+  private static final String SESSION_SETTINGS = "session-settings";
+
   private static final Pattern TABLE =
       Pattern.compile(
           "(?is)\\s*(?:create|alter)\\s+(?:\\w+\\s+)?table\\s+(?:if\\s+(?:not\\s+)?exists\\s+)?(?:only\\s+)?(?:\\S+?\\.)?\"?(\\w+).*");
@@ -113,6 +116,7 @@ public final class SchemaFacts {
                 + " between them; send them one by one, or as a batch");
       }
       news.addAll(text.readsTime() ? List.of(TIME) : List.of());
+      news.addAll(text.setsForSession() ? List.of(SESSION_SETTINGS) : List.of());
       news.addAll(
           text.has("advisory_(lock|try)|try_advisory_lock") ? List.of(ADVISORY_LOCKS) : List.of());
       news.addAll(text.has("(^|;)\\s*(lock|truncate)\\b") ? List.of(TABLE_LOCKS) : List.of());
@@ -159,6 +163,11 @@ public final class SchemaFacts {
   /** Tells whether a transaction may later read the time at which it began. */
   public boolean isTimed() {
     return learned.has(TIME) || !timedTables.isEmpty();
+  }
+
+  /** Tells whether a session that has no transaction may hold what its next user would notice. */
+  public boolean mattersInPool(DatabaseState.Slot slot) {
+    return !slot.keepsState() || hasAdvisoryLocks() || learned.has(SESSION_SETTINGS);
   }
 
   boolean hasAdvisoryLocks() {

@@ -129,6 +129,13 @@ public final class SqlText {
         || has("\\b(set_config|setseed|temp|temporary)\\b|@\\w");
   }
 
+  /** Tells whether it changes a setting for longer than its transaction. */
+  boolean setsForSession() {
+    return has("^\\s*set\\s+(?!local\\b|transaction\\b|constraints\\b)")
+        || (has("\\bset_config\\b") && !has("\\bset_config\\b.*,\\s*true\\s*\\)"))
+        || has("\\bset_config\\b.*,\\s*false\\s*\\)");
+  }
+
   boolean readsTime() {
     return TIME.matcher(bare).find();
   }

@@ -18,8 +18,19 @@ import org.jspecify.annotations.Nullable;
  * state there, so it does not matter which connection a pool hands to which call.
  */
 public final class AppConnection extends Facade {
+  /**
+   * HikariCP clears the warnings of each connection that it takes back. The session is then given
+   * to Testlab's own pool, so that the search chooses who gets it next.
+   */
+  private static final String POOL_TAKES_BACK = "com.zaxxer.hikari.pool.ProxyConnection.close";
+
+  private static final int POOL_FRAMES = 8;
+
   /** The name of its session, while it has one. */
   public @Nullable String session;
+
+  /** Whether closing it leaves its session in a pool, with its settings and locks. */
+  public final boolean isPooled;
 
   final Connection proxy;
   SqlRequest.Mode mode = SqlRequest.Mode.DEFAULT;
@@ -42,8 +53,9 @@ public final class AppConnection extends Facade {
     }
   }
 
-  AppConnection(Channel channel) {
+  AppConnection(Channel channel, boolean isPooled) {
     super(channel, Connection.class);
+    this.isPooled = isPooled;
     this.proxy = (Connection) newProxy();
   }
 
@@ -60,6 +72,11 @@ public final class AppConnection extends Facade {
       throws SQLException {
     switch (method.getName()) {
       case "close", "abort" -> close();
+      case "clearWarnings" -> {
+        if (isPooled && !isBroken && session != null && isCalledBy(POOL_TAKES_BACK)) {
+          endSession();
+        }
+      }
       case "isClosed" -> {
         return isClosed || isBroken;
       }
@@ -197,9 +214,27 @@ public final class AppConnection extends Facade {
   }
 
   private void close() throws SQLException {
-    boolean hadSession = !isClosed && !isBroken && session != null;
+    boolean wasOpen = !isClosed && !isBroken;
     isClosed = true;
-    if (hadSession) {
+    if (wasOpen) {
+      endSession();
+    }
+  }
+
+  static boolean isCalledBy(String prefix) {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(POOL_FRAMES)
+                    .anyMatch(
+                        frame ->
+                            (frame.getClassName() + "." + frame.getMethodName())
+                                .startsWith(prefix)));
+  }
+
+  private void endSession() throws SQLException {
+    if (session != null) {
       send(new SqlRequest(SqlRequest.Kind.CLOSE, SqlRequest.Mode.DEFAULT, List.of(), false));
     }
   }

@@ -8,19 +8,24 @@ import org.jspecify.annotations.Nullable;
 
 /** An app's data source. Opening a connection is no step, and any thread may do it. */
 public final class AppDataSource extends Facade {
-  private AppDataSource(Channel channel) {
+  private final boolean isPool;
+
+  private AppDataSource(Channel channel, boolean isPool) {
     super(channel, DataSource.class);
+    this.isPool = isPool;
   }
 
-  public static DataSource of(Channel channel) {
-    return (DataSource) new AppDataSource(channel).newProxy();
+  public static DataSource of(Channel channel, boolean isPool) {
+    return (DataSource) new AppDataSource(channel, isPool).newProxy();
   }
 
   @Override
   @Nullable Object answer(Object proxy, Method method, @Nullable Object[] arguments)
       throws SQLException {
     return switch (method.getName()) {
-      case "getConnection" -> new AppConnection(channel).proxy;
+      case "getConnection" ->
+          new AppConnection(channel, isPool || AppConnection.isCalledBy("com.zaxxer.hikari."))
+              .proxy;
       case "getLoginTimeout" -> 0;
       case "setLoginTimeout", "getLogWriter", "setLogWriter" -> null;
       default -> throw new SQLFeatureNotSupportedException(method.getName());

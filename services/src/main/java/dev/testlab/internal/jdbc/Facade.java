@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,8 @@ abstract class Facade implements InvocationHandler {
         }
         throw new SQLException("a " + type.getSimpleName() + " of Testlab is no " + arguments[0]);
       }
-      case "getWarnings", "clearWarnings" -> null;
+      case "getWarnings" -> null;
+      case "clearWarnings" -> type == Connection.class ? answer(proxy, method, arguments) : null;
       default -> answer(proxy, method, arguments);
     };
   }

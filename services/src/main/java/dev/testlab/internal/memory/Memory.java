@@ -239,6 +239,11 @@ public final class Memory {
     return nameOf(lock, false);
   }
 
+  /** Tells whether it is an object of a library that the app starts with. */
+  public boolean isPartOfApp(Object object) {
+    return lastingLibraryObjects.contains(object);
+  }
+
   public boolean contains(Object object) {
     return byObject.containsKey(object);
   }

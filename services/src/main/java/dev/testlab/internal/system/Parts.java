@@ -172,7 +172,7 @@ final class Parts {
   }
 
   private DataSource sourceForSetUp(int database) {
-    return AppDataSource.of(new SetUp(databases.get(database), catalogs.get(database)));
+    return AppDataSource.of(new SetUp(databases.get(database), catalogs.get(database)), false);
   }
 
   private void close() {

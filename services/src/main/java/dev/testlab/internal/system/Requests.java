@@ -52,6 +52,9 @@ final class Requests {
   private static final Request CUT =
       new Request.Local("its connection is cut", Request.Local.Kind.ACCESS, 0);
 
+  private static final SqlRequest ROLLBACK =
+      new SqlRequest(SqlRequest.Kind.ROLLBACK, SqlRequest.Mode.DEFAULT, List.of(), false);
+
   private final Transition transition;
 
   Requests(Transition transition) {
@@ -99,6 +102,13 @@ final class Requests {
       // An earlier attempt has left a connection open, and with it a transaction or a lock.
       rename(key, task.app(), task.name() + "/left open");
     }
+    if (request.connection().isPooled && request.sql().kind == SqlRequest.Kind.CLOSE) {
+      giveBack(key);
+      transition.resume(task, Reply.of(SqlReply.DONE));
+      return;
+    } else if (request.connection().isPooled && request.isFirst()) {
+      borrow(key);
+    }
     Declarations.DatabaseSpec database =
         transition.parts.declared.databases.get(request.database());
     SqlRequest sql = request.sql();
@@ -134,6 +144,43 @@ final class Requests {
       transition.resume(task, Reply.of(DatabaseErrors.disconnected()));
     }
     transition.parts.words.noteSecrets(request, state(), transition.step);
+  }
+
+  private DatabaseState.@Nullable Slot slotOf(SessionKey key) {
+    return state()
+        .databases[key.database()]
+        .slots
+        .get(state().sessions.getOrDefault(key, DatabaseState.NO_SLOT));
+  }
+
+  private void giveBack(SessionKey key) {
+    DatabaseState.Slot slot = slotOf(key);
+    if (slot != null && slot.inTransaction()) {
+      execute(key, ROLLBACK, "");
+      slot = slotOf(key);
+    }
+    if (slot != null && transition.parts.databases.get(key.database()).facts.mattersInPool(slot)) {
+      rename(key, key.app(), SessionKey.POOLED);
+    } else if (slot != null) {
+      execute(key, CLOSE, "");
+    }
+  }
+
+  private void borrow(SessionKey key) {
+    List<SessionKey> pooled =
+        state().sessions.keySet().stream()
+            .filter(
+                other ->
+                    other.database() == key.database()
+                        && other.app() == key.app()
+                        && other.name().startsWith(SessionKey.POOLED))
+            .toList();
+    List<String> options = new ArrayList<>(List.of("a new connection"));
+    pooled.forEach(unused -> options.add("used connection " + options.size() + " of the pool"));
+    int choice = transition.step.choose(options);
+    if (choice > 0) {
+      state().sessions.put(key, requireNonNull(state().sessions.remove(pooled.get(choice - 1))));
+    }
   }
 
   /** The request goes on without its sender: it may be carried out at any later moment. */
@@ -219,13 +266,7 @@ final class Requests {
   void closeSessionsOf(int app) {
     List<SessionKey> keys = new ArrayList<>(state().sessions.keySet());
     keys.removeIf(key -> key.app() != app);
-    keys.sort(
-        Comparator.comparing(
-            key ->
-                requireNonNull(
-                            state().databases[key.database()].slots.get(state().sessions.get(key)))
-                        .waiting()
-                    == null));
+    keys.sort(Comparator.comparing(key -> requireNonNull(slotOf(key)).waiting() == null));
     keys.forEach(key -> execute(key, CLOSE, ""));
   }
 
@@ -262,7 +303,7 @@ final class Requests {
     if (request == null || request.kind != SqlRequest.Kind.STATEMENT) {
       return new Operation(slot, request, 0, 0);
     }
-    DatabaseState.Slot open = state().databases[key.database()].slots.get(slot);
+    DatabaseState.Slot open = slotOf(key);
     boolean begins = !request.mode.autoCommit() && (open == null || !open.inTransaction());
     long millis =
         facts.readsTime(request) && key.app() != SessionKey.NO_APP

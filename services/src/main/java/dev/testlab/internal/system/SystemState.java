@@ -25,6 +25,9 @@ public final class SystemState implements Simulation.State {
   record SessionKey(int database, int app, String name) {
     static final int NO_APP = -1;
 
+    /** Begins the name of one that lies in a pool. No call's name begins with a slash. */
+    static final String POOLED = "/pooled";
+
     static final Comparator<SessionKey> ORDER =
         Comparator.comparingInt(SessionKey::database)
             .thenComparingInt(SessionKey::app)

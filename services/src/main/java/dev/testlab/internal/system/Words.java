@@ -197,6 +197,7 @@ final class Words {
         .name()
         .replaceFirst("/\\d+$", "")
         .replaceFirst("(.*)/late \\d+$", "the late request of $1")
+        .replaceFirst("^" + SystemState.SessionKey.POOLED + ".*", "a connection in the pool")
         .replaceFirst("(.*)/left open \\d+$", "a connection that $1 left open");
   }
 

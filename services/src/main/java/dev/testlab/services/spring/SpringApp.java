@@ -94,7 +94,7 @@ public final class SpringApp {
               .addFirst(new MapPropertySource("testlab", settings));
           // With a data source there, Spring Boot configures none.
           context.registerBeanDefinition(
-              DATA_SOURCE, definitionOf(resources.dataSource(database), DataSource.class));
+              DATA_SOURCE, definitionOf(resources.pool(database), DataSource.class));
           context.addBeanFactoryPostProcessor(
               factory -> replace(factory, resources, database, beans));
         });
@@ -124,9 +124,9 @@ public final class SpringApp {
       throw new IllegalArgumentException(
           "the application has the data sources "
               + left
-              + "; name all but one among the beans, each with its resources.dataSource(...)");
+              + "; name all but one among the beans, each with its resources.pool(...)");
     }
-    left.forEach(name -> replace(factory, name, resources.dataSource(database)));
+    left.forEach(name -> replace(factory, name, resources.pool(database)));
     for (String name : factory.getBeanNamesForType(Clock.class, true, false)) {
       replace(factory, name, resources.clock());
     }

@@ -2,6 +2,7 @@ package dev.testlab.internal.replay;
 
 import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.LevelSearch;
@@ -21,7 +22,7 @@ import java.util.function.Predicate;
 final class WiderSearch {
   private static final long MAX_STATES = 20_000;
 
-  /** Each step of an opaque node replays its past. */
+  /** Each step of an opaque node, or of an app with a history, replays its past. */
   private static final long MAX_STATES_IF_OPAQUE = 1_000;
 
   private static final long MAX_SEEDED_RUNS = 500;
@@ -42,7 +43,13 @@ final class WiderSearch {
   /** Only seeded runs know virtual time. For those, the budget counts steps. */
   private static Coverage search(Semantics semantics, Control control) {
     Definition definition = semantics.definition;
-    boolean isOpaque = definition.hasOpaqueNodes();
+    Simulation services = semantics.nodes.simulation;
+    boolean isOpaque =
+        (services != null && services.bounds().keepsHistory())
+            || definition.nodes().stream()
+                .anyMatch(
+                    node ->
+                        node.opaque() != null && node.index() != definition.world().servicesNode);
     boolean isTimed = definition.hasVirtualTime();
     Strategy strategy =
         isTimed ? new Sampling(false, true, 0, 1) : LivenessSearch.before(LevelSearch.UNREDUCED);

@@ -1,10 +1,10 @@
 package dev.testlab.internal.trace;
-import dev.testlab.internal.model.World;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.model.Excerpts;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.StepDescriber;
 import dev.testlab.internal.search.Statement;
 import java.util.ArrayList;
@@ -32,9 +32,14 @@ public final class Divergence {
       Value was = then.changes().getOrDefault(field, before.get(field));
       Value is = now.changes().getOrDefault(field, before.get(field));
       if (!areAlike(was, is)) {
-        boolean areTurns = field.equals(StepDescriber.TIMERS) && actual.cause().node().equals(World.SERVICES);
-        List<String> both = areTurns ? Excerpts.of(turnsOnlyIn(was, is), turnsOnlyIn(is, was)) : Excerpts.of(show(was), show(is));
-        differences.add(Reason.OTHER_VALUE.of(areTurns ? "what comes next" : field, both.get(0), both.get(1)));
+        boolean areTurns =
+            field.equals(StepDescriber.TIMERS) && actual.cause().node().equals(World.SERVICES);
+        List<String> both =
+            areTurns
+                ? Excerpts.of(turnsOnlyIn(was, is), turnsOnlyIn(is, was))
+                : Excerpts.of(show(was), show(is));
+        differences.add(
+            Reason.OTHER_VALUE.of(areTurns ? "what comes next" : field, both.get(0), both.get(1)));
       }
     }
     if (!sendAlike(recorded, actual)) {
