@@ -48,11 +48,18 @@ class OracleAgreementTest {
       counts[0] += oracle.hasWait ? 1 : 0;
       counts[1] += program.faults().isEmpty() ? 0 : 1;
       counts[2] += endings.equals(oracle.endings) ? 0 : 1;
+      if (schedules.size() % 500 == 0 || schedules.size() == count) {
+        Collections.sort(schedules);
+        System.out.printf(
+            "%s: %d services, median %d schedules, %d with a wait, %d with a fault, %d with endings"
+                + " that only Testlab could force%n",
+            engine,
+            schedules.size(),
+            schedules.get(schedules.size() / 2),
+            counts[0],
+            counts[1],
+            counts[2]);
+      }
     }
-    Collections.sort(schedules);
-    System.out.printf(
-        "%s: %d services, median %d schedules, %d with a wait, %d with a fault, %d with endings"
-            + " that only Testlab could force%n",
-        engine, count, schedules.get(count / 2), counts[0], counts[1], counts[2]);
   }
 }

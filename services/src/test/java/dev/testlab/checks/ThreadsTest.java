@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -322,5 +323,23 @@ class ThreadsTest {
                         });
     assertThat(Checks.expect(Verdict.ERROR, model, on("h2")).message())
         .contains(what, "ThreadsTest.java:");
+  }
+
+  @Test
+  void aFullPoolRejectsWhicheverCallComesLast() {
+    Work<ExecutorService, Object> hand =
+        pool -> {
+          try {
+            pool.execute(() -> {});
+            return "taken";
+          } catch (RejectedExecutionException e) {
+            return "rejected";
+          }
+        };
+    assertThat(
+            outcomes(
+                () -> new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>()),
+                List.of(hand, hand)))
+        .containsExactly("[rejected, taken]", "[taken, rejected]", "[taken, taken]");
   }
 }

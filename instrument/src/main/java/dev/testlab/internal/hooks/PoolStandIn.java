@@ -60,6 +60,9 @@ final class PoolStandIn extends AbstractExecutorService implements ScheduledExec
   @Override
   public void execute(Runnable task) {
     ExecutorService target = target();
+    if (target != pool) {
+      requireNonNull(Scopes.current()).beforeHandOver();
+    }
     if (target != pool
         && pool instanceof ThreadPoolExecutor threads
         && (pool.isShutdown() || isFull(threads))) {

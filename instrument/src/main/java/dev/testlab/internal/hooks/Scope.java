@@ -49,6 +49,9 @@ public interface Scope {
    */
   @Nullable ScheduledExecutorService otherThreads(@Nullable Object pool, int threads);
 
+  /** Hears that a pool is about to take or reject a task. */
+  default void beforeHandOver() {}
+
   /** Returns how many tasks {@code pool} has been given and has not finished. */
   int waitingTasks(Object pool);
 

@@ -63,8 +63,9 @@ public final class Scopes {
               String library = "";
               for (Iterator<StackWalker.StackFrame> all = frames.iterator(); all.hasNext(); ) {
                 StackWalker.StackFrame frame = all.next();
-                if (frame.getDeclaringClass().getClassLoader()
-                    instanceof Initialisers.Loader loader) {
+                if (frame.getDeclaringClass().getClassLoader() instanceof Initialisers.Loader loader
+                    // A synchronized method takes its monitor before its first line.
+                    && (frame.getLineNumber() >= 0 || frame.getFileName() == null)) {
                   String line =
                       frame.getFileName() == null
                           ? frame.getClassName()

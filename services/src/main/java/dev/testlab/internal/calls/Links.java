@@ -121,8 +121,11 @@ public final class Links {
           request.kind == SqlRequest.Kind.ROLLBACK || request.kind == SqlRequest.Kind.CLOSE;
       if (onlyEnds
           && (isClosed
-              || (Thread.currentThread() instanceof TaskThread thread && thread.isEnded))) {
-        // So that libraries can clean up after a run that is given up.
+              || (Thread.currentThread() instanceof TaskThread thread
+                  ? thread.isEnded
+                  : connection.isPooled))) {
+        // So that libraries can clean up after a run that is given up, a pool also on its own
+        // threads.
         return SqlReply.DONE;
       }
       TaskThread thread = current(() -> "runs " + request.show(true));

@@ -275,6 +275,13 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
   }
 
   @Override
+  public void beforeHandOver() {
+    if (!app.isBuilding()) {
+      memory.step(new Local("hands work to another thread", Local.Kind.ACCESS, 0), () -> true);
+    }
+  }
+
+  @Override
   public int waitingTasks(Object pool) {
     return app.tasks.unfinishedIn(pool);
   }

@@ -252,9 +252,9 @@ final class Tasks {
       // A cron trigger runs a task again by scheduling it anew.
       boolean isNextRun = delay != null && given == thread.given;
       thread.hasRescheduled |= isNextRun;
-      if (!app.isBuilding() && !isNextRun) {
-        thread.scope.memory.step(
-            new Local("hands work to another thread", Local.Kind.ACCESS, 0), () -> true);
+      // A pool that could have rejected it has had its step before it decided.
+      if (!isNextRun && (pool == null || delay != null)) {
+        thread.scope.beforeHandOver();
       }
       PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
       Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null);
