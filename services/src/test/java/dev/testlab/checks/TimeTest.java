@@ -153,14 +153,8 @@ class TimeTest extends EngineTestBase {
                             var unused =
                                 Executors.newScheduledThreadPool(1)
                                     .scheduleWithFixedDelay(
-                                        () -> {
-                                          try {
-                                            sql(r.dataSource(db), relay);
-                                          } catch (SQLException e) {
-                                            throw new IllegalStateException(e);
-                                          }
-                                        },
-                                        1,
+                                        () -> Checks.unchecked(r.dataSource(db), relay),
+1,
                                         1,
                                         TimeUnit.SECONDS);
                             return r.dataSource(db);

@@ -72,7 +72,7 @@ public final class OpaqueNode implements Node<Object>, Environment<Object> {
     otherThreads.close(nodes.definition.jvm());
     while (!resources.isEmpty()) {
       nodes.watch.forget(this);
-      nodes.watch.closing("node " + spec.name() + ", in closing a resource", this::closeLatest);
+      nodes.watch.watched("node " + spec.name() + ", in closing a resource", this::closeLatest);
     }
   }
 

@@ -21,7 +21,7 @@ public final class Watch {
   private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
   private final Map<Object, Runnable> open = new ConcurrentHashMap<>();
   private final Set<Thread> apart = ConcurrentHashMap.newKeySet();
-  private final Set<Call> closings = ConcurrentHashMap.newKeySet();
+  private final Set<Call> inner = ConcurrentHashMap.newKeySet();
 
   /** By node: what ended the closing of one of its resources half-way. */
   public final Map<String, String> refusedClosings = new ConcurrentSkipListMap<>();
@@ -90,10 +90,10 @@ public final class Watch {
   }
 
   /**
-   * Returns the calls that are running now. A closing comes first, since it may hold up another.
+   * Returns the calls that are running now. An inner one comes first, since it may hold up another.
    */
   public List<Call> calls() {
-    List<Call> calls = new ArrayList<>(closings);
+    List<Call> calls = new ArrayList<>(inner);
     for (Post post : posts) {
       Call call = post.current();
       if (call != null && !apart.contains(call.thread)) {
@@ -112,14 +112,13 @@ public final class Watch {
     open.remove(owner);
   }
 
-  /** Runs users' code that closes something, at any time and on any thread. */
-  public void closing(String name, Runnable close) {
+  /** Runs users' code under a name of its own, at any time and on any thread. */
+ public void watched(String name, Runnable code) {
     Call call = new Call(() -> name, -1);
-    closings.add(call);
+    inner.add(call);
     try {
-      close.run();
-    } finally {
-      closings.remove(call);
+      code.run(); } finally {
+      inner.remove(call);
     }
   }
 

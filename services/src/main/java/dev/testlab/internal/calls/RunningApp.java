@@ -283,7 +283,7 @@ final class RunningApp {
           links.isClosed = true;
           if (service instanceof AutoCloseable closeable) {
             host.watch()
-                .closing("the app " + host.name() + ", in closing", () -> closeQuietly(closeable));
+                .watched("the app " + host.name() + ", in closing", () -> closeQuietly(closeable));
           }
         });
   }

@@ -278,6 +278,8 @@ final class TaskScope extends BaseScope implements Scheduler, Accesses.Listener 
   public void beforeHandOver() {
     if (!app.isBuilding()) {
       memory.step(new Local("hands work to another thread", Local.Kind.ACCESS, 0), () -> true);
+      // A pool or a library may tell it at any later time whether that work is done.
+      memory.hasSeenMemory = true;
     }
   }
 

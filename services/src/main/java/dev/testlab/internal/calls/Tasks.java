@@ -29,31 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The work that one running copy of an app has handed to other threads. */
 final class Tasks {
-  private static final int SUBMITTED = 0;
-  private static final int RUNNING = 1;
-  private static final int THREADS = 2;
-
   private static final Pattern METHOD = Pattern.compile("\\w+\\.\\w+$");
 
   private final RunningApp app;
-
-  /**
-   * The state of one pool. It is shared memory, since it decides who can run.
-   *
-   * @param queue the numbers of the tasks that are due and have not begun
-   * @param idle for each idle thread that a task has left values in: its thread locals, each
-   *     followed by its value
-   */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record PoolState(int[] counts, List<Integer> queue, List<List<Object>> idle) {
-    PoolState() {
-      this(new int[THREADS + 1], new ArrayList<>(), new ArrayList<>());
-    }
-
-    List<Object> parts() {
-      return List.of(counts, queue, idle);
-    }
-  }
 
   private final IdentityHashMap<@Nullable Object, PoolState> pools = new IdentityHashMap<>();
 
@@ -74,8 +52,7 @@ final class Tasks {
   }
 
   int unfinishedIn(Object pool) {
-    PoolState of = pools.getOrDefault(pool, new PoolState());
-    return of.queue().size() + of.counts()[RUNNING];
+    return pools.getOrDefault(pool, new PoolState()).unfinished();
   }
 
   /** While the app is built there is one thread, which runs what it waits for. */
@@ -86,7 +63,7 @@ final class Tasks {
         return false;
       }
       early.remove(task);
-      task.of.queue().remove(task.ticket);
+      task.of.withdraw(task.ticket);
       task.run();
     }
     return true;
@@ -130,7 +107,7 @@ final class Tasks {
     /** Whether its thread outlives it. */
     final boolean isOfPool;
 
-    final Integer ticket;
+    final int ticket;
 
     Task(
         Callable<V> work,
@@ -138,7 +115,7 @@ final class Tasks {
         @Nullable Duration delay,
         boolean isPeriodic,
         PoolState of,
-        boolean isOfPool) {
+        boolean isOfPool, int ticket) {
       super(work);
       Matcher method =
           METHOD.matcher(
@@ -151,24 +128,16 @@ final class Tasks {
       this.isPeriodic = isPeriodic;
       this.of = of;
       this.isOfPool = isOfPool;
-      this.ticket = delay == null ? of.counts()[SUBMITTED]++ : -1;
+      this.ticket = ticket;
     }
 
     Request.End runOnItsThread() {
       TaskThread thread = thread();
       thread.given = given;
-      int[] counts = of.counts();
-      // Free threads take tasks in order, but any of them may be the first to get going.
       thread.scope.memory.step(
-          new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)),
-          () -> counts[RUNNING] + Math.max(0, of.queue().indexOf(ticket)) < counts[THREADS]);
-
-      of.queue().remove(ticket);
-      counts[RUNNING]++;
-      if (!of.idle().isEmpty()) {
-        takeThread(of.idle(), thread);
-      }
-      boolean repeats =
+          new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)), () -> of.hasThreadFor(ticket));
+      of.begin(ticket, thread);
+boolean repeats =
           delay != null
               && given instanceof Runnable
               && runAndReset()
@@ -179,38 +148,13 @@ final class Tasks {
         set(null);
       }
       thread.requireRunning();
-      if (isOfPool && !thread.locals.isEmpty()) {
-        leaveThread(of.idle(), thread);
-      }
-      counts[RUNNING]--;
-      return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
+      of.end(thread, isOfPool);
+return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
     }
 
-    @SuppressWarnings("unchecked")
-    private void takeThread(List<List<Object>> used, TaskThread thread) {
-      List<String> options = new ArrayList<>();
-      used.forEach(unused -> options.add("used thread " + (options.size() + 1) + " of the pool"));
-      options.addAll(
-          of.counts()[RUNNING] + used.size() <= of.counts()[THREADS]
-              ? List.of("a clean thread")
-              : List.of());
-      int choice = (Integer) thread.ask(new Request.Choice(options, 0));
-      for (Iterator<Object> left =
-              (choice < used.size() ? used.remove(choice) : List.of()).iterator();
-          left.hasNext(); ) {
-        ThreadLocal<Object> local = (ThreadLocal<Object>) left.next();
-        local.set(left.next());
-        thread.locals.add(local);
-      }
-    }
 
-    private void leaveThread(List<List<Object>> used, TaskThread thread) {
-      thread.scope.memory.step(
-          new Local("leaves a ThreadLocal set", Local.Kind.ACCESS, 0), () -> true);
-      List<Object> left = new ArrayList<>();
-      thread.locals.forEach(local -> Collections.addAll(left, local, local.get()));
-      used.add(left);
-    }
+
+
 
     @Override
     protected void setException(Throwable failure) {
@@ -257,12 +201,8 @@ final class Tasks {
         thread.scope.beforeHandOver();
       }
       PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
-      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null);
-      boolean getsNewThread = grow(of);
-      if (delay == null) {
-        of.queue().add(getsNewThread ? 0 : of.queue().size(), task.ticket);
-      }
-      if (app.isBuilding()) {
+      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null, of.admit(pool, threads, delay == null));
+if (app.isBuilding()) {
         early.add(task);
       } else if (!isNextRun) {
         of.parts().forEach(app.memory::publish);
@@ -272,18 +212,7 @@ final class Tasks {
       return task;
     }
 
-    /** Returns true if the queue is full, so that the pool starts a thread for the new task. */
-    private boolean grow(PoolState of) {
-      int[] counts = of.counts();
-      if (threads < Integer.MAX_VALUE || !(pool instanceof ThreadPoolExecutor real)) {
-        counts[THREADS] = threads;
-        return false;
-      }
-      counts[THREADS] = Math.max(counts[THREADS], Math.max(1, real.getCorePoolSize()));
-      boolean isFull = unfinishedIn(real) >= counts[THREADS] + real.getQueue().remainingCapacity();
-      counts[THREADS] += isFull ? 1 : 0;
-      return isFull;
-    }
+
 
     @Override
     public void execute(Runnable task) {

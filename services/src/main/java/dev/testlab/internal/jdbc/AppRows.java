@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app's cursor over the rows of a reply, which other runs of its calls read too. */
-final class AppRows extends Facade {
+final class AppRows extends ClosableFacade {
   /** The generated keys of a batch go on in those of its later statements. */
   private final Iterator<ResultSet> later;
 
@@ -21,25 +21,20 @@ final class AppRows extends Facade {
   private int row;
 
   private boolean wasNull;
-  private boolean isClosed;
+  
 
   AppRows(Channel channel, List<ResultSet> parts, @Nullable Statement statement) {
-    super(channel, ResultSet.class);
+    super(channel, ResultSet.class, "This ResultSet is closed.");
     this.later = List.copyOf(parts).iterator();
     this.rows = later.next();
     this.statement = statement;
   }
 
   @Override
-  @Nullable Object answer(Object proxy, Method method, @Nullable Object[] arguments)
+  @Nullable Object answerWhileOpen(Method method, @Nullable Object[] arguments)
       throws SQLException {
     String name = method.getName();
-    if (name.equals("close") || name.equals("isClosed")) {
-      isClosed |= name.equals("close");
-      return name.equals("close") ? null : isClosed;
-    } else if (isClosed) {
-      throw new SQLException("This ResultSet is closed.", "55000");
-    } else if (name.startsWith("update") || name.matches("(insert|delete|refresh)Row|moveTo.*")) {
+    if (name.startsWith("update") || name.matches("(insert|delete|refresh)Row|moveTo.*")) {
       throw unsupported(method);
     }
     return switch (name) {

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An app's statement. It collects the calls that set it up, and sends them when it is executed. */
-final class AppStatement extends Facade {
+final class AppStatement extends ClosableFacade {
   final Statement proxy;
 
   private final AppConnection connection;
@@ -38,12 +38,12 @@ final class AppStatement extends Facade {
   private final List<ResultSet> keys = new ArrayList<>();
   private int timeout;
   private int fetchSize;
-  private boolean isClosed;
+  
   private SqlReply reply = SqlReply.DONE;
   private int result;
 
   AppStatement(AppConnection connection, Method creator, @Nullable Object[] arguments) {
-    super(connection.channel, creator.getReturnType());
+    super(connection.channel, creator.getReturnType(), "This statement has been closed.");
     this.connection = connection;
     this.creation = invocation(creator, arguments);
     this.proxy = (Statement) newProxy();
@@ -58,15 +58,10 @@ final class AppStatement extends Facade {
   }
 
   @Override
-  @Nullable Object answer(Object self, Method method, @Nullable Object[] arguments)
+  @Nullable Object answerWhileOpen(Method method, @Nullable Object[] arguments)
       throws SQLException {
     String name = method.getName();
-    if (name.equals("close") || name.equals("isClosed")) {
-      isClosed |= name.equals("close");
-      return name.equals("close") ? null : isClosed;
-    } else if (isClosed) {
-      throw new SQLException("This statement has been closed.", "55000");
-    } else if (name.startsWith("execute")) {
+    if (name.startsWith("execute")) {
       return execute(method, arguments);
     } else if (method.getReturnType() == void.class) {
       set(method, arguments);

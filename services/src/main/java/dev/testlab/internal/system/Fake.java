@@ -70,7 +70,7 @@ final class Fake extends BaseScope {
     Object[] arguments = (Object[]) requireNonNull(parts.decode(request.arguments()));
     @Nullable Object[] result = new Object[1];
     Throwable[] thrown = new Throwable[1];
-    parts.watch.closing(
+    parts.watch.watched(
         "the fake of " + dependency.name,
         () -> {
           Scope outer = Scopes.swap(this);
