@@ -67,6 +67,18 @@ class DatabaseTest extends EngineTestBase {
   }
 
   @Test
+  void aRunCanBeGivenUpWhileAnInsertWaitsForAPrimaryKey() {
+    String insert = "insert into t values (3, 0)";
+    assertThat(
+            endings(
+                List.of(TABLE),
+                List.of(
+                    List.of("insert into t values (4, 0)", insert),
+                    List.of(insert, "insert into t values (5, 0)"))))
+        .containsExactly("[23505, [1, 1]]", "[[1, 1], 23505]");
+  }
+
+  @Test
   void twoWaitersThatOneRollbackWakesGoOnInEachOrder() {
     Model model =
         setup -> {

@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs every schedule of a service from the start: on real threads, a fresh app and a fresh
  * database, through the stock driver. It caches nothing, and shares no code with the engine.
  */
-@SuppressWarnings("ThreadPriorityCheck") // It waits for threads that run for microseconds.
 final class Oracle {
   /** A fresh database for one schedule. */
   interface Backend extends AutoCloseable {
@@ -111,6 +111,7 @@ final class Oracle {
     private final class Actor extends Thread implements Gate {
       final int call;
       final Semaphore go = new Semaphore(0);
+      final Semaphore stops = new Semaphore(0);
       final Callable<?> work;
       volatile Connection connection;
       volatile Step step;
@@ -144,6 +145,7 @@ final class Oracle {
         } catch (Throwable thrown) {
           outcome = isVictim ? "40P01" : Checks.nameOf(thrown);
         }
+        stops.release();
       }
 
       @Override
@@ -151,6 +153,7 @@ final class Oracle {
         step = kind;
         action = request;
         isAtGate = true;
+        stops.release();
         go.acquireUninterruptibly();
         Throwable thrown = instead;
         instead = null;
@@ -176,6 +179,20 @@ final class Oracle {
 
       @Override
       public void close(Connection unused) {}
+
+      /** Returns false if it is neither at its gate nor at its end after a short while. */
+      boolean stopsSoon() throws InterruptedException {
+        stops.drainPermits();
+        return isAtGate
+            || outcome != null
+            || (stops.tryAcquire(500, TimeUnit.MICROSECONDS) && stopsSoon());
+      }
+
+      void awaitStop() throws InterruptedException {
+        while (!isAtGate && outcome == null) {
+          stops.acquire();
+        }
+      }
 
       void release(Throwable thrown) {
         instead = thrown;
@@ -236,9 +253,7 @@ final class Oracle {
               .filter(actor -> actor.isAtGate || actor.getState() != Thread.State.RUNNABLE)
               .toList());
       for (Actor actor : actors) {
-        while (!actor.isAtGate && actor.outcome == null) {
-          Thread.yield();
-        }
+        actor.awaitStop();
       }
       kill(List.copyOf(actors));
     }
@@ -365,15 +380,13 @@ final class Oracle {
       }
     }
 
-    private boolean comesToWait(Actor actor) throws SQLException {
-      for (int spins = 1; !actor.isAtGate && actor.outcome == null; spins++) {
-        if (spins % 200 == 0
-            && actor.connection != null
+    private boolean comesToWait(Actor actor) throws Exception {
+      while (!actor.stopsSoon()) {
+        if (actor.connection != null
             && actor.step != null
             && backend.isWaiting(actor.connection, actor)) {
           return true;
         }
-        Thread.yield();
       }
       return false;
     }
@@ -388,9 +401,7 @@ final class Oracle {
             waiting.stream().filter(actor -> actor.connection == chosen).findFirst().orElseThrow();
         victim.isVictim = true;
         backend.cancel(chosen, victim);
-        while (!victim.isAtGate && victim.outcome == null) {
-          Thread.yield();
-        }
+        victim.awaitStop();
       }
       return !cycle.isEmpty();
     }

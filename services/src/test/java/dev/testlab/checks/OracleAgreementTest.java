@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,6 +26,7 @@ class OracleAgreementTest {
                 ? (isPostgres ? 1_000 : 5_000)
                 : Boolean.getBoolean("tests.ci") ? (isPostgres ? 25 : 60) : (isPostgres ? 1 : 4));
     List<Integer> schedules = new ArrayList<>();
+    List<String> disagreements = new ArrayList<>();
     int[] counts = new int[3];
     for (int seed = first; seed < first + count; seed++) {
       Generated program = Generated.of(seed, isPostgres);
@@ -36,13 +38,15 @@ class OracleAgreementTest {
                       ? new Backends.Postgres(Generated.SCHEMA)
                       : new Backends.H2(Generated.SCHEMA),
               Integer.MAX_VALUE);
-      Set<String> endings = Checks.endings(Generated.model(seed, isPostgres), options);
-      if (oracle.hasRace) {
-        assertThat(endings).as("seed %d: %s", seed, program).containsAll(oracle.endings);
-      } else {
-        assertThat(endings)
-            .as("seed %d: %s", seed, program)
-            .containsExactlyElementsOf(oracle.endings);
+      Set<String> endings = new TreeSet<>();
+      try {
+        endings.addAll(Checks.endings(Generated.model(seed, isPostgres), options));
+        assertThat(endings).containsAll(oracle.endings);
+        assertThat(oracle.hasRace ? endings : oracle.endings).containsAll(endings);
+      } catch (AssertionError e) {
+        // A long run goes on, to show every seed that disagrees.
+        disagreements.add("seed " + seed + ": " + program + ": " + e.getMessage());
+        System.out.println(disagreements.get(disagreements.size() - 1));
       }
       schedules.add(oracle.schedules);
       counts[0] += oracle.hasWait ? 1 : 0;
@@ -61,5 +65,6 @@ class OracleAgreementTest {
             counts[2]);
       }
     }
+    assertThat(disagreements).isEmpty();
   }
 }

@@ -8,7 +8,6 @@ import dev.testlab.Model;
 import dev.testlab.services.App;
 import dev.testlab.services.Database;
 import dev.testlab.services.Services;
-import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
@@ -154,7 +153,7 @@ class TimeTest extends EngineTestBase {
                                 Executors.newScheduledThreadPool(1)
                                     .scheduleWithFixedDelay(
                                         () -> Checks.unchecked(r.dataSource(db), relay),
-1,
+                                        1,
                                         1,
                                         TimeUnit.SECONDS);
                             return r.dataSource(db);

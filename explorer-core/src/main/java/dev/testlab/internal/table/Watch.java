@@ -113,11 +113,12 @@ public final class Watch {
   }
 
   /** Runs users' code under a name of its own, at any time and on any thread. */
- public void watched(String name, Runnable code) {
+  public void watched(String name, Runnable code) {
     Call call = new Call(() -> name, -1);
     inner.add(call);
     try {
-      code.run(); } finally {
+      code.run();
+    } finally {
       inner.remove(call);
     }
   }

@@ -1,11 +1,11 @@
 package dev.testlab.internal.calls;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Collections;
-import java.util.List;
 
 import dev.testlab.internal.calls.Request.Local;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** The queue and the threads of one pool. It is shared memory, since it decides who can run. */
 final class PoolState {
@@ -70,7 +70,8 @@ final class PoolState {
     }
     List<String> options = new ArrayList<>();
     used.forEach(unused -> options.add("used thread " + (options.size() + 1) + " of the pool"));
-    options.addAll(counts[RUNNING] + used.size() <= counts[THREADS] ? List.of("a clean thread") : List.of());
+    options.addAll(
+        counts[RUNNING] + used.size() <= counts[THREADS] ? List.of("a clean thread") : List.of());
     int choice = (Integer) thread.ask(new Request.Choice(options, 0));
     List<Object> left = choice < used.size() ? used.remove(choice) : List.of();
     for (int i = 0; i < left.size(); i += 2) {
@@ -82,7 +83,8 @@ final class PoolState {
 
   void end(TaskThread thread, boolean keepsThread) {
     if (keepsThread && !thread.locals.isEmpty()) {
-      thread.scope.memory.step(new Local("leaves a ThreadLocal set", Local.Kind.ACCESS, 0), () -> true);
+      thread.scope.memory.step(
+          new Local("leaves a ThreadLocal set", Local.Kind.ACCESS, 0), () -> true);
       List<Object> left = new ArrayList<>();
       thread.locals.forEach(local -> Collections.addAll(left, local, local.get()));
       used.add(left);

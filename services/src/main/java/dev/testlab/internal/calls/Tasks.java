@@ -6,10 +6,8 @@ import dev.testlab.internal.calls.Request.Local;
 import dev.testlab.internal.memory.Memory;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.AbstractExecutorService;
@@ -20,7 +18,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -115,7 +112,8 @@ final class Tasks {
         @Nullable Duration delay,
         boolean isPeriodic,
         PoolState of,
-        boolean isOfPool, int ticket) {
+        boolean isOfPool,
+        int ticket) {
       super(work);
       Matcher method =
           METHOD.matcher(
@@ -135,9 +133,10 @@ final class Tasks {
       TaskThread thread = thread();
       thread.given = given;
       thread.scope.memory.step(
-          new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)), () -> of.hasThreadFor(ticket));
+          new Local("begins", Local.Kind.WAIT, delay == null ? 0 : app.millisIfTimed(delay)),
+          () -> of.hasThreadFor(ticket));
       of.begin(ticket, thread);
-boolean repeats =
+      boolean repeats =
           delay != null
               && given instanceof Runnable
               && runAndReset()
@@ -149,12 +148,8 @@ boolean repeats =
       }
       thread.requireRunning();
       of.end(thread, isOfPool);
-return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
+      return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown, repeats);
     }
-
-
-
-
 
     @Override
     protected void setException(Throwable failure) {
@@ -201,8 +196,16 @@ return new Request.End(thread.thrown == null ? new byte[0] : null, thread.thrown
         thread.scope.beforeHandOver();
       }
       PoolState of = pools.computeIfAbsent(pool, unused -> new PoolState());
-      Task<V> task = new Task<>(work, given, delay, isPeriodic, of, pool != null, of.admit(pool, threads, delay == null));
-if (app.isBuilding()) {
+      Task<V> task =
+          new Task<>(
+              work,
+              given,
+              delay,
+              isPeriodic,
+              of,
+              pool != null,
+              of.admit(pool, threads, delay == null));
+      if (app.isBuilding()) {
         early.add(task);
       } else if (!isNextRun) {
         of.parts().forEach(app.memory::publish);
@@ -211,8 +214,6 @@ if (app.isBuilding()) {
       }
       return task;
     }
-
-
 
     @Override
     public void execute(Runnable task) {

@@ -72,7 +72,7 @@ final class H2Session extends Session {
    * H2 also retries once after a wait that is over, so only the second retry in a row is a wait.
    */
   boolean mayRetry() {
-    return ++retries < 2 || hold();
+    return !mustFail && (++retries < 2 || hold());
   }
 
   /**

@@ -21,7 +21,6 @@ final class AppRows extends ClosableFacade {
   private int row;
 
   private boolean wasNull;
-  
 
   AppRows(Channel channel, List<ResultSet> parts, @Nullable Statement statement) {
     super(channel, ResultSet.class, "This ResultSet is closed.");

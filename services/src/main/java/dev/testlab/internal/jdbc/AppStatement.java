@@ -38,7 +38,7 @@ final class AppStatement extends ClosableFacade {
   private final List<ResultSet> keys = new ArrayList<>();
   private int timeout;
   private int fetchSize;
-  
+
   private SqlReply reply = SqlReply.DONE;
   private int result;
 

@@ -1,7 +1,8 @@
 package dev.testlab.internal.jdbc;
+
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** A statement or a result set: closing it asks nothing of the database, and ends its use. */
 abstract class ClosableFacade extends Facade {
@@ -13,10 +14,12 @@ abstract class ClosableFacade extends Facade {
     this.refusal = refusal;
   }
 
-  abstract @Nullable Object answerWhileOpen(Method method, @Nullable Object[] arguments) throws SQLException;
+  abstract @Nullable Object answerWhileOpen(Method method, @Nullable Object[] arguments)
+      throws SQLException;
 
   @Override
-  final @Nullable Object answer(Object proxy, Method method, @Nullable Object[] arguments) throws SQLException {
+  final @Nullable Object answer(Object proxy, Method method, @Nullable Object[] arguments)
+      throws SQLException {
     if (method.getName().equals("close")) {
       isClosed = true;
       return null;
