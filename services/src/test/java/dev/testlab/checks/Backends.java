@@ -1,4 +1,6 @@
 package dev.testlab.checks;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.engine.SessionLocal;
 
 import dev.testlab.internal.database.Servers;
 import java.lang.management.ManagementFactory;
@@ -62,8 +64,13 @@ final class Backends {
     }
 
     @Override
-    public void cancel(Connection connection, Thread thread) {
-      thread.interrupt();
+    public void cancel(Connection connection, Thread thread) throws InterruptedException {
+      // An insert that is interrupted in its wait for a key tries again, until the lock timeout.
+      ((SessionLocal) ((JdbcConnection) connection).getSession()).setLockTimeout(1);
+      while (thread.isAlive()) {
+        thread.interrupt();
+        thread.join(1);
+      }
     }
 
     @Override

@@ -34,7 +34,7 @@ final class Oracle {
     List<Connection> deadlocked(List<Connection> waiting) throws SQLException;
 
     /** Makes a statement that waits fail. */
-    void cancel(Connection connection, Thread thread) throws SQLException;
+    void cancel(Connection connection, Thread thread) throws SQLException, InterruptedException;
 
     @Override
     void close() throws SQLException;
