@@ -1,6 +1,4 @@
 package dev.testlab.checks;
-import org.h2.jdbc.JdbcConnection;
-import org.h2.engine.SessionLocal;
 
 import dev.testlab.internal.database.Servers;
 import java.lang.management.ManagementFactory;
@@ -17,6 +15,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 
 /** The oracle's databases. */
 final class Backends {

@@ -234,6 +234,33 @@ class DatabaseTest extends EngineTestBase {
   }
 
   @Test
+  void aCrashCanTakeTheAnswerOfACallThatAnotherHasBuiltOn() {
+    Model model =
+        setup -> {
+          Database db = table(setup);
+          App<DataSource> app = appOn(setup, db).crashes(1);
+          Call<String> writer =
+              app.call("writer", source -> sql(source, "update t set v = 1 where k = 1"));
+          Call<String> copier =
+              app.call(
+                  "copier",
+                  source ->
+                      sql(
+                          source,
+                          "update t set v = "
+                              + sql(source, "select v from t where k = 1")
+                              + " where k = 2"));
+          Checks.collect(
+              setup,
+              List.of(
+                  Checks.outcomeOf(writer),
+                  Checks.outcomeOf(copier),
+                  db.number("select v from t where k = 2")));
+        };
+    assertThat(Checks.endings(model, on(engine))).contains("[CRASHED, CRASHED, 1]");
+  }
+
+  @Test
   void aCallThatNeverReturnsIsVacuous() {
     assertThat(
             Checks.violated(

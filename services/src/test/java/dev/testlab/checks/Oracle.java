@@ -103,6 +103,9 @@ final class Oracle {
     /** Those whose statements wait in the database, and have outlived a crash. */
     private final Set<Actor> detached = new HashSet<>();
 
+    /** The calls that are over, and whose answers the crash to come will take. */
+    private final List<Integer> unanswered = new ArrayList<>();
+
     private Subject.Instance service;
     private volatile Actor lockOwner;
     private final Set<Fault> faultsLeft = new HashSet<>();
@@ -225,11 +228,11 @@ final class Oracle {
                 .toList();
         if (!Arrays.asList(outcomes).contains("PENDING")) {
           endings.add(ending());
-        } else if (ready.isEmpty()) {
+        } else if (ready.isEmpty() && unanswered.isEmpty()) {
           endings.add("no_deadlock");
         }
         boolean canCrash =
-            faultsLeft.contains(Fault.CRASH) && actors.stream().anyMatch(actor -> actor.call >= 0);
+            faultsLeft.contains(Fault.CRASH) && (hasLiveCall() || !unanswered.isEmpty());
         List<Actor> idle = actors.stream().filter(this::canBeCut).toList();
         if (ready.isEmpty() && idle.isEmpty() && !canCrash) {
           break;
@@ -262,6 +265,10 @@ final class Oracle {
       service =
           program.start(
               () -> ((Actor) Thread.currentThread()).connection = backend.connect(), ledger);
+    }
+
+    private boolean hasLiveCall() {
+      return actors.stream().anyMatch(actor -> actor.call >= 0);
     }
 
     private boolean canBeCut(Actor actor) {
@@ -322,12 +329,16 @@ final class Oracle {
             victims.remove(actor);
           }
         }
-        if (!hasBegun || ++attempts[actor.call] < program.attempts()) {
-          again.add(actor.call);
+        (hasBegun ? unanswered : again).add(actor.call);
+      }
+      for (int call : unanswered) {
+        if (++attempts[call] < program.attempts()) {
+          again.add(call);
         } else {
-          outcomes[actor.call] = "CRASHED";
+          outcomes[call] = "CRASHED";
         }
       }
+      unanswered.clear();
       kill(victims);
       lockOwner = null;
       build();
@@ -414,6 +425,8 @@ final class Oracle {
       }
       if (actor.call < 0 || detached.contains(actor)) {
         return;
+      } else if (faultsLeft.contains(Fault.CRASH) && hasLiveCall() && choose(2) == 1) {
+        unanswered.add(actor.call);
       } else if (actor.outcome.startsWith("=") || ++attempts[actor.call] == program.attempts()) {
         outcomes[actor.call] = actor.outcome.replace("=", "");
       } else {

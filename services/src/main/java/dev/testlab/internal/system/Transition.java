@@ -33,15 +33,14 @@ final class Transition {
   final Simulation.Step step;
   private final Requests requests = new Requests(this);
 
-  /** What else could have happened instead. */
-  private final List<Option> others;
+  private final SystemState before;
 
   private boolean hasTicked;
 
   Transition(SystemState before, Simulation.Step step) {
     this.state = new SystemState(before);
     this.parts = before.parts;
-    this.others = before.options;
+    this.before = before;
     this.step = step;
   }
 
@@ -87,6 +86,9 @@ final class Transition {
       requests.send(task, sql, timesOut);
     } else if (request instanceof Request.Port port) {
       requests.call(task, port);
+    } else if (request instanceof Request.End end) {
+      state.tasks.remove(task.name());
+      endAttempt(requireNonNull(task.call()), Ending.of(end));
     } else {
       if (timesOut
           || !(request instanceof Request.Local local
@@ -104,7 +106,7 @@ final class Transition {
     Memory.Use use = task.at().request instanceof Request.Local local ? local.unsafe() : null;
     for (Option other :
         use != null && (use.isOpaque() || next.changed.contains(use.place() + Memory.CONTENT))
-            ? others
+            ? before.options
             : List.<Option>of()) {
       Task rival = other.task();
       Memory.Use also =
@@ -254,11 +256,31 @@ final class Transition {
         parts.findings.thrown.computeIfAbsent(
             task.call().property(), unused -> Throwables.summary(thrown));
       }
-      endAttempt(task.call(), Ending.of(end));
+      if (mayCrashBeforeAnswer(task)) {
+        state.tasks.put(task.name(), task.movedTo(at, true, 0));
+      } else {
+        endAttempt(task.call(), Ending.of(end));
+      }
     } else if (end.repeats()) {
       parts.findings.tickingApps.add(parts.declared.apps.get(task.app()).name);
       state.tasks.put(task.name(), task.again());
     }
+  }
+
+  /**
+   * Others in its app can build on a call's last step before a crash takes its answer. Then ending
+   * is a step of its own. Otherwise a crash during the last step does the same.
+   */
+  private boolean mayCrashBeforeAnswer(Task call) {
+    AppSpec app = parts.declared.apps.get(call.app());
+    return state.count("crashes " + app.name) < app.crashes
+        && state.tasks.values().stream()
+            .anyMatch(
+                other -> other.app() == app.index && !(other.at().request instanceof Request.End))
+        && !(Arrays.equals(state.databases, before.databases)
+            && Arrays.deepEquals(state.dependencies, before.dependencies)
+            && requireNonNull(state.logs[app.index]).version()
+                == requireNonNull(before.logs[app.index]).version());
   }
 
   private void endAttempt(CallSpec call, Ending ending) {

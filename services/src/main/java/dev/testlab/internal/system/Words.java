@@ -84,7 +84,7 @@ final class Words {
                       + "(",
                   ")"));
     }
-    return ((Request.Local) request).words();
+    return request instanceof Request.Local local ? local.words() : "answers";
   }
 
   private Object[] argumentsOf(Request.Port port) {
