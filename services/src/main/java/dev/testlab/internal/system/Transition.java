@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One step of the services: it takes a copy of a state to the next state. */
@@ -277,10 +278,19 @@ final class Transition {
         && state.tasks.values().stream()
             .anyMatch(
                 other -> other.app() == app.index && !(other.at().request instanceof Request.End))
-        && !(Arrays.equals(state.databases, before.databases)
-            && Arrays.deepEquals(state.dependencies, before.dependencies)
-            && requireNonNull(state.logs[app.index]).version()
-                == requireNonNull(before.logs[app.index]).version());
+        && mayHaveHadEffect(call);
+  }
+
+  /** It goes by content alone, since a live run has more states of a database than the search. */
+  private boolean mayHaveHadEffect(Task task) {
+    return (task.at().request instanceof Request.Sql sql
+            && !(sql.isFirst() && sql.sql().mode.autoCommit()))
+        || IntStream.range(0, state.databases.length)
+            .anyMatch(
+                i -> state.databases[i].committed.digest != before.databases[i].committed.digest)
+        || !Arrays.deepEquals(state.dependencies, before.dependencies)
+        || requireNonNull(state.logs[task.app()]).version()
+            != requireNonNull(before.logs[task.app()]).version();
   }
 
   private void endAttempt(CallSpec call, Ending ending) {
