@@ -41,6 +41,10 @@ public final class Content {
     return digest;
   }
 
+  public boolean hasRowsOf(Content other) {
+    return Arrays.equals(tableDigests, other.tableDigests);
+  }
+
   public List<List<@Nullable Object>> view(String query) {
     return requireNonNull(views.get(query));
   }

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One step of the services: it takes a copy of a state to the next state. */
@@ -283,14 +282,18 @@ final class Transition {
 
   /** It goes by content alone, since a live run has more states of a database than the search. */
   private boolean mayHaveHadEffect(Task task) {
-    return (task.at().request instanceof Request.Sql sql
-            && !(sql.isFirst() && sql.sql().mode.autoCommit()))
-        || IntStream.range(0, state.databases.length)
-            .anyMatch(
-                i -> state.databases[i].committed.digest != before.databases[i].committed.digest)
+    return (task.at().request instanceof Request.Sql sql && mayHaveHadEffect(sql))
         || !Arrays.deepEquals(state.dependencies, before.dependencies)
         || requireNonNull(state.logs[task.app()]).version()
             != requireNonNull(before.logs[task.app()]).version();
+  }
+
+  private boolean mayHaveHadEffect(Request.Sql sql) {
+    int database = sql.database();
+    return !sql.isFirst()
+        || !sql.sql().mode.autoCommit()
+        || (sql.sql().commits && !parts.databases.get(database).schema().sequences().isEmpty())
+        || !state.databases[database].committed.hasRowsOf(before.databases[database].committed);
   }
 
   private void endAttempt(CallSpec call, Ending ending) {
