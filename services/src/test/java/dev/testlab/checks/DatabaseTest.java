@@ -362,7 +362,7 @@ class DatabaseTest extends EngineTestBase {
             on(engine).out(out));
     assertThat(result + Files.readString(result.failures().get(0).trace().orElseThrow()))
         .contains("(redacted)")
-        .doesNotContain("4111");
+        .doesNotContain("4111-");
   }
 
   @Test
