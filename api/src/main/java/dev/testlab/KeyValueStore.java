@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The specification of a map that starts empty. */
-public final class KeyValueStore implements Specification<KeyValueStore.Operation> {
+public final class KeyValueStore implements KeyedSpecification<KeyValueStore.Operation> {
   /** What can be done to a store. */
   public sealed interface Operation {}
 
@@ -22,6 +22,13 @@ public final class KeyValueStore implements Specification<KeyValueStore.Operatio
 
   /** Starts with no key. */
   public KeyValueStore() {}
+
+  @Override
+  public Object keyOf(Operation operation) {
+    return operation instanceof Put put
+        ? put.key()
+        : operation instanceof Remove remove ? remove.key() : ((Get) operation).key();
+  }
 
   @Override
   public @Nullable Object apply(Operation operation) {

@@ -68,6 +68,14 @@ public interface Setup {
   <V> void always(String name, View<V> view, Predicate<? super V> holds);
 
   /**
+   * Bounds the search to the states in which {@code holds} is true, as a state constraint does in
+   * TLC. The first state of a run in which it is false is still checked against {@link #always} and
+   * for exceptions. It is not counted, no step follows it, and it is no end of a run. The result
+   * names the bound.
+   */
+  <V> void assume(View<V> view, Predicate<? super V> holds);
+
+  /**
    * Declares that {@code holds} must be true in some state. Otherwise the model is vacuous, and a
    * complete search is violated under this name, with no trace.
    */

@@ -1,4 +1,5 @@
 package dev.testlab.benchmarks;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Shapes;
@@ -38,7 +39,7 @@ public class Parts {
   private final List<Move> steps = new ArrayList<>();
 
   public Parts() {
-    LevelSearch.UNREDUCED.search(semantics, Searches.settings(1), new Control(Long.MAX_VALUE));
+    UnreducedSearch.STRATEGY.search(semantics, Searches.settings(1), new Control(Long.MAX_VALUE));
     for (int id = 0; id < semantics.parts.localCount(); id++) {
       steps.addAll(semantics.parts.local(id).knownSteps());
     }

@@ -1,4 +1,5 @@
 package dev.testlab.benchmarks;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +44,7 @@ public class Searches {
     }
   }
 
-  static final Workload UNREDUCED = new Workload("paxos", Map.of(), LevelSearch.UNREDUCED, 1);
+  static final Workload UNREDUCED = new Workload("paxos", Map.of(), UnreducedSearch.STRATEGY, 1);
   static final Workload REDUCED =
       new Workload("checkout", Map.of("clients", "2", "retries", "1"), ReducedSearch.auto(), 1);
   static final Workload STATELESS =

@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,7 +85,7 @@ class ContinuedSearchTest {
     Semantics semantics = Semantics.of(() -> Definition.of(counters, Map.of()), new Watch());
     Settings settings = new Settings(4, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, 1);
     try (Search search =
-        LevelSearch.UNREDUCED.begin(semantics, settings, new Control(Long.MAX_VALUE))) {
+        UnreducedSearch.STRATEGY.begin(semantics, settings, new Control(Long.MAX_VALUE))) {
       Coverage sliced = search.advance(slice);
       while (sliced.stop() == Stop.PAUSED) {
         sliced = search.advance(slice);
@@ -114,8 +115,8 @@ class ContinuedSearchTest {
     Strategy reduced =
         ReducedSearch.of(EnumSet.allOf(Reduction.class), ReductionFuzzer.tuning(seed, Set.of()));
     return switch (name) {
-      case "unreduced" -> LivenessSearch.before(LevelSearch.UNREDUCED);
-      case "reduced" -> LivenessSearch.before(reduced);
+      case "unreduced" -> UnreducedSearch.STRATEGY;
+      case "reduced" -> reduced;
       case "audited" -> Audit.of(reduced);
       case "stateless" -> StatelessSearch.STRATEGY;
       default -> new Sampling(seed % 2 == 0, true, seed, 1);

@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReducedAgreementTest {
   private static final int QUICK_PROGRAMS = Effort.of(500, 2_000);
 
-  private static void fuzz(long from, long to, boolean extended) {
+  private static void fuzz(long from, long to, ReductionFuzzer.Family family) {
     AtomicInteger acyclicButCut = new AtomicInteger();
     long statelessFinished =
         LongStream.range(from, to)
@@ -37,7 +38,7 @@ class ReducedAgreementTest {
             .filter(
                 seed -> {
                   ReductionFuzzer fuzzer =
-                      extended ? ReductionFuzzer.extended(seed) : new ReductionFuzzer(seed);
+                      family.of(seed);
                   fuzzer.assertReductionsAgree(Set.of());
                   boolean finished = fuzzer.assertStatelessAgrees();
                   acyclicButCut.addAndGet(finished || fuzzer.mayCycle() ? 0 : 1);
@@ -51,16 +52,15 @@ class ReducedAgreementTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void theFirstPrograms(boolean extended) {
-    fuzz(0, QUICK_PROGRAMS, extended);
+  @EnumSource(ReductionFuzzer.Family.class) void theFirstPrograms(ReductionFuzzer.Family family) {
+    fuzz(0, QUICK_PROGRAMS, family);
   }
 
   @Test
   @Tag("long")
   void aMillionProgramsWithEveryFeature() {
     for (long from = 0; from < 1_000_000; from += 50_000) {
-      fuzz(from, from + 50_000, true);
+      fuzz(from, from + 50_000, ReductionFuzzer.Family.EXTENDED);
     }
   }
 
@@ -68,8 +68,12 @@ class ReducedAgreementTest {
   @Tag("long")
   void aMillionPlainPrograms() {
     for (long from = 0; from < 1_000_000; from += 50_000) {
-      fuzz(from, from + 50_000, false);
-    }
+      fuzz(from, from + 50_000, ReductionFuzzer.Family.PLAIN); } }
+
+  @Test
+  @Tag("long")
+  void manyProgramsWithAssumptionsAndLiveness() {
+    fuzz(0, 200_000, ReductionFuzzer.Family.FOLLOWED);
   }
 
   @Test

@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.LivenessSearch;
 
 import static dev.testlab.internal.learned.Reduction.DPOR;
 import static dev.testlab.internal.learned.Reduction.IDLE;
@@ -41,15 +42,24 @@ final class ReductionFuzzer {
     this.unreduced = UnreducedAgreementTest.assertAgreement(sample, engine, 1, false);
   }
 
-  /**
-   * Most programs are small: a reduction's faults show in few states, and many programs find more.
-   */
-  ReductionFuzzer(long seed) {
-    this(ProgramGenerator.sample(seed, 5, seed % 16 == 0 ? 400 : 60));
-  }
 
-  static ReductionFuzzer extended(long seed) {
-    return new ReductionFuzzer(ProgramGenerator.extended(seed, 5, seed % 16 == 0 ? 400 : 60));
+
+  /** Which of the {@link ProgramGenerator}'s programs a seed stands for. */
+  enum Family {
+    PLAIN,
+    EXTENDED,
+    FOLLOWED;
+
+    /** Most are small: a reduction's faults show in few states, and many programs find more. */
+    ReductionFuzzer of(long seed) {
+      int most = seed % 16 == 0 ? 400 : 60;
+      return new ReductionFuzzer(
+          switch (this) {
+            case PLAIN -> ProgramGenerator.sample(seed, 5, most);
+            case EXTENDED -> ProgramGenerator.extended(seed, 5, most);
+            case FOLLOWED -> ProgramGenerator.followed(seed, 5, most);
+          });
+    }
   }
 
   boolean mayCycle() {
@@ -77,10 +87,6 @@ final class ReductionFuzzer {
 
   /** Checks each reduction alone, and all together. */
   void assertReductionsAgree(Set<Condition> switchedOff) {
-    if (engine.semantics.definition.hasLiveness()) {
-      search("auto", ReducedSearch.auto(), 1);
-      return;
-    }
     List<Set<Reduction>> choices =
         new ArrayList<>(
             List.of(
@@ -108,8 +114,7 @@ final class ReductionFuzzer {
       return false;
     }
     EngineRun.Report report =
-        engine.search(
-            StatelessSearch.STRATEGY,
+        engine.search(LivenessSearch.before(StatelessSearch.STRATEGY),
             new Settings(
                 1,
                 false,

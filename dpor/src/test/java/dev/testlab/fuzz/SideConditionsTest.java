@@ -136,7 +136,7 @@ class SideConditionsTest {
       return;
     }
     ReductionFuzzer fuzzer =
-        SEEDS.containsKey(condition) ? new ReductionFuzzer(seed) : ReductionFuzzer.extended(seed);
+        (SEEDS.containsKey(condition) ? ReductionFuzzer.Family.PLAIN : EXTENDED_SEEDS.containsKey(condition) ? ReductionFuzzer.Family.EXTENDED : ReductionFuzzer.Family.FOLLOWED).of(seed);
     if (condition == Condition.NOTHING_COMMUTES_PAST_THE_CAP) {
       for (Set<Reduction> reductions :
           List.of(

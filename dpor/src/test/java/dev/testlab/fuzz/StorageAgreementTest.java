@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -87,9 +88,7 @@ class StorageAgreementTest {
       int maxStates = seed % 8 < 2 ? 400 : 100;
       check.accept(
           new Trial(
-              seed % 2 == 0
-                  ? ProgramGenerator.sample(seed, 10, maxStates)
-                  : ProgramGenerator.extended(seed, 10, maxStates),
+              seed % 2 == 0 ? ProgramGenerator.sample(seed, 10, maxStates) : seed % 4 == 1 ? ProgramGenerator.followed(seed, 10, maxStates) : ProgramGenerator.extended(seed, 10, maxStates),
               seed % 3 == 0 ? 3 : 1));
     }
   }
@@ -135,7 +134,7 @@ class StorageAgreementTest {
 
     void assertSpillingAgrees() {
       Settings all = settings(random.nextBoolean(), true, Long.MAX_VALUE, Integer.MAX_VALUE);
-      assertThat(spilling(LevelSearch.UNREDUCED, all))
+      assertThat(spilling(UnreducedSearch.STRATEGY, all))
           .as("seed %d", seed)
           .returns(summary(unreduced, true), report -> summary(report, true))
           .returns(unreduced.views(), EngineRun.Report::views);
@@ -149,14 +148,14 @@ class StorageAgreementTest {
 
       int depth = random.nextInt(sample.truth().statesByDepth().size() + 1);
       Settings shallow = settings(!all.wide(), random.nextBoolean(), Long.MAX_VALUE, depth);
-      assertThat(summary(spilling(LevelSearch.UNREDUCED, shallow), true))
+      assertThat(summary(spilling(UnreducedSearch.STRATEGY, shallow), true))
           .as("seed %d", seed)
-          .isEqualTo(summary(engine.search(LevelSearch.UNREDUCED, shallow), true));
+          .isEqualTo(summary(engine.search(UnreducedSearch.STRATEGY, shallow), true));
 
       long states = unreduced.coverage().states();
       long budget = random.nextBoolean() ? states - random.nextInt(2) : random.nextLong(states);
-      if (budget > 0 && !engine.semantics.definition.hasLiveness()) {
-        assertThat(spilling(LevelSearch.UNREDUCED, all.withMaxStates(budget)).coverage())
+      if (budget > 0 ) {
+        assertThat(spilling(UnreducedSearch.STRATEGY, all.withMaxStates(budget)).coverage())
             .as("seed %d", seed)
             .returns(budget, Coverage::states)
             .returns(budget < states ? Stop.STATES : Stop.COMPLETE, Coverage::stop);
@@ -174,11 +173,8 @@ class StorageAgreementTest {
     }
 
     void assertResumingAgrees() {
-      if (engine.semantics.definition.hasLiveness()) {
-        return;
-      }
       Settings all = settings(random.nextBoolean(), true, Long.MAX_VALUE, Integer.MAX_VALUE);
-      EngineRun.Report report = inLegs(LevelSearch.UNREDUCED, all, true);
+      EngineRun.Report report = inLegs(UnreducedSearch.STRATEGY, all, true);
       assertThat(summary(report, true)).as("seed %d", seed).isEqualTo(summary(unreduced, true));
       assertThat(report.views()).as("seed %d", seed).isEqualTo(unreduced.views());
 
@@ -188,9 +184,9 @@ class StorageAgreementTest {
               random.nextBoolean(),
               Long.MAX_VALUE,
               random.nextInt(2 * sample.truth().statesByDepth().size()));
-      assertThat(summary(inLegs(LevelSearch.UNREDUCED, bounded, true), true))
+      assertThat(summary(inLegs(UnreducedSearch.STRATEGY, bounded, true), true))
           .as("seed %d", seed)
-          .isEqualTo(summary(engine.search(LevelSearch.UNREDUCED, bounded), true));
+          .isEqualTo(summary(engine.search(UnreducedSearch.STRATEGY, bounded), true));
 
       // A budget of states cuts rounds short, which changes what they learn and so the last count.
       boolean hasBudgets = random.nextBoolean();

@@ -1,4 +1,5 @@
 package dev.testlab.runner;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static dev.testlab.runner.Script.A;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,7 +58,7 @@ class LongTracesTest extends ExplorerTestBase {
     Semantics semantics = Semantics.of(() -> Definition.of(growing(40), Map.of()), new Watch());
     Settings settings = new Settings(1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, 1);
     Counterexample run =
-        LevelSearch.UNREDUCED
+        UnreducedSearch.STRATEGY
             .search(semantics, settings, new Control(Long.MAX_VALUE))
             .counterexamples()
             .get(0);

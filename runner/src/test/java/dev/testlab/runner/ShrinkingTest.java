@@ -1,4 +1,5 @@
 package dev.testlab.runner;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,7 +56,7 @@ class ShrinkingTest {
   void longRandomFailuresShrinkToNearlyTheShortest(String name, Model model) {
     Semantics semantics = Semantics.of(() -> Definition.of(model, Map.of()), new Watch());
     int shortest =
-        first(LevelSearch.UNREDUCED, semantics, Integer.MAX_VALUE).orElseThrow().steps().size();
+        first(UnreducedSearch.STRATEGY, semantics, Integer.MAX_VALUE).orElseThrow().steps().size();
 
     List<Integer> found = new ArrayList<>();
     List<Integer> shrunk = new ArrayList<>();

@@ -72,7 +72,7 @@ final class EngineRun {
     views.clear();
     control.logsViews = true;
     Coverage coverage =
-        (strategy instanceof Sampling ? strategy : LivenessSearch.before(strategy))
+        strategy
             .search(semantics, settings, control);
     coverage.counterexamples().forEach(this::requireReal);
     Map<String, Integer> shortest = new TreeMap<>();

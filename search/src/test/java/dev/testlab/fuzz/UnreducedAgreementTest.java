@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -43,8 +44,13 @@ class UnreducedAgreementTest {
   }
 
   @Test
-  @Tag("ci")
-  void theyAgreeOnProgramsLargeEnoughForManyThreads() {
+  void theyAgreeOnAssumptionsAndLiveness() {
+    LongStream.range(0, Effort.of(300, 5_000))
+        .parallel()
+        .forEach(seed -> assertAgreement(ProgramGenerator.followed(seed, 5, 400), 1, seed % 4 == 0));
+  }
+
+  @Test @Tag("ci") void theyAgreeOnProgramsLargeEnoughForManyThreads() {
     for (long seed = 0; seed < Effort.of(2, 12); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 8_000, 30_000);
       assertAgreement(sample, 2, false);
@@ -60,7 +66,7 @@ class UnreducedAgreementTest {
   static EngineRun.Report assertAgreement(
       Sample sample, EngineRun engine, int threads, boolean exact) {
     EngineRun.Report report =
-        engine.search(LevelSearch.UNREDUCED, EngineRun.everything(threads, exact));
+        engine.search(UnreducedSearch.STRATEGY, EngineRun.everything(threads, exact));
     NaiveExplorer.Report truth = sample.truth();
     // The engine keeps one state for all the histories that have the same future.
     boolean merges = sample.program().features().history();
@@ -101,7 +107,7 @@ class UnreducedAgreementTest {
       List<Counterexample> found =
           engine
               .search(
-                  LevelSearch.UNREDUCED,
+                  UnreducedSearch.STRATEGY,
                   new Settings(
                       1, false, false, false, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE))
               .coverage()
@@ -124,7 +130,7 @@ class UnreducedAgreementTest {
       int bound = Math.max(0, deepest - (int) (seed % 4) + 1);
       EngineRun.Report shallow =
           engine.search(
-              LevelSearch.UNREDUCED,
+              UnreducedSearch.STRATEGY,
               new Settings(1, false, false, true, Long.MAX_VALUE, bound, Long.MAX_VALUE));
       Map<String, Integer> within = new TreeMap<>(truth.shortest());
       within.values().removeIf(steps -> steps > bound);
@@ -144,7 +150,7 @@ class UnreducedAgreementTest {
       Coverage few =
           engine
               .search(
-                  LevelSearch.UNREDUCED,
+                  UnreducedSearch.STRATEGY,
                   new Settings(1, false, false, true, maxStates, Integer.MAX_VALUE, Long.MAX_VALUE))
               .coverage();
       assertThat(List.of(few.states(), few.stop()))
@@ -161,7 +167,7 @@ class UnreducedAgreementTest {
       Sample sample = ProgramGenerator.extended(seed, 5, 60);
       EngineRun engine = new EngineRun(sample.program());
       Coverage coverage =
-          engine.search(LevelSearch.UNREDUCED, EngineRun.everything(1, false)).coverage();
+          engine.search(UnreducedSearch.STRATEGY, EngineRun.everything(1, false)).coverage();
       Set<String> features = new HashSet<>();
       for (Counterexample run : coverage.counterexamples()) {
         features.add(

@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,15 +41,15 @@ class PartitionedAgreementTest {
             1, false, seed % 3 == 0, true, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE);
     EngineRun.Report local =
         UnreducedAgreementTest.assertAgreement(sample, new EngineRun(sample.program()), 1, false);
-    assertThat(facts(partitioned(sample, LevelSearch.UNREDUCED, settings)))
+    assertThat(facts(partitioned(sample, UnreducedSearch.STRATEGY, settings)))
         .as("seed %d", seed)
         .isEqualTo(facts(local));
 
     Settings shallow =
         new Settings(1, false, false, true, Long.MAX_VALUE, (int) (seed % 7), Long.MAX_VALUE);
-    assertThat(facts(partitioned(sample, LevelSearch.UNREDUCED, shallow)))
+    assertThat(facts(partitioned(sample, UnreducedSearch.STRATEGY, shallow)))
         .as("seed %d", seed)
-        .isEqualTo(facts(new EngineRun(sample.program()).search(LevelSearch.UNREDUCED, shallow)));
+        .isEqualTo(facts(new EngineRun(sample.program()).search(UnreducedSearch.STRATEGY, shallow)));
 
     Set<Reduction> reductions =
         seed % 4 < 2 ? EnumSet.allOf(Reduction.class) : EnumSet.of(Reduction.STALE, Reduction.DPOR);

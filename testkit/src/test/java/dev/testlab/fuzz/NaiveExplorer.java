@@ -1,4 +1,7 @@
 package dev.testlab.fuzz;
+import java.util.stream.Collectors;
+import java.util.function.BiFunction;
+import java.util.Collection;
 
 import dev.testlab.fuzz.NaiveLiveness.Edge;
 import dev.testlab.fuzz.NaiveNode.Ending;
@@ -76,6 +79,13 @@ final class NaiveExplorer {
   private final Map<String, Set<List<Integer>>> views = new TreeMap<>();
   private long transitions;
 
+  /** By state: the transitions out of it. */
+  private final List<Long> transitionsOf = new ArrayList<>();
+
+  /** Whether an assumption has cut some run. */
+  private boolean isCut;
+
+
   /** Whether this explores on from the end of a run that the limit on timers cut. */
   private final boolean isPastLimit;
 
@@ -108,27 +118,59 @@ final class NaiveExplorer {
             Set.of(),
             new Faults(0, 0, Collections.nCopies(program.budgets().size(), 0), 0, Set.of()),
             List.of()));
-    List<Integer> statesByDepth = new ArrayList<>();
+    
     for (current = 0; current < states.size(); current++) {
       State state = states.get(current);
       if (states.size() > maxStates || state.history().size() > MAX_HISTORY) {
         return null;
       }
       int depth = depths.get(current);
-      if (statesByDepth.size() == depth) {
-        statesByDepth.add(0);
-      }
-      statesByDepth.set(depth, statesByDepth.get(depth) + 1);
-      edges.put(current, new ArrayList<>());
+      long before = transitions;edges.put(current, new ArrayList<>());
       if (expand(state)) {
         ends.add(current);
       }
-      check(state, depth);
+      transitionsOf.add(transitions - before); check(state, depth, false); } program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
+    return isTooLarge ? null : report(); }
+
+  /** A state counts once for each set of responses that some run to it owes. */
+  private Report report() {
+    record Place(int state, Set<Check> owed) {}
+    List<Check> liveness = program.checks().stream().filter(Check::isLiveness).toList();
+    BiFunction<Integer, Collection<Check>, Place> enter =
+        (state, owed) ->
+            new Place(
+                state,
+                liveness.stream()
+                    .filter(check -> owes(check, states.get(state), owed.contains(check)))
+                    .collect(Collectors.toSet()));
+    List<Check> eventually = liveness.stream().filter(check -> check.kind() == Program.Kind.EVENTUALLY).toList();
+    List<Place> level =
+        IntStream.range(0, states.size())
+            .filter(state -> depths.get(state) == 0)
+            .mapToObj(state -> enter.apply(state, eventually))
+            .toList();
+    Set<Place> met = new HashSet<>(level);
+    List<Integer> statesByDepth = new ArrayList<>();
+    while (!level.isEmpty()) {
+      statesByDepth.add(level.size());
+      List<Place> next = new ArrayList<>();
+      for (Place place : level) {
+        edges.get(place.state()).stream()
+            .filter(edge -> edge.target() != null)
+            .map(edge -> enter.apply(edge.target(), place.owed()))
+            .filter(met::add)
+            .forEach(next::add);
+      }
+      level = next;
     }
-    program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
-    return isTooLarge
-        ? null
-        : new Report(states.size(), transitions, shortest, reached, views, statesByDepth);
+    long all = met.stream().mapToLong(place -> transitionsOf.get(place.state())).sum();
+    return new Report(met.size(), all, shortest, reached, views, statesByDepth);
+  }
+
+  private boolean owes(Check check, State state, boolean owedBefore) {
+    return !holds(check, state)
+        && (owedBefore
+            || (check.kind() == Program.Kind.LEADS_TO && check.trigger().test(view(check, state))));
   }
 
   private void start(State partial) {
@@ -401,6 +443,16 @@ final class NaiveExplorer {
   }
 
   private void visit(State state, Object event) {
+    if (program.checks().stream().anyMatch(check -> check.kind() == Program.Kind.ASSUME && !holds(check, state))) {
+      isCut = true;
+      if (current >= 0) {
+        edges.get(current).add(new Edge<>(event, null));
+      }
+      if (!isPastLimit) {
+        check(state, current < 0 ? 0 : depths.get(current) + 1, true);
+      }
+      return;
+    }
     Integer known = numbers.putIfAbsent(state, states.size());
     if (current >= 0) {
       edges.get(current).add(new Edge<>(event, known != null ? known : states.size()));
@@ -428,26 +480,25 @@ final class NaiveExplorer {
     return program.view(check, readings);
   }
 
-  private void check(State state, int depth) {
+  private void check(State state, int depth, boolean isOutside) {
     if (!state.history().isEmpty() && !NaiveHistory.isLinearizable(state.history())) {
-      shortest.putIfAbsent(Features.LINEARIZABLE, depth);
+      shortest.merge(Features.LINEARIZABLE, depth, Math::min);
     }
     for (Check check : program.checks()) {
-      if (check.kind() == Program.Kind.AT_END && !ends.contains(current)) {
+      if (check.kind() == Program.Kind.AT_END && (isOutside || !ends.contains(current))) {
         continue;
       }
       List<Integer> view = view(check, state);
       views.get(check.name()).add(view);
-      if (check.isLiveness()) {
-        continue;
+      if (check.isLiveness() || check.kind() == Program.Kind.ASSUME) { continue;
       }
       boolean holds = check.holds().test(view);
-      if (check.kind() == Program.Kind.SOMETIMES && holds) {
+      if (check.kind() == Program.Kind.SOMETIMES && holds && !isOutside) {
         reached.add(check.name());
       } else if (check.kind() != Program.Kind.SOMETIMES
           && !holds
           && (check.kind() == Program.Kind.ALWAYS || staysUnmet(check, state))) {
-        shortest.putIfAbsent(check.name(), depth);
+        shortest.merge(check.name(), depth, Math::min);
       }
     }
   }
@@ -461,17 +512,15 @@ final class NaiveExplorer {
     memories.replaceAll(nodes.get(0)::withoutLimit);
     NaiveExplorer onward =
         onwardFrom(new State(memories, end.network(), end.owed(), end.faults(), end.history()));
-    return isTooLarge
-        || onward.states.stream()
+    return isTooLarge || (!onward.isCut && onward.states.stream()
             .noneMatch(
-                state -> holds(check, state) && (check.isLiveness() || isSettled(check, state)));
+                state -> holds(check, state) && (check.isLiveness() || isSettled(check, state))));
   }
 
   private boolean isSettled(Check check, State state) {
     NaiveExplorer onward = onwardFrom(state);
     return !hasPendingMessage(state)
-        && (onward.ends.isEmpty()
-            || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
+        && (onward.isCut || onward.ends.isEmpty() || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
   }
 
   private boolean holds(Check check, State state) {

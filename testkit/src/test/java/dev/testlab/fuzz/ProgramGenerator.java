@@ -34,6 +34,49 @@ final class ProgramGenerator {
     return sample(seed, minStates, maxStates, true);
   }
 
+  /** Likewise, with an assumption, a liveness property or both. Every third has the other additions too. */
+  static Sample followed(long seed, int minStates, int maxStates) {
+    ProgramGenerator generator = new ProgramGenerator(new SplittableRandom(seed));
+    while (true) {
+      Program program = generator.program(seed, 2);
+      program = seed % 3 == 0 ? new FeatureGenerator(generator.random, program).extend() : program;
+      program = generator.followed(program);
+      NaiveExplorer.Report truth = new NaiveExplorer(program).explore(maxStates);
+      if (truth != null && truth.states() >= minStates) {
+        return new Sample(program, truth);
+      }
+    }
+  }
+
+  private Program followed(Program base) {
+    List<Check> checks = new ArrayList<>(base.checks());
+    int choice = random.nextInt(4);
+    if (choice < 2) {
+      checks.add(mostly(base, "assumed", Program.Kind.ASSUME));
+    }
+    if (choice > 0) {
+      checks.add(mostly(base, "live", chance(50) ? Program.Kind.EVENTUALLY : Program.Kind.LEADS_TO));
+    }
+    return new Program(base.seed(), base.mayCycle(), base.roles(), base.group(), base.net(), base.budgets(), checks, base.features());
+  }
+
+  /** Returns a check that is true of most views. Of a view of zeros only an assumption is. */
+  private Check mostly(Program base, String name, Program.Kind kind) {
+    Check like = check(name, base.roles().size(), base.group());
+    long salt = random.nextLong();
+    return new Check(
+        name,
+        kind,
+        like.nodes(),
+        Program.Source.FIELDS,
+        like.reading(),
+        view ->
+            view.stream().allMatch(number -> number == 0)
+                ? kind == Program.Kind.ASSUME
+                : new SplittableRandom(salt + view.hashCode()).nextInt(3) > 0,
+        view -> new SplittableRandom(~salt + view.hashCode()).nextBoolean());
+  }
+
   private static Sample sample(long seed, int minStates, int maxStates, boolean extended) {
     ProgramGenerator generator = new ProgramGenerator(new SplittableRandom(seed));
     while (true) {

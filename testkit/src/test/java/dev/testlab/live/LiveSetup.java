@@ -182,4 +182,9 @@ final class LiveSetup implements Setup {
   public void allow(String name) {
     throw unused();
   }
+
+  @Override
+  public <V> void assume(View<V> view, Predicate<? super V> holds) {
+    throw new UnsupportedOperationException();
+  }
 }

@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +29,7 @@ class ReplayAgreementTest {
   void everyCounterexampleReplays(String search) {
     Strategy strategy =
         switch (search) {
-          case "unreduced" -> LevelSearch.UNREDUCED;
+          case "unreduced" -> UnreducedSearch.STRATEGY;
           case "reduced" -> ReducedSearch.auto();
           default -> new Sampling(true, true, 0, 1);
         };
@@ -82,7 +83,7 @@ class ReplayAgreementTest {
           truth == null
               ? List.<Counterexample>of()
               : engine
-                  .search(LevelSearch.UNREDUCED, EngineRun.everything(1, false))
+                  .search(UnreducedSearch.STRATEGY, EngineRun.everything(1, false))
                   .coverage()
                   .counterexamples()) {
         Replay replay =

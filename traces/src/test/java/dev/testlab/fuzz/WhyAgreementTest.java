@@ -1,4 +1,5 @@
 package dev.testlab.fuzz;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,7 +27,7 @@ class WhyAgreementTest {
       EngineRun engine = new EngineRun(ProgramGenerator.extended(seed, 10, 100).program());
       for (Counterexample run :
           engine
-              .search(LevelSearch.UNREDUCED, EngineRun.everything(1, false))
+              .search(UnreducedSearch.STRATEGY, EngineRun.everything(1, false))
               .coverage()
               .counterexamples()) {
         Trace failing = Traces.traceOf(engine, run);

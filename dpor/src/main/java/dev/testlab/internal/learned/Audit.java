@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -62,7 +63,7 @@ public final class Audit implements Search {
     small = last;
     smallViews = requireNonNull(control.statistics().views);
     search.close();
-    search = LevelSearch.UNREDUCED.begin(semantics, settings, control);
+    search = UnreducedSearch.STRATEGY.begin(semantics, settings, control);
     return advance(budget);
   }
 

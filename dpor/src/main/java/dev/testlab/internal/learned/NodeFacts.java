@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ final class NodeFacts {
   // Flags in the last word of a walk's bitset, after the conflicts.
   private static final long SEEN_BY_SEVERAL_NODES = 1;
   private static final long SEEN_BY_ONE_NODE = 2;
-  private static final long MOVES_ON = 4;
+  private static final long MOVES_ON = 4; private static final long SEEN_ON_THE_WAY = 8;
 
   private static final byte KEY = 1;
   private static final byte NO_KEY = 2;
@@ -34,7 +35,7 @@ final class NodeFacts {
   private final Inbox inbox;
   private final Event[] events;
   private final Plan plan;
-  private final int words;
+  private final int words; private final boolean hasLiveness;
 
   /** Each pair of a message and an event that sends it has a bit in {@link #sending}. */
   private final Map<Event, Map<Event, Integer>> sendBits = new HashMap<>();
@@ -53,7 +54,7 @@ final class NodeFacts {
     this.automaton = automaton;
     this.inbox = inbox;
     this.events = inbox.events[node];
-    this.plan = plan;
+    this.plan = plan; this.hasLiveness = semantics.definition.hasLiveness();
     this.words = Bits.words(events.length);
     int pairs = 0;
     for (Vertex vertex : automaton.vertices) {
@@ -150,8 +151,40 @@ final class NodeFacts {
     return answer == KEY;
   }
 
+  /**
+   * Tells whether an enabled event of a set may be taken before those outside it, in a model whose
+   * properties follow runs. The states on the way then differ, so those properties must not see it.
+   * And if it could come back, a fair cycle of the other events might be put off for ever.
+   */
+  boolean mayComeEarly(Vertex vertex, Event event, Prober prober) {
+    Tuning tuning = plan.tuning;
+    Move[] outcomes = prober.outcomes(vertex.local, event);
+    if (outcomes == null
+        || (outcomes.length > 0 && !vertex.out.contains(outcomes[0]))
+        || ((conflicts(vertex, event, prober)[words] & SEEN_ON_THE_WAY) != 0
+            && tuning.keeps(Condition.A_SET_IS_UNSEEN_ON_THE_WAY))) {
+      return false;
+    }
+    return !hasLiveness
+        || event.kind.isFault()
+        || !tuning.keeps(Condition.A_SET_CANNOT_RETURN)
+        || (outcomes.length > 0
+            && Stream.of(outcomes).noneMatch(move -> mayReturn(vertex, move, prober)));
+  }
+
+  private boolean mayReturn(Vertex vertex, Move move, Prober prober) {
+    return sending.of(automaton.known(move.next).number, prober)
+        == sending.of(vertex.number, prober);
+  }
+
   private boolean decideKey(Vertex vertex, Event event, Prober prober) {
     Tuning tuning = plan.tuning;
+    // A fair run need not fire a timer that is always set anew.
+    if (hasLiveness
+        && event.kind == Event.Kind.TIMER
+        && tuning.keeps(Condition.KEY_IS_BOUND_TO_HAPPEN)) {
+      return false;
+    }
     Move[] outcomes = prober.outcomes(vertex.local, event);
     if (outcomes == null
         || outcomes.length == 0
@@ -161,11 +194,7 @@ final class NodeFacts {
     }
     long seen = 0;
     for (Move move : outcomes) {
-      boolean mayReturn =
-          sending.of(automaton.known(move.next).number, prober)
-              == sending.of(vertex.number, prober);
-      if (mayReturn && tuning.keeps(Condition.KEY_CANNOT_RETURN)) {
-        return false;
+      if (mayReturn(vertex, move, prober) && tuning.keeps(Condition.KEY_CANNOT_RETURN)) {return false;
       }
       seen |= visibility(move, prober);
     }
@@ -198,9 +227,8 @@ final class NodeFacts {
       for (int property = 0; property < properties.size(); property++) {
         if (properties.get(property).kind() != PropertySpec.Kind.AT_END
             && semantics.properties.sees(property, change.get(0), change.get(1))) {
-          seen |=
-              semantics.properties.readsOneNode(property)
-                  ? SEEN_BY_ONE_NODE
+          seen |= properties.get(property).kind().followsRuns() ? SEEN_ON_THE_WAY : 0;
+          seen |= semantics.properties.readsOneNode(property) ? SEEN_BY_ONE_NODE
                   : SEEN_BY_SEVERAL_NODES;
         }
       }

@@ -40,12 +40,12 @@ final class Plan {
     if (definition.network().fifo() && tuning.keeps(Condition.IDLE_NEEDS_UNORDERED_NETWORK)) {
       leaveOut(Note.FIFO_NEEDS_DELIVERY.of(), Reduction.IDLE);
     }
-    if (definition.has(PropertySpec.Kind.AT_END)
+    if (definition.judgesEnds()
         && !networkKeepsAll
         && tuning.keeps(Condition.IDLE_NEEDS_NO_AT_END)) {
       leaveOut(Note.AT_END_SEES_LOSS.of(), Reduction.IDLE);
     }
-    if (definition.has(PropertySpec.Kind.AT_END)
+    if (definition.judgesEnds()
         && networkKeepsAll
         && tuning.keeps(Condition.OWED_MESSAGES_NEED_EVERY_ORDER)) {
       leaveOut(Note.AT_END_SEES_ORDER.of(), Reduction.IDLE, Reduction.DPOR);
@@ -65,9 +65,6 @@ final class Plan {
   }
 
   private void leaveOutForTheWorld(Definition definition) {
-    if (definition.hasLiveness()) {
-      leaveOut(Note.LIVENESS_NEEDS_ALL.of(), Reduction.values());
-    }
     if (definition.hasOpaqueNodes()) {
       leaveOut(Note.OPAQUE_ADDRESSES.of(), Reduction.SYMMETRY);
     }

@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.liveness.Cycles;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Graph;
@@ -38,14 +39,12 @@ public final class ReducedSearch implements Strategy {
 
   /** Returns the graph of a round that another process saved. */
   public static Graph graphOf(
-      PartReader saved, Semantics semantics, Settings settings, Control control) {
+      PartReader saved, Semantics semantics, Settings settings, Control control, Cycles cycles) {
     return new Rounds(
             semantics,
             settings,
             control,
-            new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT),
-            false)
-        .restore(saved);
+            new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT), false, cycles).restore(saved);
   }
 
   @Override
@@ -54,7 +53,6 @@ public final class ReducedSearch implements Strategy {
         semantics,
         settings,
         control,
-        new Plan(wanted, isAuto, semantics, settings, tuning),
-        isAuto);
+        new Plan(wanted, isAuto, semantics, settings, tuning), isAuto, new Cycles(semantics, settings, control));
   }
 }

@@ -80,9 +80,7 @@ final class ReducedSpace implements StateSpace {
 
   @Override
   public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
-    if (round.properties() != null) {
-      round.properties().check(states, at, false, semantics);
-    }
+    inspect(states, at);
     int count = readSteps(states, at);
     SetChooser chosen =
         chooser != null
@@ -123,6 +121,13 @@ final class ReducedSpace implements StateSpace {
           out.add(move, semantics.fingerprint(scratch, 0), at);
         }
       }
+    }
+  }
+
+  @Override
+  public void inspect(int[] states, int at) {
+    if (round.properties() != null) {
+      round.properties().check(states, at, false, semantics);
     }
   }
 

@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.liveness.Cycles;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,7 +50,7 @@ final class Rounds implements Search {
   private final Semantics semantics;
   private final Prober.Failures failures;
   private final Map<String, Counterexample> found = new LinkedHashMap<>();
-  private final Automaton automaton;
+  private final Automaton automaton; private final Cycles cycles;
   private @Nullable Permutations permutations;
   private @Nullable StepSymmetry stepSymmetry;
 
@@ -69,7 +70,7 @@ final class Rounds implements Search {
   private @Nullable Search walk;
   private long walked;
 
-  Rounds(Semantics semantics, Settings settings, Control control, Plan plan, boolean isAuto) {
+  Rounds(Semantics semantics, Settings settings, Control control, Plan plan, boolean isAuto, Cycles cycles) { this.cycles = cycles;
     this.settings = settings;
     this.control = control;
     this.plan = plan;
@@ -105,7 +106,7 @@ final class Rounds implements Search {
         if (walk == null) {
           PartReader resumed = control.storage.resumed();
           graph = resumed != null ? restore(resumed) : nextGraph();
-          walk = control.engine.walk(graph, settings, control);
+          walk = cycles.walk(graph);
           walked = 0;
         }
         Coverage coverage = walk.advance(left);
@@ -201,20 +202,20 @@ final class Rounds implements Search {
   }
 
   private void absorb(Coverage coverage, RoundGraph graph) {
-    if (plan.words().isEmpty()) {
-      coverage.counterexamples().forEach(run -> found.put(run.invariant(), run));
-      return;
-    }
     for (Reduction reduction : Reduction.values()) {
       if (plan.uses(reduction)) {
         control.statistics().saved.put(reduction.word(), graph.savedBy(reduction));
       }
     }
     for (Counterexample path : coverage.counterexamples()) {
-      Counterexample run =
-          Unfolder.unfold(
-              path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
-      if (run != null) {
+      Counterexample real =
+          plan.words().isEmpty()
+              ? path
+              : Unfolder.unfold(path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
+      // An incomplete automaton may have taken a message for stale, or the search past limitTimers
+      // has more states from the real state, and is undecided.
+      Counterexample run = cycles.close(real).orElse(null);
+if (run != null) {
         found.merge(
             run.invariant(),
             run,
@@ -232,9 +233,7 @@ final class Rounds implements Search {
       permutations = new Permutations(semantics);
       stepSymmetry =
           new StepSymmetry(
-              permutations,
-              first -> {
-                if (plan.learns()
+              permutations, first -> { cycles.note(first); if (plan.learns()
                     && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
                   automaton.note(first);
                 }
@@ -298,6 +297,6 @@ final class Rounds implements Search {
     }
     return last.with(
         List.copyOf(found.values()),
-        new Coverage.Means(plan.words(), count, !hidesDepth, 0, notes));
+        new Coverage.Means(plan.words(), count, !hidesDepth && !semantics.definition.hasLiveness(), 0, notes));
   }
 }

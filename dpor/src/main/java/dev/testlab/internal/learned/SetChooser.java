@@ -19,7 +19,7 @@ final class SetChooser {
   private final Plan plan;
   private final Prober prober;
   private final Semantics semantics;
-  private final int historyNode;
+  private final int historyNode; private final boolean followsRuns;
   private final IntConsumer adder = this::add;
 
   // Of the state at hand.
@@ -53,7 +53,7 @@ final class SetChooser {
     closedKeys = enabled.clone();
     reporting = enabled.clone();
     historyNode = semantics.definition.world().historyNode;
-    queued = enabled.clone();
+    followsRuns = semantics.layout.followsRuns; queued = enabled.clone();
     set = enabled.clone();
     best = enabled.clone();
     pending = new int[Long.SIZE * enabled.length];
@@ -185,12 +185,16 @@ final class SetChooser {
       // A set with an earlier key in it holds all of that key's set, and so cannot win.
       if ((Bits.has(runnable, bit) && ++size >= bound)
           || Bits.has(closedKeys, bit)
-          || (historyNode != World.ABSENT && Bits.has(reporting, bit))) {
+          || (historyNode != World.ABSENT && Bits.has(reporting, bit)) || (followsRuns && Bits.has(runnable, bit) && !mayComeEarly(inbox.event(bit)))) {
         return bound;
       }
       addRequirements(bit);
     }
     return size;
+  }
+
+  private boolean mayComeEarly(Event event) {
+    return facts.ofNode[event.receiver].mayComeEarly(vertices[event.receiver], event, prober);
   }
 
   private void addRequirements(int bit) {

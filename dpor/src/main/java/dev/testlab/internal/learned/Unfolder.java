@@ -32,29 +32,21 @@ final class Unfolder {
     this.standsFor = IntStream.range(0, semantics.layout.nodes).toArray();
   }
 
-  /**
-   * Returns null if the real state violates nothing: an incomplete automaton took a message for
-   * stale, or the search past {@code limitTimers} has more states from there, and is undecided.
-   */
-  static @Nullable Counterexample unfold(
+  /** The real run need not violate what the path does. */
+  static Counterexample unfold(
       Counterexample path, ReducedSpace space, @Nullable Permutations permutations) {
     boolean failedToStart = path.starts().get(path.starts().size() - 1).thrown != null;
     return failedToStart ? path : new Unfolder(space, permutations).unfold(path);
   }
 
-  private @Nullable Counterexample unfold(Counterexample path) {
+  private Counterexample unfold(Counterexample path) {
     real = semantics.initial(path.starts());
     int[] reduced = normalize(real.clone());
     for (Move move : path.steps()) {
       take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
       reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
     }
-    int property = semantics.definition.indexOfProperty(path.invariant());
-
-    return property < 0 || semantics.violates(property, real)
-        ? new Counterexample(path.invariant(), path.starts(), steps)
-        : null;
-  }
+    return new Counterexample(path.invariant(), path.starts(), steps);}
 
   private int[] normalize(int[] reduced) {
     List<Event> dropped = new ArrayList<>();

@@ -27,13 +27,13 @@ final class Dependence {
   private final boolean ordersAll;
   private final boolean hasAtEnd;
   private final boolean tracksOwed;
-  private final int[] sharedProperties;
+  private final int[] sharedProperties; private final int[] assumptions;
 
   /** A bound on depth needs {@code ordersAll}: within it, every step competes with every other. */
   Dependence(Semantics semantics, boolean ordersAll) {
     this.semantics = semantics;
     this.layout = semantics.layout;
-    this.ordersAll = ordersAll;
+    this.ordersAll = ordersAll; this.assumptions = semantics.definition.propertiesOf(kind -> kind == PropertySpec.Kind.ASSUME);
     List<PropertySpec> properties = semantics.definition.properties();
     this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
     this.tracksOwed = semantics.definition.tracksOwedMessages();
@@ -81,7 +81,7 @@ final class Dependence {
     // A run may end before a move that it could still have, and atEnd must see it there.
     if (ordersAll
         || (hasAtEnd && canFollowAnEnd(state, move))
-        || move.from.node == world.networkNode) {
+        || move.from.node == world.networkNode || isSeenByAnAssumption(move)) {
       return EVERYTHING;
     }
     long resources = 1L << (Layout.LOCALS + move.from.node);
@@ -98,6 +98,16 @@ final class Dependence {
               : 0;
     }
     return resources | (tracksOwed ? messagesOf(move) : 0);
+  }
+
+  /** Such a move may cut the run, and so keep any other from happening. */
+  private boolean isSeenByAnAssumption(Move move) {
+    for (int property : assumptions) {
+      if (move.visible && semantics.properties.sees(property, move.from, move.next)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean canFollowAnEnd(int[] state, Move move) {

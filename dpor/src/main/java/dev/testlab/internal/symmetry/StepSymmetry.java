@@ -34,7 +34,7 @@ public final class StepSymmetry {
   private final Map<Move, Boolean> probed = new ConcurrentHashMap<>();
   private final Map<List<Local>, List<List<Local>>> orbits = new ConcurrentHashMap<>();
 
-  /** {@code learner} is told of each permuted step that is not idle. */
+  /** {@code learner} is told of each step that was checked and is not idle. */
   public StepSymmetry(Permutations permutations, Consumer<Move> learner) {
     this.permutations = permutations;
     this.learner = learner;
@@ -140,7 +140,7 @@ public final class StepSymmetry {
   private void checkOrbit(Move first, Semantics semantics) {
     List<Move> orbit =
         requireNonNull(orbit(first, (step, generator) -> checkedImage(step, generator, semantics)));
-    for (Move step : orbit.subList(1, orbit.size())) {
+    for (Move step : orbit) {
       if (!step.idle && step.event.kind != Event.Kind.START) {
         learner.accept(step);
       }

@@ -45,7 +45,8 @@ public final class Faults {
   private final int[] restartCounters;
   private final List<List<NodeFault>> inside = new ArrayList<>();
 
-  private final int[] restartable;
+  /** For each node that can restart: the id of the event, the place of its counter, and the budget. */
+ private final int[] outageTable;
 
   public Faults(Definition definition, StepTable table, Codec codec) {
     this.world = definition.world();
@@ -75,23 +76,32 @@ public final class Faults {
               ? List.of()
               : NodeFault.all(world, node));
     }
-    restartable = IntStream.range(0, nodes).filter(this::canRestart).toArray();
+    
     cuts = new NetworkCuts(definition, table, codec);
     if (world.partitions > 0) {
       shared.add(cuts);
     }
     hasConditions = hasCrashes || world.partitions > 0;
     layout = new Layout(definition, shared.stream().map(SharedFault::counter).toList());
+    outageTable =
+        IntStream.range(0, nodes)
+            .filter(this::canRestart)
+            .flatMap(
+                node ->
+                    IntStream.of(
+                        restarts[node].id(),
+                        restartCounters[node],
+                        layout.budget(restartCounters[node])))
+            .toArray();
   }
 
-  /**
-   * Lists the ids of the restarts and crashes that have budget left, and returns their count. Hot.
-   */
-  public int listOutages(int[] states, int at, int[] out) {
-    int count = 0;
-    for (int node : restartable) {
-      out[count] = restarts[node].id();
-      count += layout.budgetLeftBit(states, at, restartCounters[node]);
+  /** Appends the ids of the restarts and crashes that have budget left, and returns the new count. Hot. */
+  public int listOutages(int[] states, int at, int[] out, int from) {
+    int count = from;
+    int[] table = outageTable;
+    for (int i = 0; i < table.length; i += 3) {
+      out[count] = table[i];
+      count += (states[at + table[i + 1]] - table[i + 2]) >>> 31;
     }
     return count;
   }
@@ -100,7 +110,7 @@ public final class Faults {
   public List<Event> partitions(int[] states, int at) {
     boolean canForm =
         world.partitions > 0
-            && layout.budgetLeftBit(states, at, layout.messages - 1) == 1
+            && layout.budgetLeftBit(states, at, layout.obligations - 1) == 1
             && network(states, at).timers.length == 0;
     return canForm ? cuts.forming : List.of();
   }

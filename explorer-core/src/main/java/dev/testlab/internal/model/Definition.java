@@ -1,4 +1,6 @@
 package dev.testlab.internal.model;
+import java.util.stream.IntStream;
+import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -114,6 +116,15 @@ public record Definition(
 
   public boolean hasLiveness() {
     return has(PropertySpec.Kind.EVENTUALLY) || has(PropertySpec.Kind.LEADS_TO);
+  }
+
+  public boolean hasAssumptions() {
+    return !world.assumptions.isEmpty();
+  }
+
+  /** Returns the indexes of the properties of some kinds. */
+  public int[] propertiesOf(Predicate<PropertySpec.Kind> wanted) {
+    return IntStream.range(0, properties.size()).filter(index -> wanted.test(kindOf(index))).toArray();
   }
 
   /** Tells whether some property depends on where runs end. */

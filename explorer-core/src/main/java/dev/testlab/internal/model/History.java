@@ -1,4 +1,7 @@
 package dev.testlab.internal.model;
+import java.util.function.BiFunction;
+import java.util.Locale;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,10 +52,16 @@ public final class History implements Node<Object> {
    * The object after some order of operations, and the results of those in it that their clients
    * still wait for.
    */
-  private record Way(String object, Map<String, String> results) {}
+  record Way(String object, Map<String, String> results) {}
 
   /** A way, and the places in {@link #givenUp} of the operations that it has used. */
-  private record Candidate(Way way, BitSet used) {}
+  record Candidate(Way way, BitSet used) {}
+
+  /** All that a history keeps. */
+  record Content(Map<String, String> open, List<String> givenUp, Set<Candidate> candidates) {}
+
+  /** Each operation that is open or given up can double the ways to go on from. */
+  private static final int MAX_CANDIDATES = 50_000;
 
   @Constant private final Supplier<? extends Specification<?>> specification;
 
@@ -66,6 +75,17 @@ public final class History implements Node<Object> {
 
   History(Supplier<? extends Specification<?>> specification) {
     this.specification = specification;
+  }
+
+  History(Supplier<? extends Specification<?>> specification, Content content) {
+    this(specification);
+    open.putAll(content.open());
+    givenUp.addAll(content.givenUp());
+    candidates = content.candidates();
+  }
+
+  Content content() {
+    return new Content(open, givenUp, candidates);
   }
 
   boolean isLinearizable() {
@@ -88,11 +108,8 @@ public final class History implements Node<Object> {
       giveUp(client);
       open.put(client, copier.freeze(invoke.operation()));
     } else if (!open.containsKey(client)) {
-      throw new InputException(
-          client
-              + " ends an operation, but has none that is open; call invoke first, and complete or"
-              + " abort once");
-    } else if (report instanceof Return returned) {
+      throw noneIsOpen(client);
+} else if (report instanceof Return returned) {
       complete(client, returned.result(), copier);
     } else {
       open.remove(client);
@@ -100,7 +117,14 @@ public final class History implements Node<Object> {
     }
   }
 
-  private void giveUp(String client) {
+  static InputException noneIsOpen(String client) {
+    return new InputException(
+        client
+            + " ends an operation, but has none that is open; call invoke first, and complete or"
+            + " abort once");
+  }
+
+  void giveUp(String client) {
     String operation = open.remove(client);
     if (operation == null) {
       return;
@@ -120,10 +144,18 @@ public final class History implements Node<Object> {
     Frontier done = new Frontier();
     candidates.forEach(met::add);
     Deque<Candidate> unfinished = new ArrayDeque<>(candidates);
-    for (Candidate candidate; (candidate = unfinished.poll()) != null; ) {
+    Map<List<String>, Optional<Effect>> effects = new HashMap<>();
+    BiFunction<String, String, Optional<Effect>> performer =
+        (object, operation) ->
+            effects.computeIfAbsent(
+                List.of(object, operation),
+                unused -> Optional.ofNullable(perform(object, operation, copier)));
+    for (int tried = 0; !unfinished.isEmpty(); tried++) {
+      Candidate candidate = unfinished.remove();
+      requireFew(tried + unfinished.size());
       String own = candidate.way().results().get(client);
       if (own == null) {
-        longer(candidate, copier).stream().filter(met::add).forEach(unfinished::add);
+        longer(candidate, performer).stream().filter(met::add).forEach(unfinished::add);
       } else if (own.equals(copier.freeze(result)) || areEqual(copier.thaw(own), result)) {
         done.add(
             new Candidate(without(client, candidate.way()), (BitSet) candidate.used().clone()));
@@ -133,7 +165,21 @@ public final class History implements Node<Object> {
     candidates = done.all();
   }
 
-  private static boolean areEqual(@Nullable Object expected, @Nullable Object result) {
+  private void requireFew(int ways) {
+    if (ways > MAX_CANDIDATES) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "with %d operations open and %d given up, the history can be linearized in more than"
+                  + " %,d ways. Abort an operation that is known to have had no effect, give fewer"
+                  + " up, or implement KeyedSpecification if keys are independent",
+              open.size(),
+              givenUp.size(),
+              MAX_CANDIDATES));
+    }
+  }
+
+  static boolean areEqual(@Nullable Object expected, @Nullable Object result) {
     try {
       return Objects.deepEquals(expected, result);
     } catch (Throwable thrown) {
@@ -150,13 +196,13 @@ public final class History implements Node<Object> {
   }
 
   /** Returns each way to put one more operation into the order. */
-  private List<Candidate> longer(Candidate candidate, Copier copier) {
+  private List<Candidate> longer(Candidate candidate, BiFunction<String, String, Optional<Effect>> performer) {
     Way way = candidate.way();
     List<Candidate> longer = new ArrayList<>();
     open.forEach(
         (client, operation) -> {
           Effect effect =
-              way.results().containsKey(client) ? null : perform(way.object(), operation, copier);
+              way.results().containsKey(client) ? null : performer.apply(way.object(), operation).orElse(null);
           if (effect != null) {
             Map<String, String> results = new TreeMap<>(way.results());
             results.put(client, effect.result());
@@ -168,7 +214,7 @@ public final class History implements Node<Object> {
         place < givenUp.size();
         place = candidate.used().nextClearBit(place + 1)) {
       String operation = givenUp.get(place);
-      Effect effect = tried.add(operation) ? perform(way.object(), operation, copier) : null;
+      Effect effect = tried.add(operation) ? performer.apply(way.object(), operation).orElse(null) : null;
       if (effect != null) {
         BitSet used = (BitSet) candidate.used().clone();
         used.set(place);
@@ -219,7 +265,9 @@ public final class History implements Node<Object> {
     }
 
     private static boolean isWithin(BitSet part, BitSet whole) {
-      return part.stream().allMatch(whole::get);
+      BitSet beyond = (BitSet) part.clone();
+      beyond.andNot(whole);
+      return beyond.isEmpty();
     }
 
     Set<Candidate> all() {

@@ -1,4 +1,5 @@
 package dev.testlab.internal.model;
+import dev.testlab.internal.hooks.Scopes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -65,7 +66,7 @@ final class ModelSetup implements Setup, Subsystem.Host {
         nodes.size() > (world.historyNode == World.ABSENT ? 0 : 1),
         "the model has no node; add one with setup.node(address, factory)");
     require(
-        !properties.isEmpty(),
+        properties.size() > world.assumptions.size(),
         "the model has no property, so there is nothing to verify; add setup.always(...),"
             + " setup.sometimes(...) or setup.atEnd(...)");
     addHiddenNodes(virtualTime);
@@ -296,11 +297,11 @@ final class ModelSetup implements Setup, Subsystem.Host {
     require(
         world.historyNode == World.ABSENT,
         "linearizable is declared twice; give one specification all the objects");
-    NodeSpec<History> history =
-        add(Address.of(World.HISTORY), () -> new History(specification), null);
-    world.historyNode = history.index();
+    NodeSpec<Object> history =
+        add(Address.of(World.HISTORY), KeyedHistory.factoryFor(specification), null);
+world.historyNode = history.index();
     world.otherFunctions.add(specification);
-    always(name, history, History::isLinearizable);
+    always(name, history, KeyedHistory::isLinearizable);
   }
 
   @Override
@@ -368,7 +369,15 @@ final class ModelSetup implements Setup, Subsystem.Host {
   }
 
   @Override
-  public <V> void sometimes(String name, View<V> view, Predicate<? super V> holds) {
+  public <V> void assume(View<V> view, Predicate<? super V> holds) {
+    // The name shows only if it throws. Unlike the line, it outlasts an edit above it.
+    String name = "assumption " + (world.assumptions.size() + 1);
+    property(name, PropertySpec.Kind.ASSUME, view, holds, null);
+    String line = Scopes.line();
+    world.assumptions.add(line.isEmpty() ? name : line);
+  }
+
+  @Override public <V> void sometimes(String name, View<V> view, Predicate<? super V> holds) {
     property(name, PropertySpec.Kind.SOMETIMES, view, holds, null);
   }
 

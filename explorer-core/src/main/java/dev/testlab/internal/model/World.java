@@ -37,7 +37,10 @@ public final class World {
   /** How often each sort of timer may fire at one node; 0 for no limit. */
   public int timerLimit;
 
-  /** Adapters and specifications, for what they capture. */
+  /** The line of each call of {@code assume}. */
+ public final List<String> assumptions = new ArrayList<>();
+
+ /** Adapters and specifications, for what they capture. */
   public final List<Object> otherFunctions = new ArrayList<>();
 
   /** By the name of each node, hidden ones too. */

@@ -249,7 +249,7 @@ final class HandlerRun {
     scope.meet(node);
     // A specification has one answer to each history, so like a property it has no choices.
     PropertyScope ofHistory =
-        node instanceof History ? new PropertyScope(nodes.definition.jvm(), doubts) : null;
+        event.receiver == nodes.definition.world().historyNode ? new PropertyScope(nodes.definition.jvm(), doubts) : null;
     Scope outer = Scopes.swap(ofHistory != null ? ofHistory : scope);
     Throwable thrown;
     try {

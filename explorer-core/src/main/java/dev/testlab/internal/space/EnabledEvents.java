@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells which events can happen in a state. Each {@link Semantics} has its own. Hot. */
+/** Tells which events can happen in a state; none can outside the assumptions. Each {@link Semantics} has its own. Hot. */
 public final class EnabledEvents {
   private final StepTable table;
   private final Faults faults;
@@ -24,9 +24,13 @@ public final class EnabledEvents {
   private final World world;
   private final boolean isTimed;
   private final boolean hasConditions;
+  private final Assumptions assumptions;
+  private final boolean hasAssumptions;
   private int[] ids = new int[16];
+  private final ReadyTimers timers = new ReadyTimers();
 
-  EnabledEvents(Nodes nodes) {
+  EnabledEvents(Nodes nodes, Assumptions assumptions) {
+ this.assumptions = assumptions; this.hasAssumptions = nodes.definition.hasAssumptions();
     this.table = nodes.table;
     this.faults = nodes.faults;
     this.layout = faults.layout;
@@ -51,7 +55,7 @@ public final class EnabledEvents {
   /** Time can move on to any later moment, though only those when a timer is due are listed. */
   public boolean has(int[] state, Event event) {
     if (event.kind == Event.Kind.WAIT) {
-      return event.number > now(state, 0);
+      return event.number > now(state, 0) && !assumptions.exclude(state, 0);
     }
     for (int i = list(state, 0) - 1; i >= 0; i--) {
       if (ids[i] == event.id()) {
@@ -63,18 +67,40 @@ public final class EnabledEvents {
 
   /** Lists the ids of the events that can happen in {@link #ids}, and returns their count. */
   public int list(int[] states, int at) {
-    int room = states[at];
+    return append(states, at, 0);
+  }
+
+  /** Lists those of each parent in turn, and puts where each one's end into {@code ends}. */
+  int listAll(Parents parents, int[] ends) {
+    int count = 0;
+    for (int parent = 0; parent < parents.size; parent++) {
+      count = append(parents.states, parents.starts[parent], count);
+      ends[parent] = count;
+    }
+    return count;
+  }
+
+  private int append(int[] states, int at, int from) {
+    if (hasAssumptions && assumptions.exclude(states, at)) {
+      return from;
+    }
+    int[] timedNodes = table.timedNodes;
+    int room = from + states[at] + ReadyTimers.PACKED * timedNodes.length;
     reserve(room);
-    int count = faults.listOutages(states, at, ids);
-    Local[] localsById = locals.byId();
-    for (int node : table.timedNodes) {
-      for (Event timer : localsById[states[at + Layout.LOCALS + node]].ready) {
-        reserve(++room);
-        ids[count++] = timer.id();
+    int count = faults.listOutages(states, at, ids, from);
+    for (int node : timedNodes) {
+      int local = states[at + Layout.LOCALS + node];
+      int listed = timers.list(local, ids, count);
+      if (listed < 0) {
+        Event[] ready = locals.get(local).ready;
+        room += ready.length;
+        reserve(room);
+        listed = timers.learn(local, ready, ids, count);
       }
+      count += listed;
     }
     if (hasConditions) {
-      count = meetConditions(states, at, count);
+      count = meetConditions(states, at, from, count);
     }
     return wire.deliverable(states, at + layout.messages, at + states[at], ids, count);
   }
@@ -83,10 +109,9 @@ public final class EnabledEvents {
    * Takes out the crashes of nodes that are down and the timers that are not due, and adds
    * partitions and waiting.
    */
-  private int meetConditions(int[] states, int at, int listed) {
-    int count = 0;
+  private int meetConditions(int[] states, int at, int from, int listed) { int count = from;
     long nextDue = Long.MAX_VALUE;
-    for (int i = 0; i < listed; i++) {
+    for (int i = from; i < listed; i++) {
       Event event = events.get(ids[i]);
       long due = isTimed ? dueTime(states, at, event) : 0;
       if (due > 0 && due > now(states, at)) {
@@ -104,6 +129,10 @@ public final class EnabledEvents {
       ids[count++] = partition.id();
     }
     return count;
+  }
+
+  void forgetLocals() {
+    timers.clear();
   }
 
   private void reserve(int room) {

@@ -22,7 +22,7 @@ public final class Ends {
     this.pastLimit = new PastLimit(semantics);
   }
 
-  /** Tells whether nothing is pending. Hot. */
+  /** Tells whether nothing is pending, and no assumption has cut the run. Hot. */
   boolean isEnd(int[] states, int at) {
     int count = semantics.enabled.list(states, at);
     for (int i = 0; i < count; i++) {
@@ -31,8 +31,7 @@ public final class Ends {
         return false;
       }
     }
-    return !hasPendingMessage(states, at);
-  }
+    return !hasPendingMessage(states, at) && !semantics.assumptions.exclude(states, at); }
 
   /**
    * Under {@code duplicating()} a message is pending only if it is owed, and delivering it with no
@@ -81,13 +80,13 @@ public final class Ends {
         : !event.kind.isFault();
   }
 
-  /** Tells whether two states differ at most in which messages are owed, and so step alike. */
+  /** Tells whether two states differ at most in which messages and responses are owed, and so step alike. */
   public boolean stepAlike(int[] state, int[] other) {
-    int messages = semantics.layout.messages;
-    if (!semantics.definition.tracksOwedMessages()) {
-      return Arrays.equals(state, other);
+    int flags = semantics.layout.obligations; int messages = semantics.layout.messages; if (!semantics.definition.tracksOwedMessages()) {
+      return Arrays.equals(state, Layout.LOCALS, flags, other, Layout.LOCALS, flags)
+          && Arrays.equals(state, messages, state[0], other, messages, other[0]);
     }
-    return Arrays.equals(state, Layout.LOCALS, messages, other, Layout.LOCALS, messages)
+    return Arrays.equals(state, Layout.LOCALS, flags, other, Layout.LOCALS, flags)
         && Arrays.equals(distinctMessages(state), distinctMessages(other));
   }
 
@@ -113,10 +112,15 @@ public final class Ends {
 
   /**
    * Returns what a property, by index, says of a state. For an {@code atEnd} that must be an end,
-   * and the answer is true if only {@code limitTimers} kept it from coming to hold.
+   * and the answer is true if only {@code limitTimers} kept it from coming to hold. A {@code sometimes} holds only within the assumptions.
    */
   public Truth truth(int property, int[] states, int at) {
     Truth truth = semantics.properties.truth(property, states, at);
+    if (truth == Truth.TRUE
+        && semantics.definition.kindOf(property) == PropertySpec.Kind.SOMETIMES
+        && semantics.assumptions.exclude(states, at)) {
+      return Truth.FALSE;
+    }
     boolean isExcused =
         truth == Truth.FALSE
             && semantics.definition.kindOf(property) == PropertySpec.Kind.AT_END

@@ -30,18 +30,26 @@ public final class MoveList {
 
   public void add(Move move, long fingerprint, int origin) {
     int index = size;
-    if (index == moves.length) {
-      grow();
-    }
+    reserve(1);
     moves[index] = move;
     fingerprints[index] = fingerprint;
     origins[index] = origin;
     size = index + 1;
   }
 
-  private void grow() {
-    moves = Arrays.copyOf(moves, 2 * size);
-    fingerprints = Arrays.copyOf(fingerprints, 2 * size);
-    origins = Arrays.copyOf(origins, 2 * size);
+  /** Puts the entry at {@code from} in the place {@code to} too. */
+  public void copy(int from, int to) {
+    moves[to] = moves[from];
+    fingerprints[to] = fingerprints[from];
+    origins[to] = origins[from];
+  }
+
+  /** Makes room for that many more. */
+  void reserve(int more) {
+    if (size + more > moves.length) {
+      moves = Arrays.copyOf(moves, 2 * (size + more));
+      fingerprints = Arrays.copyOf(fingerprints, moves.length);
+      origins = Arrays.copyOf(origins, moves.length);
+    }
   }
 }

@@ -55,15 +55,17 @@ public final class Semantics implements StateSpace {
   public final StepBuilder steps;
   public final Ends ends;
   public final EnabledEvents enabled;
+ public final Assumptions assumptions;
+ public final Obligations obligations;
 
   final StepTable table;
   final Readings readings;
   private final @Nullable Predicate<Move> avoided;
   private final Wire wire;
   private final Interner<Local> locals;
-  private final Interner<Event> events;
+  
   private final Watch.Post post;
-  private final StepCache cache = new StepCache();
+  private final Expansion expansion;
   private final World world;
   private final boolean isTimed;
   private @Nullable LiveRun liveRun;
@@ -84,15 +86,19 @@ public final class Semantics implements StateSpace {
     this.layout = faults.layout;
     this.wire = table.wire;
     this.locals = table.locals;
-    this.events = table.events;
+    
     this.world = definition.world();
     this.isTimed = definition.hasVirtualTime();
-    this.enabled = new EnabledEvents(nodes);
+    
     this.tallier = new Tallier(nodes);
     this.post = nodes.watch.newPost();
     this.handlers = new Handlers(nodes, post, cancelled);
     this.renewals = new Renewals(handlers);
     this.properties = new PropertyChecker(this, new Codec(nodes.shapes), post);
+    this.assumptions = new Assumptions(definition, properties);
+    this.obligations = new Obligations(definition, layout, properties);
+    this.enabled = new EnabledEvents(nodes, assumptions);
+    this.expansion = new Expansion(this);
     this.steps = new StepBuilder(this);
     this.ends = new Ends(this);
   }
@@ -248,69 +254,15 @@ public final class Semantics implements StateSpace {
 
   @Override
   public void expand(int[] states, int at, long fingerprint, int arrival, MoveList out) {
-    int count = enabled.list(states, at);
-    out.transitions += count;
-    Event[] eventsById = events.byId();
-    int[] ids = enabled.ids();
-    for (int first = 0; first < count; first += Long.SIZE) {
-      // A mask, because a branch per event would be mispredicted half the time.
-      long wanted = 0;
-      for (int i = Math.min(count, first + Long.SIZE) - 1; i >= first; i--) {
-        wanted += wanted + Arrival.mayGiveNews(arrival, ids[i], eventsById[ids[i]].receiver);
-      }
-      for (; wanted != 0; wanted &= wanted - 1) {
-        int event = ids[first + Long.numberOfTrailingZeros(wanted)];
-        int local = states[at + Layout.LOCALS + eventsById[event].receiver];
-        long[] entries = cache.entries;
-        int index = StepCache.index(local, event, entries);
-        long entry = entries[index];
-        if (!StepCache.matches(entry, StepCache.key(local, event))) {
-          addStep(states, at, fingerprint, arrival, eventsById[event], out);
-        } else if ((entry & StepCache.VOID) == 0) {
-          out.add(cache.moves[index >> 1], fingerprint + entries[index + 1], at);
-          out.size -= Arrival.commutesAsDiscard(arrival, event) & (int) entry;
-        }
-      }
-    }
+    expansion.expand(states, at, fingerprint, arrival, out);
   }
 
-  /** Must add just what the cache would, since a path is retraced by the positions of its moves. */
-  private void addStep(
-      int[] states, int at, long fingerprint, int arrival, Event event, MoveList out) {
-    int from = at + layout.messages;
-    int to = at + states[at];
-
-    Move first = step(states, at, event);
-    if (!first.isTallied) {
-      tallyStep(states, at, first);
-    }
-    for (Move move = first; move != null; move = move.sibling) {
-      if (!move.plain && !canAfford(states, at, move)) {
-        continue;
-      }
-      if (move.thrown != null) {
-        out.hasThrow = true;
-        out.add(move, fingerprint, at);
-      } else if (move.unusual) {
-        long heard =
-            historyAfter(states, at, move).hash - stored(states, at, world.historyNode).hash;
-        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move) + heard, at);
-      } else if (!wire.changesNothing(states, from, to, move)) {
-        out.add(move, fingerprint + move.delta + wire.change(states, from, to, move), at);
-        out.size -= move.onlyDiscards ? Arrival.commutesAsDiscard(arrival, event.id()) : 0;
-      }
-    }
-    // A fault is enabled only while it has budget, so it needs no further check.
-    if (first.sibling == null
-        && !first.unusual
-        && (first.plain || event.kind.isFault())
-        && wire.isFixed(first)) {
-      cache.store(
-          first,
-          (first.onlyDiscards ? StepCache.DISCARDS : 0)
-              | (wire.changesNothing(states, from, to, first) ? StepCache.VOID : 0));
-    }
+  @Override
+  public void expandAll(Parents parents, MoveList out) {
+    expansion.expandAll(parents, out);
   }
+
+
 
   /** Tells whether a state's fault budgets and its partition allow {@code move}. */
   public boolean canAfford(int[] states, int at, Move move) {
@@ -332,8 +284,11 @@ public final class Semantics implements StateSpace {
 
   @Override
   public int apply(int[] states, int at, Move move, int[] out, int outAt) {
-    if (move.unusual && move.reports.isEmpty()) {
-      System.arraycopy(states, at, out, outAt, states[at]);
+    if (move.unusual && move.reports.isEmpty()) { System.arraycopy(states, at, out, outAt, states[at]);
+      if (move.thrown == null) {
+        // It is the start of the history, which may be the last node.
+        obligations.update(out, outAt, move);
+      }
       return states[at];
     }
     System.arraycopy(states, at, out, outAt, layout.messages);
@@ -348,6 +303,9 @@ public final class Semantics implements StateSpace {
         wire.write(
             states, at + layout.messages, at + states[at], move, out, outAt + layout.messages);
     out[outAt] = end - outAt;
+    if (layout.obligations < layout.messages && move.visible) {
+      obligations.update(out, outAt, move);
+    }
     return end - outAt;
   }
 

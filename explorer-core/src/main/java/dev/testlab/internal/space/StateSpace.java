@@ -18,6 +18,24 @@ public interface StateSpace {
   /** Appends the moves to explore. The same state and {@link Arrival} must give the same list. */
   void expand(int[] states, int at, long fingerprint, int arrival, MoveList out);
 
+  /** Appends the moves of each of {@code parents} in turn. */
+  default void expandAll(Parents parents, MoveList out) {
+    for (int i = 0; i < parents.size; i++) {
+      expand(parents.states, parents.starts[i], parents.fingerprints[i], parents.arrivals[i], out);
+    }
+  }
+
+  /** Makes the checks of {@link #expand} on a state that an assumption keeps from being expanded. */
+  default void inspect(int[] states, int at) {}
+
+  /**
+   * Tells whether a state that owes a liveness property, by index, is known to lead to a fair cycle
+   * without the response.
+   */
+  default boolean leadsToFairCycle(int property, int[] states, int at) {
+    return false;
+  }
+
   /**
    * Writes the state after {@code move}, and returns its length: at most {@link Move#growth} more.
    */

@@ -45,7 +45,7 @@ public final class StepBuilder {
    * {@link Semantics#expand}.
    */
   public void forgetLocals() {
-    semantics.table.locals.clear();
+    semantics.table.locals.clear(); semantics.enabled.forgetLocals();
   }
 
   private Local recall(Local old) {

@@ -28,6 +28,11 @@ final class StepCache {
     return ((long) (local + 1) << (Integer.SIZE - 1) | event) << FLAG_BITS;
   }
 
+  /** Returns 1 unless the move is void, or only discards and {@code isDuplicateIfSo} is 1. */
+  static int isWanted(long entry, int isDuplicateIfSo) {
+    return ~((int) entry >> 1 | ((int) entry & isDuplicateIfSo)) & 1;
+  }
+
   static boolean matches(long entry, long key) {
     return (entry & ~(DISCARDS | VOID)) == key;
   }

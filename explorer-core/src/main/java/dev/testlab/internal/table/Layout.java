@@ -1,4 +1,5 @@
 package dev.testlab.internal.table;
+import dev.testlab.internal.model.PropertySpec;
 
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
@@ -8,7 +9,7 @@ import java.util.List;
 
 /**
  * Where things are in a state. A state is a run of ints inside some array: its own length, the id
- * of each node's local, a counter for each fault whose budget is shared, then the ids of the
+ * of each node's local, a counter for each fault whose budget is shared, a flag for each liveness property, then the ids of the
  * messages in flight.
  */
 public final class Layout {
@@ -26,6 +27,12 @@ public final class Layout {
   /** The place of the first fault counter. */
   public final int counters;
 
+  /** The place of the first flag. A flag is 1 while the run owes its property a response. */
+  public final int obligations;
+
+  /** Whether some property {@linkplain PropertySpec.Kind#followsRuns follows runs}. */
+  public final boolean followsRuns;
+
   /** The place of the first message. */
   public final int messages;
 
@@ -42,11 +49,16 @@ public final class Layout {
     this.definition = definition;
     nodes = definition.nodes().size();
     counters = LOCALS + nodes;
-    messages = counters + declared.size();
+    obligations = counters + declared.size();
+    messages = obligations + definition.propertiesOf(PropertySpec.Kind::isLiveness).length;
+    followsRuns = definition.hasLiveness() || definition.hasAssumptions();
+    
     budgets = new int[messages];
     counterHashes = new long[messages];
-    for (int place = counters; place < messages; place++) {
-      budgets[place] = declared.get(place - counters).budget();
+    for (int place = obligations; place < messages; place++) {
+      counterHashes[place] = Hashes.of("obligation " + (place - obligations)) | 1;
+    }
+    for (int place = counters; place < obligations; place++) { budgets[place] = declared.get(place - counters).budget();
       // A counter adds its hash once per unit. An odd hash gives every count another sum.
       counterHashes[place] = Hashes.of(declared.get(place - counters).tag()) | 1;
     }
@@ -71,7 +83,7 @@ public final class Layout {
   }
 
   public int faultsUsed(int[] states, int at) {
-    return Arrays.stream(states, at + counters, at + messages).sum();
+    return Arrays.stream(states, at + counters, at + obligations).sum();
   }
 
   /** Tells whether a state has a unit left for each of {@link Move#spends}. */

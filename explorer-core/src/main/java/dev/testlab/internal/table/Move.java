@@ -142,7 +142,7 @@ public final class Move {
             && next == from
             && sends.length == 0
             && !layout.definition.network().fifo();
-    this.arrival = layout.nodesAreApart ? Arrival.by(event, sends, onlyDiscards) : Arrival.UNKNOWN;
+    this.arrival = layout.nodesAreApart && !(layout.followsRuns && this.visible) ? Arrival.by(event, sends, onlyDiscards) : Arrival.UNKNOWN;
     long change =
         next.hash - from.hash + wire.fixedChange(consumes ? event : null, outcome.sends());
     for (int counter : spends) {

@@ -1,4 +1,5 @@
 package dev.testlab.internal.explore;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -134,7 +135,7 @@ public final class OtherViolations {
     }
     if (knownWithout(task).isEmpty() && search(task, strategy) && knownWithout(task).isEmpty()) {
       // A reduction delivers by itself what it takes to be ignored, also if that is to be avoided.
-      if (search(task, LevelSearch.UNREDUCED) && knownWithout(task).isEmpty()) {
+      if (search(task, UnreducedSearch.STRATEGY) && knownWithout(task).isEmpty()) {
         leaveUnfinished();
       }
     }
@@ -182,7 +183,7 @@ public final class OtherViolations {
     Semantics avoiding =
         semantics.avoiding(move -> answers.computeIfAbsent(move, unused -> isAvoided(move, task)));
     Coverage coverage =
-        LivenessSearch.before(how)
+        how
             .search(
                 avoiding,
                 settings.withMaxStates(Math.min(task.maxStates(), settings.maxStates())),

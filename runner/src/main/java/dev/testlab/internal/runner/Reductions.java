@@ -1,4 +1,5 @@
 package dev.testlab.internal.runner;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.stream.Collectors.joining;
 
@@ -50,7 +51,7 @@ public record Reductions(boolean isAuto, Set<Reduction> wanted) {
     if (isAuto) {
       return ReducedSearch.auto();
     }
-    return wanted.isEmpty() ? LevelSearch.UNREDUCED : ReducedSearch.of(wanted, Tuning.DEFAULT);
+    return wanted.isEmpty() ? UnreducedSearch.STRATEGY : ReducedSearch.of(wanted, Tuning.DEFAULT);
   }
 
   /** Checkpoints store this text. */

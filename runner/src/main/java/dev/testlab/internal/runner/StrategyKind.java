@@ -23,7 +23,7 @@ public enum StrategyKind {
       Feature.REDUCTIONS,
       Feature.CHECKPOINTS,
       Feature.SPARK),
-  STATELESS("optimal DPOR, which keeps no states", request -> StatelessSearch.STRATEGY),
+  STATELESS("optimal DPOR, which keeps no states", request -> LivenessSearch.before(StatelessSearch.STRATEGY)),
   RANDOM(
       "seeded runs of a model too large to exhaust",
       request -> sampling(request, false),
@@ -91,11 +91,8 @@ public enum StrategyKind {
     return has(Feature.SEEDS);
   }
 
-  /** A systematic search also checks liveness, and may be audited. */
   Strategy build(Request request) {
     Strategy strategy = factory.apply(request);
-    return isSeeded()
-        ? strategy
-        : LivenessSearch.before(request.get(Setting.AUDIT) ? Audit.of(strategy) : strategy);
+    return request.get(Setting.AUDIT) ? Audit.of(strategy) : strategy;
   }
 }

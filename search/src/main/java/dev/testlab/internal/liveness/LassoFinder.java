@@ -1,4 +1,5 @@
 package dev.testlab.internal.liveness;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,8 +29,8 @@ public final class LassoFinder {
   private final int property;
   private final PropertySpec spec;
 
-  // A place is a state's number twice, plus 1 if the response is owed there.
-  private final int[] parent;
+  // By state.
+private final int[] parent;
   private final int[] parentEdge;
   private final int[] queue;
   private int queued;
@@ -40,7 +41,7 @@ public final class LassoFinder {
     this.graph = graph;
     this.property = property;
     this.spec = graph.semantics.definition.properties().get(property);
-    this.parent = new int[2 * graph.size()];
+    this.parent = new int[graph.size()];
     this.parentEdge = parent.clone();
     this.queue = parent.clone();
   }
@@ -50,55 +51,46 @@ public final class LassoFinder {
   }
 
   private Optional<Counterexample> find() {
-    graph
-        .roots
-        .keySet()
-        .forEach(root -> reach(root, spec.kind() == PropertySpec.Kind.EVENTUALLY, NO_PARENT, 0));
+    graph.roots.keySet().forEach(root -> reach(root, NO_PARENT, 0));
     for (int i = 0; i < queued; i++) {
-      int state = queue[i] / 2;
-      for (int edge = 0; edge < graph.degree(state); edge++) {
-        if (graph.target(state, edge) != StateGraph.OUTSIDE) {
-          reach(graph.target(state, edge), queue[i] % 2 == 1, queue[i], edge);
+      for (int edge = 0; edge < graph.degree(queue[i]); edge++) {
+        if (graph.target(queue[i], edge) != StateGraph.OUTSIDE) {
+          reach(graph.target(queue[i], edge), queue[i], edge);
         }
       }
     }
     Components components = new Components(graph, owing);
     for (int i = 0; i < queued; i++) {
-      int state = queue[i] / 2;
-      boolean isEnd = queue[i] % 2 == 1 && graph.semantics.isEnd(graph.state(state), 0);
+      int state = queue[i];
+      boolean isEnd = owing.get(state) && graph.semantics.isEnd(graph.state(state), 0);
       if (isEnd
           ? graph.semantics.ends.isFinal(property, graph.state(state), 0)
-          : queue[i] % 2 == 1 && components.fair.get(state)) {
-        return Optional.of(
-            counterexample(queue[i], isEnd ? List.of() : fairCycle(state, components)));
+          : components.fair.get(state)) {
+        return Optional.of(counterexample(state, isEnd ? List.of() : fairCycle(state, components)));
       }
     }
     return Optional.empty();
   }
 
-  private void reach(int state, boolean wasOwed, int from, int edge) {
-    Truth truth = graph.truth(property, state);
-    boolean isOwed = truth != Truth.TRUE && (wasOwed || truth == Truth.TRIGGERED);
-    int place = 2 * state + (isOwed ? 1 : 0);
-    if (!met.get(place)) {
-      met.set(place);
-      owing.set(state, owing.get(state) || isOwed);
-      parent[place] = from;
-      parentEdge[place] = edge;
-      queue[queued++] = place;
+  private void reach(int state, int from, int edge) {
+    if (!met.get(state)) {
+      met.set(state);
+      owing.set(state, graph.semantics.obligations.isOwed(property, graph.state(state), 0));
+      parent[state] = from;
+      parentEdge[state] = edge;
+      queue[queued++] = state;
     }
   }
 
   private Counterexample counterexample(int last, List<Move> cycle) {
-    Deque<Move> steps = new ArrayDeque<>(cycle);
-    int place = last;
-    for (; parent[place] != NO_PARENT; place = parent[place]) {
-      steps.addFirst(graph.moves(parent[place] / 2).get(parentEdge[place]));
+    Deque<Move> way = new ArrayDeque<>(cycle);
+    int state = last;
+    for (; parent[state] != NO_PARENT; state = parent[state]) {
+      way.addFirst(graph.moves(parent[state]).get(parentEdge[state]));
     }
-    return Shrinker.minimize(
-        new Counterexample(
-            spec.name(), requireNonNull(graph.roots.get(place / 2)), List.copyOf(steps)),
-        graph.semantics);
+    StateGraph.Root root = requireNonNull(graph.roots.get(state));
+    List<Move> steps = Stream.concat(root.steps().stream(), way.stream()).toList();
+    return Shrinker.minimize(new Counterexample(spec.name(), root.starts(), steps), graph.semantics);
   }
 
   /**

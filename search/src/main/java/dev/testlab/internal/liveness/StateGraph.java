@@ -1,4 +1,6 @@
 package dev.testlab.internal.liveness;
+import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
 
 import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.space.Semantics;
@@ -30,17 +32,16 @@ public final class StateGraph {
 
   final Semantics semantics;
 
-  /** The initial states, with how the nodes start in each. */
-  final Map<Integer, List<Move>> roots = new LinkedHashMap<>();
+  /** How a run comes to one of the states that the graph begins with. */
+  record Root(List<Move> starts, List<Move> steps) {}
 
-  private final List<int[]> states = new ArrayList<>();
+  final Map<Integer, Root> roots = new LinkedHashMap<>();
+
+private final List<int[]> states = new ArrayList<>();
   private final List<int[]> edges = new ArrayList<>();
 
   /** By state and edge, for the few edges that have any. */
   private final LongObjectHashMap<List<Event>> renewed = new LongObjectHashMap<>();
-
-  /** By property and state. The checker's own cache may be smaller than the graph. */
-  private final IntObjectHashMap<List<Truth>> truths = new IntObjectHashMap<>();
 
   private final VectorMap numbers = new VectorMap();
   private boolean isPartial;
@@ -59,7 +60,11 @@ public final class StateGraph {
   }
 
   public void addInitial(List<Move> starts) {
-    roots.putIfAbsent(add(semantics.initial(starts)), starts);
+    addRoot(semantics.initial(starts), starts, List.of());
+  }
+
+  void addRoot(int[] state, List<Move> starts, List<Move> steps) {
+    roots.putIfAbsent(add(state), new Root(starts, steps));
   }
 
   /** Returns the state's number. */
@@ -82,15 +87,23 @@ public final class StateGraph {
 
   /** Finds the edges of a state. They are in the order of {@link #moves}. */
   public void expand(int number, long maxStates) {
+    expand(number, maxStates, move -> true, state -> true);
+  }
+
+  /** Other moves, and moves to other states, lead outside. */
+  void expand(int number, long maxStates, Predicate<Move> isFollowed, Predicate<int[]> isWanted) {
     List<Move> moves = moves(number);
     int[] pairs = new int[2 * moves.size()];
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
-      boolean isLeftOut = move.thrown != null || semantics.avoids(move);
-      pairs[2 * i] =
-          isLeftOut ? OUTSIDE : numberOf(semantics.successor(state(number), move), maxStates);
-      pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
-      List<Event> timers = semantics.renewals.of(move);
+      int[] next =
+          move.thrown == null && !semantics.avoids(move) && isFollowed.test(move)
+              ? semantics.successor(state(number), move)
+              : null;
+      boolean isLeftOut = next == null || !isWanted.test(next);
+      pairs[2 * i] = isLeftOut ? OUTSIDE : numberOf(requireNonNull(next), maxStates);
+pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
+      List<Event> timers = isLeftOut ? List.of() : semantics.renewals.of(move);
       if (!timers.isEmpty()) {
         renewed.put(keyOf(number, i), timers);
       }
@@ -107,13 +120,7 @@ public final class StateGraph {
     return states.get(number);
   }
 
-  Truth truth(int property, int number) {
-    List<Truth> known = truths.getIfAbsentPut(property, ArrayList::new);
-    while (known.size() <= number) {
-      known.add(semantics.properties.truth(property, state(known.size()), 0));
-    }
-    return known.get(number);
-  }
+
 
   int degree(int number) {
     return edges.get(number).length / 2;

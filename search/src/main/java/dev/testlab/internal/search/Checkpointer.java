@@ -47,9 +47,6 @@ final class Checkpointer {
   private final Duration period;
   private volatile long savedAtNanos = System.nanoTime();
 
-  /** Liveness is checked in memory, on the whole graph of states. */
-  private volatile boolean hasLiveness;
-
   private volatile long savedStates = -1;
 
   Checkpointer(Folder folder, Map<String, String> identity, Duration period) {
@@ -86,7 +83,7 @@ final class Checkpointer {
     } catch (IOException e) {
       throw new Folder.Unusable(folder.path, e);
     }
-    hasLiveness = semantics.definition.hasLiveness();
+    
   }
 
   private Map<String, String> identityFor(
@@ -196,12 +193,10 @@ final class Checkpointer {
     }
   }
 
-  boolean canSave() {
-    return !hasLiveness;
-  }
+
 
   boolean isDue() {
-    return canSave() && Duration.ofNanos(System.nanoTime() - savedAtNanos).compareTo(period) >= 0;
+    return  Duration.ofNanos(System.nanoTime() - savedAtNanos).compareTo(period) >= 0;
   }
 
   /** {@code rest} writes the graph and the walk, and leaves every file of the walk whole. */
@@ -257,7 +252,7 @@ final class Checkpointer {
   /** Says what the same command would do next. */
   Statement outlook(Stop stop) {
     if (savedStates < 0) {
-      return hasLiveness ? Note.NO_CHECKPOINT_OF_LIVENESS.of() : Note.NO_CHECKPOINT.of();
+      return  Note.NO_CHECKPOINT.of();
     }
     Note next = stop == Stop.STATES ? Note.LARGER_BUDGET_RESUMES : Note.COMMAND_RESUMES;
     return next.of(savedStates, folder.path);

@@ -37,7 +37,8 @@ public final class Control {
   private final AtomicReference<Pressure> pressure = new AtomicReference<>(Pressure.STOPS);
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
 
-  private volatile boolean isOutOfTime;
+  private volatile Runnable sideWork = () -> {};
+ private volatile boolean isOutOfTime;
   private volatile long outOfTimeNanos;
 
   private volatile Statistics statistics = new Statistics(false);
@@ -116,6 +117,19 @@ public final class Control {
    */
   public void resume() {
     stop.compareAndSet(Stop.ABANDONED, null);
+  }
+
+  /** Has {@code work} run at each {@link #offerTurn}. It must be quick when it has nothing to do. */
+  public void shareTimeWith(Runnable work) {
+    sideWork = work;
+  }
+
+  /**
+   * Lets other work use this thread for a while. An exhaustive search calls it often, from every
+   * long loop, and never from within users' code.
+   */
+  public void offerTurn() {
+    sideWork.run();
   }
 
   /** Tells which search is advancing. */

@@ -52,7 +52,7 @@ public final class Findings {
    * Notes that every state of a level has been found. An end is checked only once it is expanded.
    */
   public void reach(int depth, Definition definition) {
-    checkedDepth = depth - (definition.has(PropertySpec.Kind.AT_END) ? 1 : 0);
+    checkedDepth = depth - (definition.judgesEnds() ? 1 : 0);
   }
 
   synchronized void add(Finding finding) {

@@ -54,7 +54,7 @@ public final class InitialStates {
                 + " "
                 + definition.properties().stream().map(PropertySpec::name).toList());
     Layout layout = semantics.layout;
-    for (int counter = layout.counters; counter < layout.messages; counter++) {
+    for (int counter = layout.counters; counter < layout.obligations; counter++) {
       hash = Hashes.of(hash, layout.budget(counter));
     }
     for (int node = 0; node < layout.nodes; node++) {

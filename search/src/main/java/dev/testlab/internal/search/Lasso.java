@@ -24,13 +24,7 @@ public final class Lasso {
 
   /** Tells whether a run has yet to give a response that it owes. */
   public static boolean isOwed(Semantics semantics, int property, Run<Move> run) {
-    for (Run<Move> at = run; at != null; at = at.before) {
-      Truth truth = semantics.properties.truth(property, at.state, 0);
-      if (truth == Truth.TRUE || truth == Truth.TRIGGERED) {
-        return truth == Truth.TRIGGERED;
-      }
-    }
-    return semantics.definition.kindOf(property) == PropertySpec.Kind.EVENTUALLY;
+    return semantics.obligations.isOwed(property, run.state, 0);
   }
 
   /**
@@ -38,17 +32,13 @@ public final class Lasso {
    * just closed.
    */
   public static int find(Semantics semantics, int property, Run<Move> run) {
-    boolean isEnd = semantics.isEnd(run.state, 0);
-    // Comparing states is much faster than asking the property about each.
-    if (semantics.properties.truth(property, run.state, 0) == Truth.TRUE
-        || !(isEnd || repeats(semantics, run))
-        || !isOwed(semantics, property, run)) {
+    if (!isOwed(semantics, property, run)) {
       return NONE;
-    } else if (isEnd) {
-      return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
+    } else if (semantics.isEnd(run.state, 0)) {
+return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
     }
-    Run<Move> start = startOfCycle(semantics, property, run);
-    return start != null && starved(semantics, start, run).isEmpty() ? start.length : NONE;
+    // Comparing states is much faster than asking the property about each.
+    Run<Move> start = repeats(semantics, run) ? startOfCycle(semantics, property, run) : null; return start != null && starved(semantics, start, run).isEmpty() ? start.length : NONE;
   }
 
   private static boolean repeats(Semantics semantics, Run<Move> run) {

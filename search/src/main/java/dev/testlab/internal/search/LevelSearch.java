@@ -13,17 +13,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Breadth-first search, one level at a time.
+ * Breadth-first search, one level at a time. By itself it finds no cycle.
  *
  * <p>A level is finished before a violation in it ends the search. So counterexamples are shortest,
  * and counts depend neither on the number of threads nor on what went to disk.
  */
 public final class LevelSearch implements Search {
-  /** The plain search: every move of every state. */
-  public static final Strategy UNREDUCED =
-      (table, settings, control) ->
-          control.engine.walk(Graph.plain(table, control::isStopped), settings, control);
-
   private final Graph graph;
   private final StateSpace space;
   private final Settings settings;

@@ -232,7 +232,7 @@ final class LevelWalk implements AutoCloseable {
     Checkpointer checkpointer = control.storage.checkpointer;
     if (checkpointer == null
         || fingerprints == null
-        || !checkpointer.canSave()
+        
         || level.leftOut
         || control.reason() == Stop.ABANDONED
         || workers.stream().anyMatch(Worker::isTorn)) {

@@ -1,4 +1,6 @@
 package dev.testlab.internal.search;
+import org.jspecify.annotations.Nullable;
+import dev.testlab.internal.reports.Finding;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.space.Semantics;
@@ -17,7 +19,13 @@ public final class StateChecker {
   private final Findings findings;
   private final Statistics statistics;
   private final PropertySpec.Kind[] kinds;
-  private final boolean hasAtEnd;
+  private final int[] atEnds;
+  private final int[] liveness;
+  private final boolean judgesEnds;
+
+  /** By liveness property, so that only a state that would be a better finding is looked into. */
+  private final Findings.@Nullable Finding[] best;
+
   private final boolean[] reached;
   private final long[] counts;
 
@@ -37,7 +45,10 @@ public final class StateChecker {
     List<PropertySpec> properties = semantics.definition.properties();
     this.kinds = new PropertySpec.Kind[properties.size()];
     Arrays.setAll(kinds, property -> properties.get(property).kind());
-    this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
+    this.atEnds = semantics.definition.propertiesOf(kind -> kind == PropertySpec.Kind.AT_END);
+    this.liveness = semantics.definition.propertiesOf(PropertySpec.Kind::isLiveness);
+    this.judgesEnds = semantics.definition.judgesEnds();
+    this.best = new Findings.Finding[kinds.length];
     this.reached = new boolean[kinds.length];
     this.counts = new long[kinds.length];
     this.violatedAt = new int[kinds.length + 1];
@@ -73,15 +84,47 @@ public final class StateChecker {
     return (int) ((hash * quietOutlooks.length) >>> Integer.SIZE);
   }
 
-  /** Checks {@code state}, which is about to be expanded, if it is an end. */
+  /** Like {@link #checkNew}, for a state outside the assumptions. */
+  public void checkExcluded(int[] state, int depth, long parent, int ordinal) {
+    space.inspect(state, 0);
+    checkNew(state, 0, depth, parent, ordinal);
+  }
+
+  /** Checks {@code state}, which is about to be expanded, as an end and as a way into a cycle. */
   public void checkEnd(int[] states, int at, int depth, long state) {
-    if (hasAtEnd && space.isEnd(states, at)) {
-      for (int property = 0; property < kinds.length; property++) {
-        if (kinds[property] == PropertySpec.Kind.AT_END) {
-          check(property, states, at, depth, state, Findings.NO_MOVE);
-        }
+    if (judgesEnds) {
+      judge(states, at, depth, state);
+    }
+  }
+
+  private void judge(int[] states, int at, int depth, long state) {
+    boolean isEnd = space.isEnd(states, at);
+    for (int i = 0; isEnd && i < atEnds.length; i++) {
+      check(atEnds[i], states, at, depth, state, Findings.NO_MOVE);
+    }
+    for (int property : liveness) {
+      Findings.Finding known = best[property];
+      if (semantics.obligations.isOwed(property, states, at)
+          && (known == null || finding(property, states, at, depth, state, Findings.NO_MOVE).isBefore(known))
+          && (isEnd
+              ? semantics.ends.isFinal(property, states, at)
+              : space.leadsToFairCycle(property, states, at))) {
+        Findings.Finding found = finding(property, states, at, depth, state, Findings.NO_MOVE);
+        best[property] = found;
+        findings.add(found);
       }
     }
+  }
+
+  private Findings.Finding finding(
+      int property, int[] states, int at, int depth, long state, int ordinal) {
+    return new Findings.Finding(
+        property,
+        depth,
+        semantics.layout.faultsUsed(states, at),
+        semantics.fingerprint(states, at),
+        state,
+        ordinal);
   }
 
   /** Adds {@code weight} to the frequency of each {@code sometimes} that holds in a state. */
@@ -126,15 +169,7 @@ public final class StateChecker {
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {
         violatedAt[property] = depth;
-        findings.add(
-            new Findings.Finding(
-                property,
-                depth,
-                semantics.layout.faultsUsed(states, at),
-                semantics.fingerprint(states, at),
-                state,
-                ordinal));
-      }
+        findings.add(finding(property, states, at, depth, state, ordinal));}
       return false;
     }
     if (truth == Truth.TRUE && !reached[property]) {

@@ -1,4 +1,5 @@
 package dev.testlab.internal.search;
+import dev.testlab.internal.space.Parents;
 
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.space.MoveList;
@@ -24,17 +25,21 @@ final class Worker {
   private final Statistics statistics;
   private final ParentLog.Writer parentLog;
   private final StateChecker stateChecker;
-  private final Visited.Gate gate;
+  private final Visited.Gate gate; private final boolean hasAssumptions;
 
-  // The chunk being expanded. The two arrays beside it are indexed like it, by where a state
-  // starts.
+  // The chunk being expanded. The array beside it is indexed like it, by where a state starts.
   private final ChunkBuffer input = new ChunkBuffer();
   private int[] indexInChunk = {};
-  private int[] firstMove = {};
-  private int inputAt;
+private int inputAt;
   private int inputIndex;
 
+  private final Parents parents = new Parents();
+  private int batchStates = 1;
   private final MoveList batch = new MoveList();
+
+  /** For each move of the batch, its place among those of its state. */
+  private int[] ordinals = {};
+
   private int batchAt;
   private int[] fresh = {};
   private int[] scratch = {};
@@ -53,7 +58,7 @@ final class Worker {
 
   Worker(
       StateSpace space, Visited visited, ParentLog parentLog, Findings findings, Control control) {
-    this.space = space;
+    this.space = space; this.hasAssumptions = space.semantics().definition.hasAssumptions();
     this.gate = visited.newGate(this::successor);
     this.control = control;
     this.statistics = control.statistics();
@@ -85,7 +90,9 @@ final class Worker {
   /** Adds an initial state, if it is new, to the chunks that follow {@code level}. */
   void addInitial(int[] state, int number, Level level) {
     long fingerprint = space.semantics().fingerprint(state, 0);
-    if (gate.add(fingerprint, state)) {
+    if (space.semantics().assumptions.exclude(state, 0)) {
+      stateChecker.checkExcluded(state, 0, ParentLog.ROOT, number);
+    } else if (gate.add(fingerprint, state)) {
       int at = beginOutput(state[0], fingerprint, Arrival.UNKNOWN, level);
       System.arraycopy(state, 0, output.states, at, state[0]);
       output.length += state[0];
@@ -104,8 +111,7 @@ final class Worker {
     try {
       for (boolean hasWorked = false;
           !control.isStopped() && (batchAt < batch.size || nextBatch(level, hasWorked));
-          hasWorked = true) {
-        if (level.sealedBy != null) {
+          hasWorked = true) { control.offerTurn(); if (level.sealedBy != null) {
           lookBeyond(level);
           continue;
         }
@@ -128,29 +134,68 @@ final class Worker {
     }
     batch.clear();
     batchAt = 0;
+    int[] chunk = input.states;
+    parents.begin(chunk);
     int at = inputAt;
     int index = inputIndex;
-    int[] parents = input.states;
-    for (; at < input.length && batch.size < BATCH_MOVES; at += parents[at], index++) {
+    for (; at < input.length && parents.size < batchStates; at += chunk[at], index++) {
       if (input.arrivals[index] == ChunkBuffer.BLANK) {
         continue;
       }
       indexInChunk[at] = index;
-      firstMove[at] = batch.size;
-      stateChecker.checkEnd(parents, at, level.depth, input.firstState + index);
+      stateChecker.checkEnd(chunk, at, level.depth, input.firstState + index);
       if ((input.fingerprints[index] & level.unsampledBits) == 0) {
-        stateChecker.count(parents, at, level.unsampledBits + 1);
+        stateChecker.count(chunk, at, level.unsampledBits + 1);
       }
-      space.expand(parents, at, input.fingerprints[index], input.arrivals[index], batch);
+      parents.add(at, input.fingerprints[index], input.arrivals[index]);
+    }
+    space.expandAll(parents, batch);
+    numberMoves();
+    if (batch.hasThrow) {
+      reportThrows(level);
+    }
+    if (hasAssumptions) {
+      dropExcluded(level);
     }
     inputAt = at;
     inputIndex = index;
     transitions += batch.transitions;
-
-    if (batch.hasThrow) {
-      reportThrows(level);
-    }
+    batchStates = Math.min(Parents.MAX_SIZE, 1 + BATCH_MOVES * parents.size / (batch.size + 1));
     return true;
+  }
+
+  private void numberMoves() {
+    if (ordinals.length < batch.size) {
+      ordinals = new int[2 * batch.size];
+    }
+    int[] origins = batch.origins;
+    for (int i = 0, last = -1, ordinal = 0; i < batch.size; i++) {
+      // Origins only rise, so the mask is 0 exactly at the first move of a state.
+      ordinal = (ordinal + 1) & ~((last - origins[i]) >> 31);
+      ordinals[i] = ordinal;
+      last = origins[i];
+    }
+  }
+
+  /** Checks the successors that lie outside the assumptions, and takes them out of the batch. */
+  private void dropExcluded(Level level) {
+    int kept = 0;
+    for (int i = 0; i < batch.size; i++) {
+      Move move = batch.moves[i];
+      if (!move.visible || !space.semantics().assumptions.exclude(successor(i), 0)) {
+        ordinals[kept] = ordinals[i];
+        batch.copy(i, kept++);
+      } else if (level.sealedBy == Stop.DEPTH) {
+        level.leftOut = true;
+      } else {
+        stateChecker.checkExcluded(scratch, level.depth + 1, parentOf(i), ordinals[i]);
+      }
+    }
+    batch.size = kept;
+  }
+
+  private long parentOf(int index) {
+    return input.firstState + indexInChunk[batch.origins[index]];
   }
 
   private boolean nextChunk(Level level, boolean mayPause) {
@@ -160,7 +205,7 @@ final class Worker {
     }
     if (indexInChunk.length < input.states.length) {
       indexInChunk = new int[input.states.length];
-      firstMove = new int[input.states.length];
+      
     }
     return true;
   }
@@ -173,15 +218,7 @@ final class Worker {
       if (level.sealedBy == Stop.DEPTH) {
         level.leftOut = true;
       } else {
-        int origin = batch.origins[i];
-        stateChecker.reportThrow(
-            input.states,
-            origin,
-            batch.moves[i],
-            level.depth + 1,
-            input.firstState + indexInChunk[origin],
-            i - firstMove[origin]);
-      }
+        stateChecker.reportThrow(input.states, batch.origins[i], batch.moves[i], level.depth + 1, parentOf(i), ordinals[i]);}
     }
   }
 
@@ -204,8 +241,7 @@ final class Worker {
   private void keep(int index, Level level) {
     Move move = batch.moves[index];
     int origin = batch.origins[index];
-    long parent = input.firstState + indexInChunk[origin];
-    int ordinal = index - firstMove[origin];
+    long parent = parentOf(index); int ordinal = ordinals[index];
     int at =
         beginOutput(
             input.states[origin] + move.growth, batch.fingerprints[index], move.arrival, level);

@@ -40,7 +40,7 @@ final class Mix {
     this.horizon = horizon;
     changePoints = swarm ? random.below(MAX_CHANGE_POINTS + 1) : CHANGE_POINTS;
     faultRates = new double[layout.messages];
-    for (int counter = layout.counters; counter < layout.messages; counter++) {
+    for (int counter = layout.counters; counter < layout.obligations; counter++) {
       double factor = swarm ? random.pick(FAULT_FACTORS) : 1;
       faultRates[counter] = Math.min(MAX_FAULT_RATE, factor * layout.budget(counter) / horizon);
     }

@@ -172,7 +172,7 @@ final class Walk {
    */
   private @Nullable Move nextMove() {
     tempted.clear();
-    for (int counter = layout.counters; counter < layout.messages; counter++) {
+    for (int counter = layout.counters; counter < layout.obligations; counter++) {
       double rate = mix.faultRates[counter];
       tempted.set(counter, random.fraction() < (pending.isEmpty() && rate > 0 ? 0.5 : rate));
     }

@@ -1,4 +1,5 @@
 package dev.testlab.internal.spark;
+import dev.testlab.internal.liveness.Cycles;
 
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.search.Control;
@@ -40,11 +41,15 @@ final class ExecutorCache {
   private synchronized Round round(long number, byte[] description) {
     if (round == null || round.number() != number) {
       PartReader saved = PortableBytes.open(semantics.fork(() -> false), description);
+      Control control = new Control(Long.MAX_VALUE);
+      Cycles cycles = new Cycles(semantics, settings, control);
+      cycles.restore(saved);
       Graph graph =
-          saved.in.hasMore()
-              ? ReducedSearch.graphOf(saved, semantics, settings, new Control(Long.MAX_VALUE))
-              : Graph.plain(semantics, () -> false);
-      round = new Round(number, graph, new ConcurrentLinkedQueue<>());
+          cycles.watch(
+              saved.in.hasMore()
+                  ? ReducedSearch.graphOf(saved, semantics, settings, control, cycles)
+                  : Graph.plain(semantics, () -> false));
+round = new Round(number, graph, new ConcurrentLinkedQueue<>());
     }
     return round;
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Expander {
   private final StateSpace space;
   private final Assignment assignment;
-  private final StateChecker stateChecker;
+  private final StateChecker stateChecker; private final boolean hasAssumptions;
   private final Outbox outbox;
   private final @Nullable SecondHash second;
   private final MoveList moves = new MoveList();
@@ -38,7 +38,7 @@ final class Expander {
       boolean isWide,
       Findings findings,
       Statistics counts) {
-    this.space = space;
+    this.space = space; this.hasAssumptions = space.semantics().definition.hasAssumptions();
     this.assignment = assignment;
     this.stateChecker = new StateChecker(space, findings, counts);
     this.outbox = new Outbox(space.semantics(), assignment.partitions(), isWide);
@@ -48,7 +48,9 @@ final class Expander {
   void addInitial(int[] state) {
     long fingerprint = space.semantics().fingerprint(state, 0);
     long check = second == null ? 0 : second.of(state, 0);
-    if (outbox.isNew(fingerprint, check)) {
+    if (space.semantics().assumptions.exclude(state, 0)) {
+      stateChecker.checkExcluded(state, 0, fingerprint, Findings.NO_MOVE);
+    } else if (outbox.isNew(fingerprint, check)) {
       outbox.add(state, fingerprint, check, fingerprint);
       stateChecker.checkNew(state, 0, 0, fingerprint, Findings.NO_MOVE);
     }
@@ -92,6 +94,14 @@ final class Expander {
 
   private void send(int[] states, int at, long parent, int index) {
     Move move = moves.moves[index];
+    if (hasAssumptions && move.visible && space.semantics().assumptions.exclude(build(states, at, move), 0)) {
+      if (assignment.isLast()) {
+        leftOut = true;
+      } else {
+        stateChecker.checkExcluded(successor, assignment.depth() + 1, parent, index);
+      }
+      return;
+    }
     long check = second == null ? 0 : second.of(build(states, at, move), 0);
     if (outbox.isNew(moves.fingerprints[index], check)) {
       outbox.add(

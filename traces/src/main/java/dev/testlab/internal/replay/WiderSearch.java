@@ -1,4 +1,5 @@
 package dev.testlab.internal.replay;
+import dev.testlab.internal.liveness.UnreducedSearch;
 
 import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.Definition;
@@ -52,7 +53,7 @@ final class WiderSearch {
                         node.opaque() != null && node.index() != definition.world().servicesNode);
     boolean isTimed = definition.hasVirtualTime();
     Strategy strategy =
-        isTimed ? new Sampling(false, true, 0, 1) : LivenessSearch.before(LevelSearch.UNREDUCED);
+        isTimed ? new Sampling(false, true, 0, 1) : UnreducedSearch.STRATEGY;
     Settings settings =
         Settings.within(
             isOpaque ? MAX_STATES_IF_OPAQUE : MAX_STATES, Integer.MAX_VALUE, MAX_SEEDED_RUNS);

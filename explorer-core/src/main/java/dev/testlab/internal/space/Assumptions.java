@@ -1,0 +1,24 @@
+package dev.testlab.internal.space;
+import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.PropertySpec;
+
+/** Tells which states lie outside the bounds of {@code setup.assume}. Each {@link Semantics} has its own. */
+public final class Assumptions {
+  private final PropertyChecker checker;
+  private final int[] properties;
+
+  Assumptions(Definition definition, PropertyChecker checker) {
+    this.checker = checker;
+    this.properties = definition.propertiesOf(kind -> kind == PropertySpec.Kind.ASSUME);
+  }
+
+  /** An assumption that throws is a violation, and cuts nothing. Hot. */
+  public boolean exclude(int[] states, int at) {
+    for (int property : properties) {
+      if (checker.truth(property, states, at) == Truth.FALSE) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
