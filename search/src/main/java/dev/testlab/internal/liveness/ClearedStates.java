@@ -1,4 +1,6 @@
 package dev.testlab.internal.liveness;
+import java.util.HashMap;
+import java.util.Map;
 import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.space.Semantics;
@@ -20,7 +22,7 @@ final class ClearedStates {
   volatile boolean isPartial;
 
   /** By property. */
-  private final IntObjectHashMap<VectorMap> states = new IntObjectHashMap<>();
+  private final Map<Integer, VectorMap> states = new HashMap<>();
 
   private long maxKept = MIN_KEPT;
 

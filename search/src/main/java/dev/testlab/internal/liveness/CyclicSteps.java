@@ -1,4 +1,6 @@
 package dev.testlab.internal.liveness;
+import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.IntStream;
 import dev.testlab.internal.search.StrongComponents;
 import java.util.ArrayList;
@@ -21,43 +23,43 @@ import java.util.Collection;
  * Threads share it, and it never changes.
  */
 final class CyclicSteps {
-  static final CyclicSteps NONE = new CyclicSteps(List.of());
+  static final CyclicSteps NONE = new CyclicSteps(Set.of(), new BitSet());
 
   private final Set<Move> moves;
 
   /** The ids of the messages that they send. */
   private final BitSet resent;
 
+  private CyclicSteps(Set<Move> moves, BitSet resent) {
+    this.moves = moves;
+    this.resent = resent;
+  }
+
   /** None of {@code taken} spends a budget or throws. */
-  CyclicSteps(Collection<Move> taken) {
+  static CyclicSteps among(Collection<Move> taken) {
     List<Move> left = new ArrayList<>(taken);
     BitSet sent = new BitSet();
     do {
-      IntIntHashMap components = components(left);
-      left.removeIf(move -> components.get(move.from.id()) != components.get(move.next.id()));
+      int[] components = components(left);
+      left.removeIf(move -> components[move.from.id()] != components[move.next.id()]);
       sent.clear();
       left.forEach(move -> IntStream.of(move.sends).forEach(sent::set));
     } while (left.removeIf(move -> move.consumed >= 0 && !sent.get(move.consumed)));
-    this.moves = new HashSet<>(left);
-    this.resent = sent;
+    return new CyclicSteps(new HashSet<>(left), sent);
   }
 
   /** Numbers the strongly connected components among the locals of some moves, by local. */
-  private static IntIntHashMap components(List<Move> moves) {
-    IntObjectHashMap<IntArrayList> successors = new IntObjectHashMap<>();
-    int locals = 0;
-    for (Move move : moves) {
-      successors.getIfAbsentPut(move.from.id(), IntArrayList::new).add(move.next.id());
-      locals = Math.max(locals, 1 + Math.max(move.from.id(), move.next.id()));
-    }
-    IntIntHashMap components = new IntIntHashMap();
+  private static int[] components(List<Move> moves) {
+    Map<Integer, List<Move>> byLocal = moves.stream().collect(Collectors.groupingBy(move -> move.from.id()));
+    int locals = 1 + moves.stream().mapToInt(move -> Math.max(move.from.id(), move.next.id())).max().orElse(0);
+    int[] components = new int[locals];
     StrongComponents search = new StrongComponents(locals);
-    successors.forEachKey(
-        root ->
-            search.search(
-                root,
-                local -> successors.getIfAbsent(local, IntArrayList::new).toArray(),
-                members -> IntStream.of(members).forEach(local -> components.put(local, members[0]))));
+    for (int root : byLocal.keySet()) {
+      search.search(
+          root,
+          local -> byLocal.getOrDefault(local, List.of()).stream().mapToInt(move -> move.next.id()).toArray(),
+          members -> IntStream.of(members).forEach(local -> components[local] = members[0]));
+    }
     return components;
   }
 

@@ -33,7 +33,7 @@ final class TakenMoves {
     known.addAll(news);
     news.clear();
     int before = cyclic.size();
-    cyclic = new CyclicSteps(known);
+    cyclic = CyclicSteps.among(known);
     return cyclic.size() > before;
   }
 
