@@ -23,7 +23,7 @@ esac
 # and keeps the paths into users' code out of the search loop and out of each other.
 options+=(-XX:Tier4InvocationThreshold=60000 -XX:Tier4MinInvocationThreshold=6000)
 options+=(-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=150000 -XX:CompileCommand=quiet)
-for method in codec.{En,De}coder::value space.{Semantics::addStep,StepBuilder::learn,PropertyChecker::{read,truth}} \
+for method in codec.{En,De}coder::value space.{Expansion::{addStep,addCached,select},StepBuilder::learn,PropertyChecker::{read,truth,learnValues}} \
   node.{Handlers::{run,attempt},NodeClass::{en,de}code}; do
   options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.$method")
 done

@@ -28,12 +28,13 @@ final class Expansion {
   /** By place in the list: how many parents' events end just before it. */
   private int[] boundaries = {};
 
-  /** The events that may give a new state, and the index of each one's parent. */
-  private int[] events = {};
-  private int[] owners = {};
+  /** The events that may give a new state, each with the index of its parent in the high half. */
+  private long[] wanted = {};
 
-  /** By the id of an event. */
+/** By the id of an event. */
   private int[] receivers = {};
+
+ private int knownEvents;
 
   private int[] scratch = {};
 
@@ -58,10 +59,14 @@ final class Expansion {
   }
 
   private void prepare(int count) {
-    if (events.length <= count) {
+    if (wanted.length <= count) {
       boundaries = new int[2 * count + 1];
-      events = boundaries.clone();
-      owners = boundaries.clone();
+      wanted = new long[boundaries.length];
+    }
+    int events = semantics.table.eventCount();
+    receivers = events <= receivers.length ? receivers : Arrays.copyOf(receivers, 2 * events);
+    for (; knownEvents < events; knownEvents++) {
+      receivers[knownEvents] = semantics.table.event(knownEvents).receiver;
     }
   }
 
@@ -73,43 +78,31 @@ final class Expansion {
     }
     int[] ids = enabled.ids();
     int[] arrivals = parents.arrivals;
-    int[] kept = events;
-    int[] keptOwners = owners;
+    int[] nodes = receivers;
+    long[] kept = wanted;
     int size = 0;
     for (int i = 0, parent = 0; i < count; i++) {
       parent += marks[i];
-      marks[i] = 0;
       int event = ids[i];
-      kept[size] = event;
-      keptOwners[size] = parent;
-      size += Arrival.mayGiveNews(arrivals[parent], event, receiverOf(event));
+      kept[size] = (long) parent << Integer.SIZE | event;
+      size += Arrival.mayGiveNews(arrivals[parent], event, nodes[event]);
     }
-    marks[count] = 0;
+Arrays.fill(marks, 0, count + 1, 0);
     return size;
   }
 
-  private int receiverOf(int event) {
-    int[] known = receivers;
-    // A receiver is kept plus one, so that 0 is for an event that has not been met.
-    int receiver = event < known.length ? known[event] : 0;
-    return (receiver != 0 ? receiver : meet(event)) - 1;
-  }
 
-  private int meet(int event) {
-    receivers = event < receivers.length ? receivers : Arrays.copyOf(receivers, 2 * event + 16);
-    receivers[event] = semantics.table.event(event).receiver + 1;
-    return receivers[event];
-  }
+
+
 
   private void addMoves(Parents parents, int count, MoveList out) {
     for (int next = 0; (next = addCached(parents, next, count, out)) < count; next++) {
-      int parent = owners[next];
-      addStep(
+      int parent = (int) (wanted[next] >>> Integer.SIZE); addStep(
           parents.states,
           parents.starts[parent],
           parents.fingerprints[parent],
           parents.arrivals[parent],
-          semantics.table.event(events[next]),
+          semantics.table.event((int) wanted[next]),
           out);
     }
   }
@@ -120,24 +113,30 @@ final class Expansion {
     int[] states = parents.states;
     long[] entries = cache.entries;
     Move[] moves = cache.moves;
+    long[] pairs = wanted;
+    int[] starts = parents.starts;
+    int[] nodes = receivers;
     int size = out.size;
     int next = from;
     for (; next < count; next++) {
-      int event = events[next];
-      int parent = owners[next];
-      int at = parents.starts[parent];
-      int local = states[at + Layout.LOCALS - 1 + receivers[event]];
+      int event = (int) pairs[next];
+      int parent = (int) (pairs[next] >>> Integer.SIZE);
+      int at = starts[parent];
+      int local = states[at + Layout.LOCALS + nodes[event]];
       int index = StepCache.index(local, event, entries);
-      long entry = entries[index];
-      if (!StepCache.matches(entry, StepCache.key(local, event))) {
+      long flags = entries[index] ^ StepCache.key(local, event);
+      if (flags == StepCache.VOID) {
+        continue;
+      } else if (flags >>> 1 != 0) {
         break;
       }
       out.moves[size] = moves[index >> 1];
       out.fingerprints[size] = parents.fingerprints[parent] + entries[index + 1];
       out.origins[size] = at;
-      size += StepCache.isWanted(entry, Arrival.commutesAsDiscard(parents.arrivals[parent], event));
+      // The one flag that is left is that of a move which only discards.
+      size += 1 - (Arrival.commutesAsDiscard(parents.arrivals[parent], event) & (int) flags);
     }
-    out.size = size;
+out.size = size;
     return next;
   }
 

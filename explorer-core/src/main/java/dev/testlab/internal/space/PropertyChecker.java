@@ -46,6 +46,9 @@ public final class PropertyChecker {
   private final int[] watchedNodes;
   private final int bitsPerPropertyValues;
   private final Doubts doubts = new Doubts();
+  /** By the id of a local: one more than the id of its {@link PropertyValues}, or 0. */
+  private int[] valuesByLocal = {};
+
   private int evaluations;
   private @Nullable Throwable lastThrown;
 
@@ -225,15 +228,22 @@ public final class PropertyChecker {
    * if the nodes' property values do not fit into one. Hot.
    */
   public long outlook(int[] states, int at) {
-    Local[] locals = semantics.table.locals.byId();
     long packed = 1;
     long overflow = 0;
     for (int node : watchedNodes) {
-      long id = propertyValues(locals[states[at + Layout.LOCALS + node]]).id();
+      int local = states[at + Layout.LOCALS + node];
+      int known = local < valuesByLocal.length ? valuesByLocal[local] : 0;
+      long id = (known != 0 ? known : learnValues(local)) - 1;
       overflow |= id >>> bitsPerPropertyValues;
       packed = packed << bitsPerPropertyValues | id;
     }
     return overflow == 0 ? packed : 0;
+  }
+
+  private int learnValues(int local) {
+    valuesByLocal = local < valuesByLocal.length ? valuesByLocal : Arrays.copyOf(valuesByLocal, 2 * local + 16);
+    valuesByLocal[local] = propertyValues(semantics.table.local(local)).id() + 1;
+    return valuesByLocal[local];
   }
 
   private int project(Projection part, Local local) {

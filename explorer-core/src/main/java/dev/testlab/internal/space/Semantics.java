@@ -291,11 +291,10 @@ public final class Semantics implements StateSpace {
       }
       return states[at];
     }
-    System.arraycopy(states, at, out, outAt, layout.messages);
-    if (move.unusual) {
+    System.arraycopy(states, at, out, outAt, layout.messages); if (move.unusual) {
       out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
     }
-    out[outAt + Layout.LOCALS + move.next.node] = move.next.id();
+    out[outAt + move.place] = move.nextId;
     for (int counter : move.spends) {
       out[outAt + counter]++;
     }

@@ -28,14 +28,9 @@ final class StepCache {
     return ((long) (local + 1) << (Integer.SIZE - 1) | event) << FLAG_BITS;
   }
 
-  /** Returns 1 unless the move is void, or only discards and {@code isDuplicateIfSo} is 1. */
-  static int isWanted(long entry, int isDuplicateIfSo) {
-    return ~((int) entry >> 1 | ((int) entry & isDuplicateIfSo)) & 1;
-  }
 
-  static boolean matches(long entry, long key) {
-    return (entry & ~(DISCARDS | VOID)) == key;
-  }
+
+
 
   /**
    * Returns where a step's key belongs in {@code entries}. The steps of one local lie side by side.

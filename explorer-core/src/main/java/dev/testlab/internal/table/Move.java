@@ -30,6 +30,12 @@ public final class Move {
   public final Local from;
   public final Event event;
   public final Local next;
+  
+  /** The id of {@link #next}, and its place in a state, so that the hot loop need not load it. */
+  public final int nextId;
+
+  public final int place;
+
   public final Fault fault;
 
   /** How many restarts or crashes strike inside the step. */
@@ -109,7 +115,7 @@ public final class Move {
     this.from = from;
     this.event = event;
     this.next = outcome.next();
-    this.fault = cost.fault();
+    this.nextId = next.id(); this.place = Layout.LOCALS + next.node; this.fault = cost.fault();
     this.interruptions = outcome.interruptions();
     this.interrupted = interruptions > 0;
     this.thrown = outcome.thrown();

@@ -6,7 +6,7 @@ import java.util.function.IntFunction;
 /** Numbers objects from 0 as they are added. Threads share it; reading takes no lock. */
 public final class Registry<T> {
   private volatile T[] items;
-  private int size;
+  private volatile int size;
 
   public Registry(IntFunction<T[]> newArray) {
     items = newArray.apply(16);
@@ -18,7 +18,7 @@ public final class Registry<T> {
       items = Arrays.copyOf(items, 2 * size);
     }
     items[size] = item;
-    return size++;
+    size = size + 1; return size - 1;
   }
 
   /**
@@ -34,7 +34,7 @@ public final class Registry<T> {
     size = 0;
   }
 
-  public synchronized int size() {
+  public int size() {
     return size;
   }
 }
