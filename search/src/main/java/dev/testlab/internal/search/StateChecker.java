@@ -1,6 +1,5 @@
 package dev.testlab.internal.search;
 import org.jspecify.annotations.Nullable;
-import dev.testlab.internal.reports.Finding;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.space.Semantics;
