@@ -15,7 +15,7 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
   private static final Duration LOG_INTERVAL = Duration.ofSeconds(10);
   private static final String ERASE_LINE = "\r\u001b[K";
 
-  private static final Progress START = new Progress(0, 0, 0, 0, Duration.ZERO);
+  private static final Progress START = new Progress(0, 0, 0, 0, Duration.ZERO, 0, 0);
 
   private final PrintWriter err;
   private final boolean live;
@@ -41,7 +41,9 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
             " · ",
             Text.count(count, now.executions() > 0 ? "execution" : "state"),
             Text.number(added * 1_000 / passed.toMillis()) + "/s",
-            "depth " + now.depth(),
+            "depth " + now.depth()
+                + (now.learned() > last.learned() ? " · learning, " + Text.count(now.learned(), "step") : "")
+                + (now.seededRuns() > 0 ? " · " + Text.count(now.seededRuns(), "seeded run") : ""),
             Text.number(now.usedBytes() >> 20) + " MB",
             now.elapsed().toSeconds() + " s");
     err.print(live ? ERASE_LINE + line : line + "\n");

@@ -24,7 +24,7 @@ public final class Options {
     this.request = request;
   }
 
-  /** Returns options for an exhaustive search on every core, with no budget. */
+  /** Returns options for the strategy {@code "auto"} on every core, with no budget. */
   public static Options defaults() {
     return new Options(Request.DEFAULT);
   }
@@ -43,7 +43,7 @@ public final class Options {
   }
 
   /**
-   * Sets the strategy: {@code "exhaustive"}, the default, {@code "stateless"}, {@code "random"} or
+   * Sets the strategy: {@code "auto"}, the default, {@code "exhaustive"}, {@code "stateless"}, {@code "random"} or
    * {@code "pct"}.
    */
   public Options strategy(String strategy) {
@@ -55,7 +55,7 @@ public final class Options {
     return with(Setting.AUDIT, audit);
   }
 
-  /** Sets the seed of a seeded search's first run. The default is 0. */
+  /** Sets the seed of the first seeded run, under {@code "auto"} too. The default is 0. */
   public Options seed(long seed) {
     return with(Setting.SEED, seed);
   }
@@ -65,7 +65,7 @@ public final class Options {
     return with(Setting.SWARM, swarm);
   }
 
-  /** Ends a stateless or seeded search after this many executions. */
+  /** Ends a stateless or seeded search after this many executions. Under {@code "auto"} it ends only the seeded runs. */
   public Options maxRuns(long executions) {
     return with(Setting.MAX_RUNS, executions);
   }

@@ -1,4 +1,6 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.packing.Packer;
+import dev.testlab.internal.packing.Unpacker;
 
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.PartWriter;
@@ -42,8 +44,24 @@ final class Automaton {
     return lessons.size();
   }
 
-  /** Takes the lessons in, and returns the facts for the next round. */
-  Facts freeze(Plan plan, Prober prober) {
+  /** Returns the steps and the lessons that it has. */
+  long size() {
+    long size = lessons.size();
+    for (NodeAutomaton node : nodes) {
+      size += node.size();
+    }
+    return size;
+  }
+
+  /** Returns how many pairs there are of a local and an event that can come to its node. */
+  long pairs() {
+    Inbox inbox = new Inbox(semantics, starts, nodes);
+    return IntStream.range(0, nodes.size())
+        .mapToLong(node -> (long) nodes.get(node).vertices.size() * inbox.events[node].length)
+        .sum();
+  }
+
+  void takeLessons() {
     // In an order of content, so that where a closure meets its cap does not depend on the threads.
     List<Move> ordered = new ArrayList<>(lessons);
     ordered.sort(
@@ -55,15 +73,29 @@ final class Automaton {
     for (Move first : ordered) {
       nodes.get(first.from.node).learn(first);
     }
-    if (plan.uses(Reduction.DPOR) && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_SWAPS)) {
-      for (NodeAutomaton node : nodes) {
-        node.closeUnderSwaps(prober, plan.tuning);
-      }
-    }
-    return facts(plan);
   }
 
-  /** Returns the facts of the automaton as it was last frozen. */
+  /** Does one piece of the closure under swaps, or returns false if none is left. */
+  boolean closeFurther(Plan plan, Prober prober) {
+    if (plan.uses(Reduction.DPOR) && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_SWAPS)) {
+      for (NodeAutomaton node : nodes) {
+        if (node.swapNext(prober, plan.tuning)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  void saveBacklog(Packer out) {
+    nodes.forEach(node -> out.number(node.backlog()));
+  }
+
+  void restoreBacklog(Unpacker in) {
+    nodes.forEach(node -> node.restoreBacklog(in.count()));
+  }
+
+  /** Returns the facts of the automaton as it is, without the lessons. */
   Facts facts(Plan plan) {
     return new Facts(semantics, starts, nodes, plan);
   }

@@ -99,34 +99,54 @@ final class NodeAutomaton {
     unswapped.clear();
   }
 
-  /** If a then b is known, and the two commute, adds b then a. */
-  void closeUnderSwaps(Prober prober, Tuning tuning) {
-    for (Move step; !capped && (step = unswapped.poll()) != null; ) {
-      List<Move> before = vertex(step.from).in;
-      for (int i = 0; i < before.size(); i++) {
-        swap(before.get(i), step.event, prober);
-      }
-      for (Move move = step; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
-        List<Move> after = vertex(move.next).out;
-        for (int i = 0, known = after.size(); i < known; i++) {
-          swap(step, after.get(i).event, prober);
-        }
-      }
-      capped = steps.size() - seen > tuning.swapSlack() + tuning.swapFactor() * seen;
-    }
-    unswapped.clear();
+  int size() {
+    return steps.size();
   }
 
-  private void swap(Move a, Event b, Prober prober) {
+  /** Returns how many of the latest steps have yet to be swapped. */
+  int backlog() {
+    return unswapped.size();
+  }
+
+  void restoreBacklog(int count) {
+    steps.stream().skip(steps.size() - count).forEach(unswapped::add);
+  }
+
+  /**
+   * Takes the next step of the backlog, or returns false. If a then b is known, and the two commute,
+   * it adds b then a. Nothing is added unless the whole piece is done, so it can be cut and repeated.
+   */
+  boolean swapNext(Prober prober, Tuning tuning) {
+    Move step = capped ? null : unswapped.peek();
+    if (step == null) {
+      unswapped.clear();
+      return false;
+    }
+    List<Move> found = new ArrayList<>();
+    for (Move before : vertex(step.from).in) {
+      swap(before, step.event, prober, found);
+    }
+    for (Move move = step; move != null && move.fault == Move.Fault.NONE; move = move.sibling) {
+      for (Move after : vertex(move.next).out) {
+        swap(step, after.event, prober, found);
+      }
+    }
+    unswapped.remove();
+    found.forEach(this::add);
+    capped = steps.size() - seen > tuning.swapSlack() + tuning.swapFactor() * seen;
+    return true;
+  }
+
+  private static void swap(Move a, Event b, Prober prober, List<Move> found) {
     if (a.event == b || !prober.commute(a.from, a.event, b)) {
       return;
     }
     Move[] outcomes = requireNonNull(prober.outcomes(a.from, b));
     for (Move move : outcomes) {
-      add(outcomes[0]);
+      found.add(outcomes[0]);
       Move[] then = requireNonNull(prober.outcomes(move.next, a.event));
       if (then.length > 0) {
-        add(then[0]);
+        found.add(then[0]);
       }
     }
   }

@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.search.Control;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,7 +31,7 @@ final class Prober {
 
   private final Semantics semantics;
   private final Tuning tuning;
-  private final Failures failures;
+  private final Failures failures; private final Control control;
   private final @Nullable StepSymmetry symmetry;
 
   /** The steps that could not be run, and the nodes where one hung. Threads share it. */
@@ -64,7 +65,7 @@ final class Prober {
     }
   }
 
-  Prober(Semantics semantics, Tuning tuning, Failures failures, @Nullable StepSymmetry symmetry) {
+  Prober(Semantics semantics, Tuning tuning, Failures failures, @Nullable StepSymmetry symmetry, Control control) { this.control = control;
     this.symmetry = symmetry;
     this.semantics = semantics;
     this.tuning = tuning;
@@ -73,6 +74,16 @@ final class Prober {
 
   Semantics semantics() {
     return semantics;
+  }
+
+  Control control() {
+    return control;
+  }
+
+  /** For a loop that may go on for long on steps that are known. */
+  void pause() {
+    semantics.handlers.requireTime();
+    control.offerTurn();
   }
 
   boolean isIdle(Local local, Event event) {
@@ -139,8 +150,13 @@ final class Prober {
     if (!failures.steps().isEmpty() && failures.steps().contains(new Step(local, event))) {
       return null;
     }
-    try {
-      return semantics.speculate(local, event);
+    Move known = local.known(event);
+    if (known != null) {
+      return known;
+    }
+    control.learned.increment();
+    control.offerTurn();
+    try { return semantics.speculate(local, event);
     } catch (ModelError | OutOfMemoryError e) {
       failures.steps().add(new Step(local, event));
       return null;

@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import static java.util.Objects.requireNonNull;
 import dev.testlab.internal.liveness.Cycles;
 
 import dev.testlab.internal.search.Control;
@@ -29,7 +30,10 @@ public final class ReducedSearch implements Strategy {
 
   /** Takes every reduction that is sound for the model and can pay. */
   public static Strategy auto() {
-    return new ReducedSearch(EnumSet.allOf(Reduction.class), true, Tuning.DEFAULT);
+    return auto(Tuning.DEFAULT); }
+
+  public static Strategy auto(Tuning tuning) {
+    return new ReducedSearch(EnumSet.allOf(Reduction.class), true, tuning);
   }
 
   /** Takes those of {@code wanted} that are sound for the model. */
@@ -40,11 +44,7 @@ public final class ReducedSearch implements Strategy {
   /** Returns the graph of a round that another process saved. */
   public static Graph graphOf(
       PartReader saved, Semantics semantics, Settings settings, Control control, Cycles cycles) {
-    return new Rounds(
-            semantics,
-            settings,
-            control,
-            new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT), false, cycles).restore(saved);
+    return requireNonNull(new Rounds( semantics, settings, control, new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT), false, cycles).restore(saved));
   }
 
   @Override

@@ -47,7 +47,7 @@ final class ReducedSpace implements StateSpace {
     this.semantics = semantics;
     this.round = round;
     this.plan = round.plan();
-    Prober prober = new Prober(semantics, plan.tuning, round.failures(), round.steps());
+    Prober prober = round.newProber(semantics);
     this.stale =
         plan.uses(Reduction.STALE) && round.facts() != null
             ? new StaleCache(round.facts(), prober)

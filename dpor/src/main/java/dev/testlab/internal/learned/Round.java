@@ -1,4 +1,6 @@
 package dev.testlab.internal.learned;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.space.Semantics;
 
 import dev.testlab.internal.symmetry.Permutations;
 import dev.testlab.internal.symmetry.PropertySymmetry;
@@ -11,10 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param facts null also for a round that only learns
  */
 record Round(
-    Plan plan,
+    Plan plan, Control control,
     Prober.Failures failures,
     @Nullable Automaton automaton,
     @Nullable Facts facts,
     @Nullable Permutations permutations,
     @Nullable StepSymmetry steps,
-    @Nullable PropertySymmetry properties) {}
+    @Nullable PropertySymmetry properties) {
+  Prober newProber(Semantics semantics) {
+    return new Prober(semantics, plan.tuning, failures, steps, control);
+  }
+
+  /** Tells whether its graph is the model's own, and it has nothing to learn. */
+  boolean isPlain() {
+    return automaton == null && facts == null && !plan.uses(Reduction.IDLE) && permutations == null;
+  }
+}

@@ -1,4 +1,5 @@
 package dev.testlab.internal.learned;
+import java.util.function.BooleanSupplier;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Graph;
@@ -19,7 +20,7 @@ final class RoundGraph implements Graph {
   private final Control control;
   final Round round;
   private final Automaton automaton;
-  private final Consumer<PartWriter> rounds;
+  private final Consumer<PartWriter> rounds; private final BooleanSupplier review;
   private final List<ReducedSpace> spaces = new ArrayList<>();
 
   /** What is no longer counted in the spaces. */
@@ -28,14 +29,22 @@ final class RoundGraph implements Graph {
   /** A round that has learned something is abandoned past this many states. */
   private long limit;
 
-  /** {@code rounds} saves what came before this one. */
+  /** Whether the plan has changed, so that this round counts for nothing. */
+  boolean isOutdated;
+
+  private boolean isReviewed;
+
+  /**
+   * {@code rounds} saves what came before this one. {@code review} is asked once if the round grows
+   * large, and tells whether it has dropped a reduction.
+   */
   RoundGraph(
       Semantics semantics,
       Control control,
       Round round,
       Automaton automaton,
       long limit,
-      Consumer<PartWriter> rounds) {
+      Consumer<PartWriter> rounds, BooleanSupplier review) { this.review = review;
     this.semantics = semantics;
     this.control = control;
     this.round = round;
@@ -46,7 +55,7 @@ final class RoundGraph implements Graph {
 
   @Override
   public synchronized StateSpace newSpace() {
-    if (round.plan().words().isEmpty()) {
+    if (round.isPlain()) {
       return Graph.plain(semantics, control::isStopped).newSpace();
     }
     spaces.add(new ReducedSpace(semantics.fork(control::isStopped), round));
@@ -58,7 +67,13 @@ final class RoundGraph implements Graph {
    */
   @Override
   public boolean isAbandoned(long states) {
-    if (!round.plan().learns() || automaton.lessonCount() == 0) {
+    if (!isReviewed && states > round.plan().tuning.reviewStates()) {
+      isReviewed = true;
+      isOutdated = review.getAsBoolean();
+    }
+    if (isOutdated) {
+      return true;
+    } else if (round.automaton() == null || automaton.lessonCount() == 0) {
       limit = Math.max(limit, round.plan().tuning.growth() * states);
       return false;
     }

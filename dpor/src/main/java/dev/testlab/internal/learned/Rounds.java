@@ -43,6 +43,15 @@ final class Rounds implements Search {
   /** With symmetry, learning more steps than this many per state costs more than it can save. */
   private static final int MAX_LESSONS_PER_STATE = 20;
 
+  /** A search without learning gets this many states for each unit of work that learning takes. */
+  private static final int TRIAL_STATES_PER_WORK = 8;
+
+  /** The step table would take gigabytes. */
+  private static final long MAX_WORK = 20_000_000;
+
+  /** In a checkpoint, in the place of version 1's flag for whether there are facts. */
+  private static final int LEARNING_FOLLOWS = 2;
+
   private final Settings settings;
   private final Control control;
   private final Plan plan;
@@ -50,14 +59,17 @@ final class Rounds implements Search {
   private final Semantics semantics;
   private final Prober.Failures failures;
   private final Map<String, Counterexample> found = new LinkedHashMap<>();
-  private final Automaton automaton; private final Cycles cycles;
+  private final Automaton automaton; private final Cycles cycles; private final Learning learning;
   private @Nullable Permutations permutations;
   private @Nullable StepSymmetry stepSymmetry;
 
   /** A first round that was complete. It used no facts, so it stands whatever it learned. */
   private @Nullable Coverage proof;
 
-  /** Null while a round only learns. */
+  /** The last trial: a round without facts, in the middle of {@link Learning}. */
+  private @Nullable Coverage trial;
+
+  /** Null while a round only learns, and in a trial. */
   private @Nullable Facts facts;
 
   private boolean comparesWholeLocals;
@@ -78,7 +90,7 @@ final class Rounds implements Search {
     this.semantics = semantics.fork(control::isStopped);
     this.failures =
         new Prober.Failures(ConcurrentHashMap.newKeySet(), new TreeSet<>(control.nodesThatHang));
-    this.automaton = new Automaton(this.semantics);
+    this.automaton = new Automaton(this.semantics); this.learning = new Learning(automaton, plan, isAuto);
   }
 
   @Override
@@ -103,71 +115,159 @@ final class Rounds implements Search {
   private Coverage searchUntilNothingIsNew(long budget) {
     for (long left = budget; ; ) {
       try {
-        if (walk == null) {
-          PartReader resumed = control.storage.resumed();
-          graph = resumed != null ? restore(resumed) : nextGraph();
-          walk = cycles.walk(graph);
-          walked = 0;
+        if (walk == null && !beginRound()) {
+          return withoutLearning(requireNonNull(proof), Note.FINISHED_WITHOUT);
         }
-        Coverage coverage = walk.advance(left);
+        Coverage coverage = requireNonNull(walk).advance(left);
         left -= coverage.states() - walked;
         walked = coverage.states();
         if (coverage.stop() == Stop.PAUSED) {
           return result(coverage, true);
         }
         close();
-        absorb(coverage, requireNonNull(graph));
-        boolean learned =
-            plan.learns()
-                && automaton.lessonCount() > 0
-                && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES));
-        if (!found.isEmpty() && !settings.keepGoing()) {
-          return result(coverage.endedBy(Stop.VIOLATION), facts != null);
+        Coverage last = endRound(coverage, requireNonNull(graph));
+        if (last != null) {
+          return last;
         }
-        if (facts == null && coverage.stop() == Stop.COMPLETE) {
-          proof = coverage;
-        }
-        if (coverage.stop() == Stop.MEMORY
-            || (control.isStopped() && (learned || coverage.stop() != Stop.COMPLETE))) {
-          return cutShort(
-              coverage.endedBy(Objects.requireNonNullElse(control.reason(), Stop.MEMORY)),
-              facts != null);
-        }
-        if (!learned || (coverage.stop() == Stop.STATES && ++fullRounds == MAX_FULL_ROUNDS)) {
-          return result(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
-        }
-        statesBefore = coverage.states();
-        if (facts == null && proof == null) {
-          prepareToLearn(coverage);
-        }
-        facts =
-            plan.learns()
-                ? automaton.freeze(plan, new Prober(semantics, plan.tuning, failures, stepSymmetry))
-                : null;
       } catch (StepBack back) {
         stepBack(back);
       }
     }
   }
 
-  private Coverage cutShort(Coverage last, boolean hidesDepth) {
-    if (proof == null) {
-      return result(last, hidesDepth);
+  /** Returns false if learning has become costly, and a first round has made it needless. */
+  private boolean beginRound() {
+    PartReader resumed = control.storage.resumed();
+    graph = resumed == null ? null : restore(resumed);
+    if (graph == null) {
+      if (learning.isUnderWay() && !learn() && proof != null) {
+        return false;
+      }
+      graph = nextGraph();
     }
-    plan.leaveOut(Note.FIRST_ROUND_SUFFICED.of(), Reduction.STALE, Reduction.DPOR);
-    return result(proof, false);
+    long trialStates = learning.work() * (permutations == null ? TRIAL_STATES_PER_WORK : 1);
+    walk =
+        cycles.walk(
+            graph,
+            learning.isUnderWay()
+                ? settings.withMaxStates(Math.max(1, Math.min(trialStates, settings.maxStates())))
+                : settings);
+    walked = 0;
+    return true;
+  }
+
+  /** Tells whether it got to the facts. */
+  private boolean learn() {
+    Round round = newRound(null, true);
+    try {
+      if (learning.advance(new ReducedSpace(semantics, round), round.newProber(semantics), settings, this::pause)) {
+        facts = automaton.facts(plan);
+      } else if (learning.work() > MAX_WORK) {
+        plan.leaveOut(Note.TOO_MUCH_TO_LEARN.of(), Reduction.STALE, Reduction.DPOR);
+      }
+      return facts != null;
+    } catch (Cancelled e) {
+      if (proof == null) {
+        saveBetweenRounds();
+      }
+      throw e;
+    }
+  }
+
+  private void pause() {
+    semantics.handlers.requireTime();
+    control.offerTurn();
+    if (control.isCheckpointDue()) {
+      saveBetweenRounds();
+    }
+  }
+
+  private void saveBetweenRounds() {
+    control.saveBetweenWalks(
+        semantics,
+        statesBefore,
+        parts -> {
+          cycles.save(parts);
+          save(parts, false);
+          automaton.saveLessons(parts);
+        });
+  }
+
+  /** Returns the result of the search, or null if it goes on. */
+  private @Nullable Coverage endRound(Coverage coverage, RoundGraph ended) {
+    absorb(coverage, ended);
+    Stop stop = coverage.stop();
+    if (!found.isEmpty() && !settings.keepGoing()) {
+      Coverage last = coverage.endedBy(Stop.VIOLATION);
+      return learning.isUnderWay() ? withoutLearning(last, Note.FINISHED_WITHOUT) : result(last, facts != null);
+    } else if (learning.isUnderWay()) {
+      return endTrial(coverage);
+    }
+    boolean learned =
+        ended.isOutdated
+            || (plan.learns()
+                && automaton.lessonCount() > 0
+                && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES)));
+    if (facts == null && stop == Stop.COMPLETE) {
+      proof = coverage;
+    }
+    if (stop == Stop.MEMORY || (control.isStopped() && (learned || stop != Stop.COMPLETE))) {
+      return cutShort(coverage.endedBy(Objects.requireNonNullElse(control.reason(), Stop.MEMORY)), facts != null);
+    }
+    if (!learned || (stop == Stop.STATES && ++fullRounds == MAX_FULL_ROUNDS)) {
+      return result(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
+    }
+    statesBefore = coverage.states();
+    boolean walks = !learning.hasBegun() && proof == null;
+    if (walks) {
+      dropWhatCannotPay(coverage);
+    }
+    facts = null;
+    learning.begin(walks);
+    return null;
+  }
+
+  private @Nullable Coverage endTrial(Coverage coverage) {
+    if (coverage.stop() == Stop.COMPLETE || coverage.stop() == Stop.DEPTH) {
+      return withoutLearning(coverage, Note.FINISHED_WITHOUT);
+    } else if (coverage.stop() == Stop.MEMORY || control.isStopped()) {
+      Stop reason = Objects.requireNonNullElse(control.reason(), Stop.MEMORY);
+      trial = trial != null && trial.states() > coverage.states() ? trial : coverage;
+      return withoutLearning(trial.endedBy(reason), Note.STILL_LEARNING);
+    }
+    trial = coverage;
+    return null;
+  }
+
+  private Coverage withoutLearning(Coverage last, Note why) {
+    plan.leaveOut(why.of(), Reduction.STALE, Reduction.DPOR);
+    return result(last, false);
+  }
+
+  private Coverage cutShort(Coverage last, boolean hidesDepth) {
+    if (proof != null) {
+      return withoutLearning(proof, Note.FIRST_ROUND_SUFFICED);
+    }
+    return trial != null && trial.states() >= last.states()
+        ? withoutLearning(trial.endedBy(last.stop()), Note.STILL_LEARNING)
+        : result(last, hidesDepth);
   }
 
   private RoundGraph nextGraph() {
     count++;
     long limit = Math.max(plan.tuning.roundStates(), plan.tuning.growth() * statesBefore);
-    return new RoundGraph(semantics, control, newRound(facts), automaton, limit, this::save);
+    return new RoundGraph(semantics, control, newRound(facts, !learning.isUnderWay()), automaton, limit, parts -> save(parts, true), this::review); }
+
+  private boolean review() {
+    return isAuto
+        && facts != null
+        && Review.dropWhatSavesLittle(newRound(facts, false), semantics, settings);
   }
 
   /** A first round's proof is not saved: the rounds after it prove the same. */
-  private void save(PartWriter parts) {
+  private void save(PartWriter parts, boolean isInARound) {
     Packer out = parts.out;
-    out.number(count - 1).number(statesBefore).flag(comparesWholeLocals);
+    out.number(isInARound ? count - 1 : count).number(statesBefore).flag(comparesWholeLocals);
     plan.save(out);
     out.each(failures.nodes(), node -> out.number(node));
     out.each(failures.steps(), step -> parts.step(step.from(), step.event()));
@@ -178,11 +278,11 @@ final class Rounds implements Search {
                 .each(run.starts(), parts::move)
                 .each(run.steps(), parts::move));
     automaton.save(parts);
-    out.flag(facts != null);
+    out.number(LEARNING_FOLLOWS).flag(facts != null).flag(isInARound); learning.save(out);
   }
 
-  /** Returns the graph that {@link Graph#save} wrote. */
-  RoundGraph restore(PartReader parts) {
+  /** Returns the graph that {@link Graph#save} wrote, or null for a checkpoint between two rounds. */
+ @Nullable RoundGraph restore(PartReader parts) {
     Unpacker in = parts.in;
     count = in.count();
     statesBefore = in.number();
@@ -195,8 +295,21 @@ final class Rounds implements Search {
       found.put(run.invariant(), run);
     }
     automaton.restore(parts);
-    facts = in.flag() ? automaton.facts(plan) : null;
-    RoundGraph graph = nextGraph();
+    int mark = in.count();
+    boolean hasFacts = mark == LEARNING_FOLLOWS ? in.flag() : mark == 1;
+    boolean isInARound = mark != LEARNING_FOLLOWS || in.flag();
+    if (mark == LEARNING_FOLLOWS) {
+      learning.restore(in);
+    } else if (hasFacts) {
+      learning.restoreAsDone();
+    }
+    facts = hasFacts ? automaton.facts(plan) : null;
+    if (!isInARound) {
+      automaton.absorbLessons(parts);
+      control.storage.endResuming();
+      return null;
+    }
+RoundGraph graph = nextGraph();
     graph.restore(parts);
     return graph;
   }
@@ -209,8 +322,7 @@ final class Rounds implements Search {
     }
     for (Counterexample path : coverage.counterexamples()) {
       Counterexample real =
-          plan.words().isEmpty()
-              ? path
+          graph.round.isPlain() ? path
               : Unfolder.unfold(path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
       // An incomplete automaton may have taken a message for stale, or the search past limitTimers
       // has more states from the real state, and is undecided.
@@ -227,8 +339,7 @@ if (run != null) {
     }
   }
 
-  private Round newRound(@Nullable Facts facts) {
-    Automaton learner = plan.learns() ? automaton : null;
+  private Round newRound(@Nullable Facts facts, boolean learns) { Automaton learner = learns && plan.learns() ? automaton : null;
     if (plan.uses(Reduction.SYMMETRY) && permutations == null) {
       permutations = new Permutations(semantics);
       stepSymmetry =
@@ -244,14 +355,14 @@ if (run != null) {
         permutations == null
             ? null
             : new PropertySymmetry(permutations, comparesWholeLocals, control);
-    return new Round(plan, failures, learner, facts, permutations, stepSymmetry, properties);
+    return new Round(plan, control, failures, learner, facts, permutations, stepSymmetry, properties);
   }
 
   /**
    * Follows a first round that was cut short. That round had no facts, and so shows what the model
    * is like unreduced.
    */
-  private void prepareToLearn(Coverage first) {
+  private void dropWhatCannotPay(Coverage first) {
     boolean isSymmetric = plan.uses(Reduction.SYMMETRY);
     if (isAuto
         && !isSymmetric
@@ -260,9 +371,6 @@ if (run != null) {
       plan.leaveOut(Note.TOO_MANY_LOCALS.of(), Reduction.IDLE, Reduction.STALE, Reduction.DPOR);
     } else if (isAuto && automaton.lessonCount() > MAX_LESSONS_PER_STATE * first.states()) {
       plan.leaveOut(Note.TOO_MANY_STEPS.of(), Reduction.STALE, Reduction.DPOR);
-    } else {
-      RandomWalks.run(
-          new ReducedSpace(semantics, newRound(null)), automaton, plan.tuning, settings, control);
     }
   }
 
@@ -287,7 +395,7 @@ if (run != null) {
     for (int node : failures.nodes()) {
       notes.add(Note.SPECULATION_HUNG.of(semantics.definition.nameOf(node)));
     }
-    if (found.isEmpty() && !List.of(Stop.COMPLETE, Stop.DEPTH, Stop.PAUSED).contains(last.stop())) {
+    if (found.isEmpty() && !List.of(Stop.COMPLETE, Stop.DEPTH, Stop.PAUSED, Stop.VIOLATION).contains(last.stop())) {
       if (hidesDepth) {
         notes.add(Note.DEPTH_UNKNOWN.of());
       }

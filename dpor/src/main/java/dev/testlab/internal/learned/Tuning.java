@@ -12,15 +12,24 @@ import java.util.Set;
  * @param swapSlack how many steps the closure under swaps may add to a node, beyond a multiple of
  *     those seen
  * @param swapFactor that multiple
+ * @param freeLearning the {@linkplain Learning#work work} that {@code auto} lets learning take
+ *     unchallenged
+ * @param reviewStates past this many states in a round, {@code auto} drops what saves nothing
  */
 public record Tuning(
     int roundStates,
     int growth,
     int walksPerBatch,
     int swapSlack,
-    int swapFactor,
+    int swapFactor, long freeLearning, long reviewStates,
     Set<Condition> switchedOff) {
-  public static final Tuning DEFAULT = new Tuning(1_000, 4, 64, 2_000, 20, Set.of());
+  public static final Tuning DEFAULT = new Tuning(1_000, 4, 64, 2_000, 20, 50_000, 50_000, Set.of());
+
+  /** For a search that takes the reductions that it is given. */
+  public Tuning(int roundStates, int growth, int walksPerBatch, int swapSlack, int swapFactor, Set<Condition> switchedOff) {
+    this(roundStates, growth, walksPerBatch, swapSlack, swapFactor, Long.MAX_VALUE, Long.MAX_VALUE, switchedOff);
+  }
+
 
   boolean keeps(Condition condition) {
     return switchedOff.isEmpty() || !switchedOff.contains(condition);

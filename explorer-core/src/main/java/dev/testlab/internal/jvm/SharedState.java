@@ -1,4 +1,5 @@
 package dev.testlab.internal.jvm;
+import java.util.function.Supplier;
 
 import dev.testlab.Address;
 import dev.testlab.internal.codec.SharedObjects;
@@ -233,8 +234,21 @@ public final class SharedState {
     }
   }
 
-  /**
-   * Lets each run within {@code check} find a changed state instead. Other threads wait meanwhile.
+  /** Returns the result of {@code work}, during which no other thread runs users' code. */
+  public <T> T alone(Supplier<T> work) {
+    turns.writeLock().lock();
+    try {
+      if (start.hasChanged()) {
+        isChanging = true;
+        undoChanges();
+      }
+      return work.get();
+    } finally {
+      turns.writeLock().unlock();
+    }
+  }
+
+  /** Lets each run within {@code check} find a changed state instead. Other threads wait meanwhile.
    */
   public void assume(Sample sample, Runnable check) {
     turns.writeLock().lock();

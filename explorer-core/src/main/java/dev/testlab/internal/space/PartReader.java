@@ -47,6 +47,11 @@ public final class PartReader {
     return step().andSiblings().get(in.count());
   }
 
+  /** Like {@link #move}, for one that is known to occur, so that a slow handler is not given up on. */
+  public Move realMove() {
+    return semantics.step(local(), event()).andSiblings().get(in.count());
+  }
+
   /** Reads all that is left, which {@link PartWriter#renumber} wrote. */
   public void parts() {
     while (in.hasMore()) {

@@ -137,6 +137,11 @@ public final class Semantics implements StateSpace {
     return new Semantics(nodes.emptied(), new Readings(definition), null, handlers.cancellation());
   }
 
+  /** Like {@link #emptied}, but with a tally of its own too, and safe while other threads take steps. */
+  public Semantics apart() {
+    return new Semantics(nodes.apart(), new Readings(definition), null, handlers.cancellation());
+  }
+
   /** Defines the same model again, with classes and statics of its own. */
   public Semantics anew(Variant variant, Instant startTime, boolean isLive) {
     Semantics other = of(() -> definition.anew(variant, startTime, isLive), nodes.watch);

@@ -56,7 +56,7 @@ final class ProfileReader {
         new Job(
             "",
             Map.of(),
-            strategy(profile, StrategyKind.EXHAUSTIVE),
+            strategy(profile, StrategyKind.AUTO),
             profile.get("swarm").or(false, Yaml::bool),
             budgets,
             database(profile, ""));

@@ -175,12 +175,13 @@ final class Discovery {
             .toHexDigits((int) Hashes.of(model + job.parameters() + job.budgets().steps()));
   }
 
+  /** Under {@code auto} a run builds on those before it, so all of them are made again. */
   private String rediscover(Job job, Violation violation) {
-    Request request =
-        request(job)
-            .with(Setting.SEED, violation.seed().orElse(common.get(Setting.SEED)))
-            .with(Setting.MAX_RUNS, 1L);
-    return Commands.explore(job.model(), common.get(Setting.CLASSPATH), request);
+    Request request = request(job).with(Setting.SEED, violation.seed().orElse(common.get(Setting.SEED)));
+    return Commands.explore(
+        job.model(),
+        common.get(Setting.CLASSPATH),
+        request.isSeeded() ? request.with(Setting.MAX_RUNS, 1L) : request);
   }
 
   private void addUntraced(Scenario scenario, Exploration exploration, String rerun) {

@@ -62,7 +62,8 @@ public final class Commands {
       words.addAll(request.get(Setting.SWARM) ? List.of("--swarm") : List.of());
       Stream.of(Setting.MAX_DEPTH, Setting.MAX_RUNS)
           .filter(request::has)
-          .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString())));
+          .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString()))); } else if (request.get(Setting.STRATEGY) == StrategyKind.AUTO && request.has(Setting.SEED)) {
+      words.add("--seed=" + request.get(Setting.SEED));
     }
     words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of());
     return line(classpath, words);

@@ -25,7 +25,7 @@ public final class Setting<T> {
           Path.of("testlab-out"),
           out -> !Files.exists(out) || Files.isDirectory(out),
           "must name a folder, but {} is a file");
-  public static final Setting<StrategyKind> STRATEGY = of("--strategy", StrategyKind.EXHAUSTIVE);
+  public static final Setting<StrategyKind> STRATEGY = of("--strategy", StrategyKind.AUTO);
   public static final Setting<Reductions> REDUCTIONS = of("--reduction", Reductions.AUTO);
   public static final Setting<Integer> THREADS =
       new Setting<>(

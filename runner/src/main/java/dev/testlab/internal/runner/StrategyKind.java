@@ -1,4 +1,5 @@
 package dev.testlab.internal.runner;
+import dev.testlab.internal.seeded.AutoSearch;
 
 import static java.util.stream.Collectors.joining;
 
@@ -17,8 +18,13 @@ import java.util.stream.Stream;
 
 /** The strategies that a user can name: how each is built, and which options it supports. */
 public enum StrategyKind {
-  EXHAUSTIVE(
-      "every state, the default",
+  AUTO(
+      "every state, and after the first second seeded runs beside that; the default",
+      StrategyKind::auto,
+      Feature.REDUCTIONS,
+      Feature.CHECKPOINTS,
+      Feature.SPARK),
+  EXHAUSTIVE( "every state, and nothing else",
       request -> request.get(Setting.REDUCTIONS).search(),
       Feature.REDUCTIONS,
       Feature.CHECKPOINTS,
@@ -52,6 +58,14 @@ public enum StrategyKind {
     this.summary = summary;
     this.factory = factory;
     this.features = Set.of(features);
+  }
+
+  /** An audit compares two exhaustive searches, to which seeded runs add nothing. */
+  private static Strategy auto(Request request) {
+    Strategy exhaustive = request.get(Setting.REDUCTIONS).search();
+    return request.get(Setting.AUDIT)
+        ? exhaustive
+        : AutoSearch.of(exhaustive, request.get(Setting.SEED), AutoSearch.Timing.DEFAULT);
   }
 
   private static Strategy sampling(Request request, boolean byPriority) {

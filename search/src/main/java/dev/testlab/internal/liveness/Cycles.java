@@ -64,8 +64,7 @@ public final class Cycles {
   }
 
   /** Begins to walk a graph. Each counterexample must go through {@link #close}. */
-  public Search walk(Graph graph) {
-    return isNeeded ? new Walks(graph) : control.engine.walk(graph, settings, control);
+  public Search walk(Graph graph, Settings budget) { return isNeeded ? new Walks(graph, budget) : control.engine.walk(graph, budget, control);
   }
 
   /** Notes a step that the search stands in for without taking it, such as a mirror image. */
@@ -187,13 +186,13 @@ public final class Cycles {
 
   /** Walks one graph as often as it takes. */
   private final class Walks implements Search {
-    private final Watched graph;
+    private final Watched graph; private final Settings walkSettings;
     private final Map<String, Counterexample> found = new LinkedHashMap<>();
     private Search walk;
 
-    Walks(Graph inner) {
+    Walks(Graph inner, Settings budget) { this.walkSettings = budget;
       this.graph = new Watched(inner);
-      this.walk = control.engine.walk(graph, settings, control);
+      this.walk = control.engine.walk(graph, walkSettings, control);
     }
 
     @Override
@@ -214,7 +213,7 @@ public final class Cycles {
           return result(last, hasMissed);
         }
         walk.close();
-        walk = control.engine.walk(graph, settings, control);
+        walk = control.engine.walk(graph, walkSettings, control);
       }
     }
 

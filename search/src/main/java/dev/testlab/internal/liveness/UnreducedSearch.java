@@ -18,7 +18,7 @@ public final class UnreducedSearch implements Search {
 
   private UnreducedSearch(Semantics semantics, Settings settings, Control control) {
     this.semantics = semantics; this.cycles = new Cycles(semantics, settings, control);
-    this.walk = cycles.walk(Graph.plain(semantics, control::isStopped));
+    this.walk = cycles.walk(Graph.plain(semantics, control::isStopped), settings);
   }
 
   @Override

@@ -1,4 +1,11 @@
 package dev.testlab.internal.search;
+import static java.util.Objects.requireNonNull;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import java.util.concurrent.atomic.LongAdder;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.space.Semantics;
 
 import dev.testlab.internal.table.Watch;
 import java.time.Duration;
@@ -15,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Control {
   private static final Duration EXTRA_TIME = Duration.ofSeconds(1);
 
+  /** When the exploration began, by {@link System#nanoTime}. It may have had searches before this one. */
+  public volatile long startNanos = System.nanoTime();
+
   public final Watch watch;
   public final MemoryBudget memory;
 
@@ -26,6 +36,11 @@ public final class Control {
 
   /** For the result. */
   public final List<Statement> notes = new CopyOnWriteArrayList<>();
+
+  /** For the progress line: the steps that were run only for a reduction, and the seeded runs beside an exhaustive search. */
+  public final LongAdder learned = new LongAdder();
+
+  public final LongAdder seededRuns = new LongAdder();
 
   /** What happens when the heap is over its budget. */
   private enum Pressure {
@@ -103,7 +118,24 @@ public final class Control {
     return pressure.get() == Pressure.IS_SQUEEZING;
   }
 
-  boolean isCheckpointDue() {
+  /** Saves a checkpoint while no walk is open, if the search keeps any. {@code rest} writes what it has. */
+  public void saveBetweenWalks(Semantics semantics, long states, Consumer<PartWriter> rest) {
+    if (storage.checkpointer == null || reason() == Stop.ABANDONED || reason() == Stop.VIOLATION) {
+      return;
+    }
+    try {
+      storage.checkpointer.save(semantics, states, rest);
+    } catch (UncheckedIOException e) {
+      stopForTheDisk(e);
+    }
+  }
+
+  void stopForTheDisk(UncheckedIOException failure) {
+    stop(Stop.DISK);
+    notes.add(Note.DISK_UNUSABLE.of(storage.folder.path, FileErrors.reason(requireNonNull(failure.getCause()))));
+  }
+
+  public boolean isCheckpointDue() {
     return storage.checkpointer != null && storage.checkpointer.isDue();
   }
 

@@ -84,10 +84,7 @@ public final class LevelSearch implements Search {
       // The walk is garbage now, which leaves room for the report.
       return Stop.MEMORY;
     } catch (UncheckedIOException e) {
-      control.stop(Stop.DISK);
-      String reason = FileErrors.reason(requireNonNull(e.getCause()));
-      control.notes.add(Note.DISK_UNUSABLE.of(control.storage.folder.path, reason));
-      return Stop.DISK;
+      control.stopForTheDisk(e);return Stop.DISK;
     }
   }
 

@@ -234,7 +234,7 @@ final class LevelWalk implements AutoCloseable {
         || fingerprints == null
         
         || level.leftOut
-        || control.reason() == Stop.ABANDONED
+        || control.reason() == Stop.ABANDONED || control.reason() == Stop.VIOLATION
         || workers.stream().anyMatch(Worker::isTorn)) {
       return;
     }
@@ -262,7 +262,7 @@ final class LevelWalk implements AutoCloseable {
     if (parts == null) {
       return false;
     }
-    requireNonNull(control.storage.checkpointer).resumed = null;
+    control.storage.endResuming();
     Unpacker in = parts.in;
     level = new Level(in.count(), level.chunks, level.nextChunks);
     statistics.depth = level.depth;

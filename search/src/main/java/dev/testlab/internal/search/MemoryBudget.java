@@ -8,7 +8,7 @@ public final class MemoryBudget {
   /** Measuring takes a full collection; this many times as long must pass before the next. */
   private static final int PAUSE_FACTOR = 10;
 
-  final long limitBytes;
+  public final long limitBytes;
   private long nextMeasureNanos = System.nanoTime();
 
   MemoryBudget(long maxBytes) {

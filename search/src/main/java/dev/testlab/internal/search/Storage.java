@@ -1,4 +1,5 @@
 package dev.testlab.internal.search;
+import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.Semantics;
@@ -69,6 +70,11 @@ public final class Storage implements AutoCloseable {
    */
   public @Nullable PartReader resumed() {
     return checkpointer == null ? null : checkpointer.resumed;
+  }
+
+  /** Says that all of the checkpoint has been read. */
+  public void endResuming() {
+    requireNonNull(checkpointer).resumed = null;
   }
 
   /** Deletes the checkpoints. */

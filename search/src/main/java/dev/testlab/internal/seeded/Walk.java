@@ -42,6 +42,16 @@ final class Walk {
   private final BitSet violated = new BitSet();
   private final List<Move> starts = new ArrayList<>();
 
+  /** The steps that it took over from an earlier run. */
+  int inherited;
+
+  /**
+   * Under {@code duplicating()}, the step of its own from which it delivers only what is owed. Old
+   * copies would otherwise nearly always keep it from an end, and break every cycle.
+   */
+  private final int lastCopy;
+
+
   // Of the state at hand.
   private int[] state = {};
   private Run<Move> run = new Run<>(state);
@@ -63,6 +73,9 @@ final class Walk {
             : new RandomScheduler(mix, random);
     this.timeline =
         semantics.definition.hasVirtualTime() ? new Timeline(semantics, mix, random) : null;
+    boolean dropsCopies = semantics.definition.tracksOwedMessages() && random.below(4) > 0;
+    // Spread over the orders of magnitude, since a run that never ends has a long horizon.
+    this.lastCopy = dropsCopies ? random.below(1 + (horizon >> random.below(12))) : Integer.MAX_VALUE;
   }
 
   /** With {@code keepGoing} it goes on past the violation of a property. */
@@ -77,6 +90,16 @@ final class Walk {
     state = semantics.initial(starts);
     run = new Run<>(state);
     starts.forEach(this::took);
+    return goOn(maxSteps, keepGoing);
+  }
+
+  /** Goes on from the end of an earlier run's first steps, with odds of its own. */
+  Walk resume(Place earlier, int maxSteps, boolean keepGoing) { starts.addAll(earlier.starts()); run = earlier.run(); state = run.state; steps = run.length;
+    inherited = steps;
+    return goOn(maxSteps, keepGoing);
+  }
+
+  private Walk goOn(int maxSteps, boolean keepGoing) {
     for (boolean looksNew = true; ; ) {
       listEvents();
       check(looksNew);
@@ -84,7 +107,7 @@ final class Walk {
         return this;
       }
       Move move = nextMove();
-      if (move == null || steps == maxSteps) {
+      if (move == null || steps >= maxSteps) {
         isCut = move != null && !pending.isEmpty();
         return this;
       }
@@ -98,6 +121,11 @@ final class Walk {
       took(move);
       looksNew = move.visible;
     }
+  }
+
+  /** Returns the run as it stands. */
+  Place end() {
+    return new Place(starts, run);
   }
 
   private void took(Move move) {
@@ -122,11 +150,15 @@ final class Walk {
     for (Event event : semantics.enabled.in(state)) {
       if (event.kind.isFault()) {
         faults.add(event);
-      } else if (!semantics.definition.network().keepsAll() || changesSomething(event)) {
+      } else if (!semantics.definition.network().keepsAll() || (mayDeliver(event) && changesSomething(event))) {
         pending.add(event);
       }
     }
     faults.sort(Event.BY_CONTENT);
+  }
+
+  private boolean mayDeliver(Event event) {
+    return steps - inherited < lastCopy || semantics.ends.isOwed(state, event);
   }
 
   private boolean changesSomething(Event event) {
@@ -184,8 +216,7 @@ final class Walk {
     if (candidates.isEmpty() && !pending.isEmpty()) {
       Event event =
           timeline != null
-              ? timeline.pick(state, pending, scheduler, steps)
-              : scheduler.pick(pending, steps);
+              ? timeline.pick(state, pending, scheduler, steps - inherited) : scheduler.pick(pending, steps - inherited);
       addMoves(event, true);
       if (candidates.isEmpty()) {
         addMoves(event, false);
