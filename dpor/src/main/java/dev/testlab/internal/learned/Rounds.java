@@ -61,7 +61,7 @@ final class Rounds implements Search {
   private final Map<String, Counterexample> found = new LinkedHashMap<>();
   private final Automaton automaton; private final Cycles cycles; private final Learning learning;
   private @Nullable Permutations permutations;
-  private @Nullable StepSymmetry stepSymmetry;
+  private @Nullable StepSymmetry stepSymmetry; private @Nullable PropertySymmetry propertySymmetry;
 
   /** A first round that was complete. It used no facts, so it stands whatever it learned. */
   private @Nullable Coverage proof;
@@ -346,16 +346,14 @@ if (run != null) {
           new StepSymmetry(
               permutations, first -> { cycles.note(first); if (plan.learns()
                     && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
-                  automaton.note(first);
-                }
-              });
+                  automaton.note(first); } }, control);
       stepSymmetry.checkStarts(semantics);
     }
-    PropertySymmetry properties =
-        permutations == null
-            ? null
-            : new PropertySymmetry(permutations, comparesWholeLocals, control);
-    return new Round(plan, control, failures, learner, facts, permutations, stepSymmetry, properties);
+    // An audit needs the views of each round, so it checks them again.
+    if (permutations != null && (propertySymmetry == null || control.logsViews)) {
+      propertySymmetry = new PropertySymmetry(permutations, comparesWholeLocals, control);
+    }
+return new Round(plan, control, failures, learner, facts, permutations, stepSymmetry, propertySymmetry);
   }
 
   /**
@@ -377,7 +375,7 @@ if (run != null) {
   private void stepBack(StepBack back) {
     close();
     control.resume();
-    comparesWholeLocals = true;
+    comparesWholeLocals = true; propertySymmetry = null;
     if (back.reason != null) {
       plan.leaveOut(back.reason, Reduction.SYMMETRY);
       permutations = null;

@@ -98,12 +98,12 @@ public final class Canonizer {
     long[] next = colours.clone();
     for (int place = Layout.LOCALS; place < length; place = next(place)) {
       Part part = parts[place];
-      long company = 0;
+      long[] roles = permutations.roles(part); long company = 0;
       for (int i = 0; i < part.nodes.length; i++) {
-        company += mix(part.roles[i] + colours[part.nodes[i]]);
+        company += mix(roles[i] + colours[part.nodes[i]]);
       }
       for (int i = 0; i < part.nodes.length; i++) {
-        next[part.nodes[i]] += mix(part.roles[i] ^ company);
+        next[part.nodes[i]] += mix(roles[i] ^ company);
       }
     }
     return next;

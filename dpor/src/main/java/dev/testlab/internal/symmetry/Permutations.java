@@ -60,15 +60,18 @@ public final class Permutations {
     /** The symmetric nodes that it belongs to or names. */
     final int[] nodes;
 
-    /** For each of those, a hash of the part as that node sees it. No permutation changes it. */
-    final long[] roles;
+    /**
+     * For each of those, a hash of the part as that node sees it. No permutation changes it. Found on
+     * first need, since most images are only ever compared.
+     */
+    private volatile long @Nullable [] roles;
 
-    private final Images images = new Images();
+private final Images images = new Images();
 
-    Part(Interned<?> item, int[] nodes, long[] roles) {
+    Part(Interned<?> item, int[] nodes) {
       this.item = item;
       this.nodes = nodes;
-      this.roles = roles;
+      
     }
   }
 
@@ -82,9 +85,7 @@ public final class Permutations {
             .map(group -> group.stream().mapToInt(node -> node).sorted().toArray())
             .toArray(int[][]::new);
     this.groupOf = new int[semantics.layout.nodes];
-    this.maxPackedNodes =
-        (Long.SIZE - 1) / Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(groupOf.length));
-    Arrays.fill(groupOf, -1);
+    this.maxPackedNodes = (int) ((Long.SIZE - 1) * Math.log(2) / Math.log(Math.max(2, groupOf.length)));Arrays.fill(groupOf, -1);
     for (int[] group : groups) {
       int[] rotation = identity();
       for (int i = 0; i < group.length; i++) {
@@ -223,15 +224,24 @@ public final class Permutations {
     BitSet named =
         item instanceof Local local ? renamer.nodesIn(local) : renamer.nodesIn((Event) item);
     int[] nodes = named.stream().filter(node -> groupOf[node] >= 0).toArray();
-    long[] roles = new long[nodes.length];
-    Value content = nodes.length == 0 ? new Value.Text("") : content(item);
-    for (int i = 0; i < nodes.length; i++) {
-      roles[i] = role(content, nodes[i]);
-    }
-    return new Part(item, nodes, roles);
+    return new Part(item, nodes);
   }
 
-  private Value content(Interned<?> item) {
+  /** Hot. */
+  long[] roles(Part part) {
+    long[] roles = part.roles;
+    return roles != null ? roles : findRoles(part);
+  }
+
+  private synchronized long[] findRoles(Part part) {
+    long[] roles = new long[part.nodes.length];
+    Value content = roles.length == 0 ? new Value.Text("") : content(part.item);
+    Arrays.setAll(roles, i -> role(content, part.nodes[i]));
+    part.roles = roles;
+    return roles;
+  }
+
+private Value content(Interned<?> item) {
     if (item instanceof Local local) {
       return new Value.Sequence(
           List.of(symbol(local.node), new Value.Struct("", describer.state(local))));

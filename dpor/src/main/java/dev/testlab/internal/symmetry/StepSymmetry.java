@@ -1,4 +1,5 @@
 package dev.testlab.internal.symmetry;
+import dev.testlab.internal.search.Control;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,14 +29,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StepSymmetry {
   private final Permutations permutations;
-  private final Consumer<Move> learner;
+  private final Consumer<Move> learner; private final Control control;
   private final Set<Move> checked = ConcurrentHashMap.newKeySet();
 
   private final Map<Move, Boolean> probed = new ConcurrentHashMap<>();
   private final Map<List<Local>, List<List<Local>>> orbits = new ConcurrentHashMap<>();
 
   /** {@code learner} is told of each step that was checked and is not idle. */
-  public StepSymmetry(Permutations permutations, Consumer<Move> learner) {
+  public StepSymmetry(Permutations permutations, Consumer<Move> learner, Control control) { this.control = control;
     this.permutations = permutations;
     this.learner = learner;
   }
@@ -109,7 +110,7 @@ public final class StepSymmetry {
   private <T> @Nullable List<T> orbit(T first, Image<T> image) {
     List<T> orbit = new ArrayList<>(List.of(first));
     Set<T> met = new HashSet<>(orbit);
-    for (int i = 0; i < orbit.size(); i++) {
+    for (int i = 0; i < orbit.size(); i++) { control.learned.increment(); control.offerTurn();
       for (int[] generator : permutations.generators) {
         T next = image.of(orbit.get(i), generator);
         if (next == null) {
@@ -155,16 +156,14 @@ public final class StepSymmetry {
         throw new StepBack(Note.HISTORY_IS_NOT_RENAMED.of());
       }
     }
-    Move image =
-        semantics.step(
-            permutations.apply(step.from, permutation),
+    Move image = semantics.steps.expected( permutations.apply(step.from, permutation),
             permutations.apply(step.event, permutation));
     List<Outcome> expected = mirrored(step, permutation, semantics);
     List<Outcome> actual = semantics.steps.outcomes(image);
     if (isSame(expected, actual)) {
       return image;
     }
-    StepDescriber describer = semantics.describer();
+    semantics.steps.recheck(image); StepDescriber describer = semantics.describer();
     expected.removeIf(outcome -> outcome.interruptions() > 0);
     actual.removeIf(outcome -> outcome.interruptions() > 0);
     if (isSame(expected, actual)) {

@@ -232,12 +232,12 @@ public final class Handlers {
   }
 
   /** Returns the paths of a step, having checked that nothing else decides their outcomes. */
-  public StepPaths checkedPaths(Local from, Event event) {
+  public StepPaths checkedPaths(Local from, Event event, boolean runsTwice) {
     SharedState shared = nodes.definition.jvm().shared;
     boolean tookTurns = shared.isChanging();
     try {
       StepPaths found = settledPaths(from, event);
-      if (kinds[from.node].needsSecondRun(from, event)) {
+      if (runsTwice && kinds[from.node].needsSecondRun(from, event)) {
         requireAgain(from, event, found.outcomes());
       }
       if (tookTurns == shared.isChanging()) {
@@ -249,7 +249,7 @@ public final class Handlers {
       }
     }
     // Until runs took turns, another thread's change could be seen half done.
-    return checkedPaths(from, event);
+    return checkedPaths(from, event, runsTwice);
   }
 
   private StepPaths settledPaths(Local from, Event event) {

@@ -1,4 +1,5 @@
 package dev.testlab.internal.space;
+import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.api.DerivedView;
 import dev.testlab.internal.codec.Codec;
@@ -50,7 +51,7 @@ public final class PropertyChecker {
   private int[] valuesByLocal = {};
 
   private int evaluations;
-  private @Nullable Throwable lastThrown;
+  private @Nullable Throwable lastThrown; private @Nullable Object lastProjected;
 
   PropertyChecker(Semantics semantics, Codec codec, Watch.Post post) {
     this.semantics = semantics;
@@ -85,6 +86,12 @@ public final class PropertyChecker {
     hash = Long.rotateLeft(0x9E3779B97F4A7C15L * hash, Integer.SIZE);
     int code = truths[property].get(hash, view, parts.length);
     return code != VectorMap.ABSENT ? Truth.of(code) : learn(property, states, at, hash);
+  }
+
+  /** Like {@link #truth}, for a state that is asked about only once. It takes no room in the cache. */
+  public Truth truthOnce(int property, int[] state) {
+    Local[] locals = semantics.table.locals.byId();
+    return readsOneNode(property) ? truth(property, state, 0) : evaluate(properties[property], node -> locals[state[Layout.LOCALS + node]]);
   }
 
   public boolean readsOneNode(int property) {
@@ -166,7 +173,7 @@ public final class PropertyChecker {
 
   private @Nullable PropertySpec findChanged(Local local) {
     PropertyValues known = local.propertyValues;
-    int index = known == null ? -1 : Arrays.mismatch(known.readings, readAfresh(local));
+    int index = known == null ? -1 : Arrays.mismatch(known.readings, readAfresh(local).readings);
     return index < 0 ? null : semantics.readings.ofNode.get(local.node).get(index).property();
   }
 
@@ -189,16 +196,17 @@ public final class PropertyChecker {
     return null;
   }
 
-  private int[] readAfresh(Local local) {
+  private PropertyValues readAfresh(Local local) {
     List<Projection> parts = semantics.readings.ofNode.get(local.node);
     int[] readings = new int[parts.size()];
+    @Nullable Object[] constants = new Object[readings.length];
     IntFunction<Local> only = node -> local;
     for (int i = 0; i < readings.length; i++) {
       Projection part = parts.get(i);
       readings[i] =
-          part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local);
+          part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local, constants);
     }
-    return readings;
+    return new PropertyValues(readings, constants);
   }
 
   private static ModelError notDeterministic(PropertySpec property) {
@@ -210,15 +218,15 @@ public final class PropertyChecker {
   }
 
   private PropertyValues read(Local local, @Nullable PropertyValues likely) {
-    int[] readings = readAfresh(local);
+    PropertyValues read = readAfresh(local);
     PropertyValues propertyValues =
-        likely != null && Arrays.equals(likely.readings, readings)
+        likely != null && Arrays.equals(likely.readings, read.readings)
             ? likely
             : semantics
                 .readings
                 .propertyValuesByNode
                 .get(local.node)
-                .intern(new PropertyValues(readings));
+                .intern(read);
     local.propertyValues = propertyValues;
     return propertyValues;
   }
@@ -246,21 +254,30 @@ public final class PropertyChecker {
     return valuesByLocal[local];
   }
 
-  private int project(Projection part, Local local) {
+  private int project(Projection part, Local local, @Nullable Object[] constants) {
     if (part.view() instanceof DerivedView) {
       doubts.clear();
       byte[] bytes = bytesOf(part, local);
-      // The whole node otherwise stands for the view. That tells more apart, so nothing is missed.
-      return bytes != null
-              && (doubts.isEmpty()
-                  || doubts.allAgree(() -> Arrays.equals(bytes, bytesOf(part, local))))
-          ? semantics.readings.idOf(bytes, false)
-          : idOfWhole(local);
+      Object value = lastProjected;
+      if (bytes == null
+          || !(doubts.isEmpty() || doubts.allAgree(() -> Arrays.equals(bytes, bytesOf(part, local))))) {
+        // The whole node stands for the view. That tells more apart, so nothing is missed.
+        return idOfWhole(local);
+      }
+      constants[part.index()] = isConstant(value) ? value : null;
+      return semantics.readings.idOf(bytes, false);
     }
     // An opaque node is built from its disk as well as from its past.
     return semantics.nodes.classes[local.node].isOpaque
         ? idOfWhole(local)
         : semantics.readings.idOf(local.fields, true);
+  }
+
+  /** Tells whether a JVM has only one object with this value. */
+  private static boolean isConstant(@Nullable Object value) {
+    return value instanceof Enum
+        || value instanceof Boolean
+        || (value instanceof Integer number && number == number.byteValue());
   }
 
   private int idOfWhole(Local local) {
@@ -280,14 +297,18 @@ public final class PropertyChecker {
     return call.run(
         part.property(),
         post,
-        () -> codec.encodeWithViews(call.valueOf(part.view())),
+        () -> {
+          lastProjected = call.valueOf(part.view());
+          return codec.encodeWithViews(lastProjected);
+        },
         thrown -> null);
   }
 
   private Truth evaluate(PropertySpec property, IntFunction<Local> locals) {
     doubts.clear();
-    Truth truth =
-        evaluateOnce(property, new ViewCall(semantics, codec, doubts, locals, node -> null));
+    // The first evaluations build every node, and so would notice a view that is not deterministic.
+    ViewCall call = new ViewCall(semantics, codec, doubts, locals, node -> null);
+    Truth truth = evaluateOnce(property, evaluations < DOUBLE_CHECKED ? call : call.withConstants());
     if (truth == Truth.TRIGGERED) {
       semantics.tally.noteTrigger(property);
     }
@@ -327,10 +348,10 @@ public final class PropertyChecker {
         property,
         post,
         () -> {
-          boolean holds = call.test(property.holds(), property.view());
+          Readings.Tree view = requireNonNull(semantics.readings.trees.get(property)); boolean holds = call.test(property.holds(), view);
           // Asked even where its answer does not matter, since it may throw.
           boolean isTriggered =
-              property.trigger() != null && call.test(property.trigger(), property.view());
+              property.trigger() != null && call.test(property.trigger(), view);
           return holds ? Truth.TRUE : isTriggered ? Truth.TRIGGERED : Truth.FALSE;
         },
         thrown -> {

@@ -1,4 +1,7 @@
 package dev.testlab.internal.space;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.IdentityHashMap;
 
 import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
@@ -54,7 +57,18 @@ public final class Readings {
 
   private final Interner<Content> contents = new Interner<>(Content[]::new);
 
-  public Readings(Definition definition) {
+  /**
+   * A view of several nodes, down to its projections.
+   *
+   * @param projection null if it is made of {@code inputs}
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Tree(View<?> view, @Nullable Projection projection, Tree[] inputs) {}
+
+  /** By the identity of a property. */
+  final Map<PropertySpec, Tree> trees = new IdentityHashMap<>();
+
+public Readings(Definition definition) {
     for (int node = 0; node < definition.nodes().size(); node++) {
       ofNode.add(new ArrayList<>());
       propertyValuesByNode.add(new Interner<>(PropertyValues[]::new));
@@ -62,7 +76,7 @@ public final class Readings {
     indexes = new int[definition.properties().size()][ofNode.size()][0];
     for (PropertySpec property : definition.properties()) {
       List<Projection> projections = new ArrayList<>();
-      split(property.view(), property, projections);
+      trees.put(property, split(property.view(), property, projections));
       int[][] byNode = indexes[ofProperty.size()];
       for (Projection part : projections) {
         int[] longer = Arrays.copyOf(byNode[part.node()], byNode[part.node()].length + 1);
@@ -75,19 +89,18 @@ public final class Readings {
         IntStream.range(0, ofNode.size()).filter(node -> !ofNode.get(node).isEmpty()).toArray();
   }
 
-  private void split(View<?> view, PropertySpec property, List<Projection> out) {
+  private Tree split(View<?> view, PropertySpec property, List<Projection> out) {
     int node = nodeOf(view);
-    if (node >= 0) {
-      Projection projection =
-          new Projection(
-              node, ofNode.get(node).size(), view, property, nodeOf(property.view()) >= 0);
-      ofNode.get(node).add(projection);
-      out.add(projection);
-    } else {
-      for (View<?> input : inputsOf(view)) {
-        split(input, property, out);
-      }
+    if (node < 0) {
+      List<Tree> inputs = new ArrayList<>();
+      inputsOf(view).forEach(input -> inputs.add(split(input, property, out)));
+      return new Tree(view, null, inputs.toArray(new Tree[0]));
     }
+    Projection projection =
+        new Projection(node, ofNode.get(node).size(), view, property, nodeOf(property.view()) >= 0);
+    ofNode.get(node).add(projection);
+    out.add(projection);
+    return new Tree(view, projection, new Tree[0]);
   }
 
   private static int nodeOf(View<?> view) {

@@ -360,7 +360,7 @@ public final class Semantics implements StateSpace {
   /** Returns the first move of a step, running the handler if the table does not have it yet. */
   public Move step(Local from, Event event) {
     Move first = from.known(event);
-    return first != null ? first : steps.learn(from, event);
+    return first != null ? first : steps.learn(from, event, true);
   }
 
   /** Like {@link #step}, for a pair that may never really occur: a hang there is no finding. */

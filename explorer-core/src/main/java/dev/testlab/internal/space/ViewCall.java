@@ -1,4 +1,5 @@
 package dev.testlab.internal.space;
+import dev.testlab.internal.table.PropertyValues;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,7 +38,7 @@ final class ViewCall {
   private final IntFunction<Local> locals;
   private final IntFunction<@Nullable Object> liveNodes;
   private final PropertyScope scope;
-  private final List<NodeKind> used = new ArrayList<>(1);
+  private boolean usesConstants; private final List<NodeKind> used = new ArrayList<>(1);
 
   /** A node for which {@code liveNodes} has no object is built from its local. */
   ViewCall(
@@ -87,7 +88,15 @@ final class ViewCall {
     return failure != null ? onThrow.apply(failure) : result;
   }
 
-  boolean test(Predicate<@Nullable Object> predicate, View<?> view) {
+  /** Lets it take the {@link PropertyValues#constants} of the locals that have been read. */
+  ViewCall withConstants() {
+    usesConstants = true;
+    return this;
+  }
+
+
+
+  boolean test(Predicate<@Nullable Object> predicate, Readings.Tree view) {
     Object value = valueOf(view);
     Scopes.swap(scope);
     boolean holds = predicate.test(value);
@@ -95,7 +104,22 @@ final class ViewCall {
     return holds;
   }
 
+  private Object valueOf(Readings.Tree tree) {
+    if (tree.projection() != null || !usesConstants) {
+      return valueOf(tree.view());
+    }
+    List<Object> values = new ArrayList<>(tree.inputs().length);
+    for (Readings.Tree input : tree.inputs()) {
+      Readings.Projection part = input.projection();
+      PropertyValues known = part == null ? null : locals.apply(part.node()).propertyValues;
+      Object constant = known == null ? null : known.constants[requireNonNull(part).index()];
+      values.add(constant != null ? constant : valueOf(input));
+    }
+    return combine((DerivedView) tree.view(), values);
+  }
+
   Object valueOf(View<?> part) {
+    
     if (part instanceof NodeSpec<?> node) {
       Object live = liveNodes.apply(node.index());
       if (live != null) {
@@ -118,6 +142,10 @@ final class ViewCall {
     for (Object input : derived.inputs()) {
       values.add(valueOf((View<?>) input));
     }
+    return combine(derived, values);
+  }
+
+  private Object combine(DerivedView derived, List<Object> values) {
     // If it throws, the end of the run puts the scope back.
     Scopes.swap(scope);
     Object value = derived.combine().apply(values);

@@ -1,4 +1,5 @@
 package dev.testlab.internal.table;
+import org.jspecify.annotations.Nullable;
 
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interned;
@@ -11,9 +12,16 @@ import java.util.Arrays;
 public final class PropertyValues extends Interned<PropertyValues> {
   public final int[] readings;
 
-  public PropertyValues(int[] readings) {
+  /**
+   * For each reading, the value itself if that is a constant, which no property can change or tell
+   * from a copy. It spares building the node.
+   */
+  public final @Nullable Object[] constants;
+
+
+  public PropertyValues(int[] readings, @Nullable Object[] constants) {
     super(Hashes.of(readings.length, Arrays.hashCode(readings)));
-    this.readings = readings;
+    this.readings = readings; this.constants = constants;
   }
 
   @Override
