@@ -1,4 +1,5 @@
 package dev.testlab.cli;
+import java.util.ArrayList;
 
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.EngineProvider;
@@ -113,7 +114,7 @@ final class Flags {
               "Search on Apache Spark: local[2], spark://host:7077, or 'submitted' under"
                   + " spark-submit."));
 
-  private final Map<Flag<?, ?>, OptionSpec> taken = new LinkedHashMap<>();
+  private final List<Map.Entry<Flag<?, ?>, OptionSpec>> taken = new ArrayList<>();
 
   /** Without {@code wanted} it has every flag. */
   Flags(Setting<?>... wanted) {
@@ -122,16 +123,12 @@ final class Flags {
         String name = flag.setting().flag;
         String[] names =
             flag.setting() == Setting.PARAMETERS ? new String[] {"-p", name} : new String[] {name};
-        taken.put(
-            flag,
+        taken.add(Map.entry(flag,
             OptionSpec.builder(names)
                 .type(flag.type())
                 .paramLabel(flag.label())
                 .description(flag.help())
-                .build());
-      }
-    }
-  }
+                .build())); } } }
 
   private static <T> Flag<String, T> text(
       Setting<T> setting, String label, Function<String, T> parse, String help) {
@@ -156,14 +153,14 @@ final class Flags {
 
   CommandSpec addTo(Object command) {
     CommandSpec spec = CommandSpec.forAnnotatedObject(command);
-    taken.values().forEach(spec::addOption);
+    taken.forEach(flag -> spec.addOption(flag.getValue()));
     return spec;
   }
 
   /** Returns what the command line has asked for, once it has been parsed. */
   Request request() {
     Request request = Request.DEFAULT;
-    for (Map.Entry<Flag<?, ?>, OptionSpec> flag : taken.entrySet()) {
+    for (Map.Entry<Flag<?, ?>, OptionSpec> flag : taken) {
       Object given = flag.getValue().getValue();
       request = given == null ? request : flag.getKey().applyTo(request, given);
     }

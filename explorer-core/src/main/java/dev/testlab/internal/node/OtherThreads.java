@@ -1,4 +1,5 @@
 package dev.testlab.internal.node;
+import java.util.concurrent.ThreadPoolExecutor;
 
 import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scopes;
@@ -75,7 +76,7 @@ final class OtherThreads implements Scheduler {
   }
 
   ScheduledExecutorService of(@Nullable Object pool, int threads) {
-    return pools.computeIfAbsent(pool, unused -> own.forOtherThreads(threads));
+    return pools.computeIfAbsent(pool, unused -> own.forOtherThreads(threads, threads == Integer.MAX_VALUE && pool instanceof ThreadPoolExecutor real ? real : null));
   }
 
   int waitingIn(Object pool) {
@@ -148,6 +149,11 @@ final class OtherThreads implements Scheduler {
    * Tells whether a task that has just been handed over runs before this thread goes on. A
    * library's tasks never do: it hands over many, and is written for either order.
    */
+  /** Chooses whether a pool's queue is still full, though its threads are about to take from it. */
+  boolean findsTheQueueFull() {
+    return scope().pick(OpenChoice.among(List.of("the pool's queue has room", "the pool's queue is still full"))) == 1;
+  }
+
   boolean runsAtOnce(String task) {
     return Scopes.isCalledByOwnCode()
         && StackWalker.getInstance()

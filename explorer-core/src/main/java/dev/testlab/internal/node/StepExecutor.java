@@ -1,4 +1,5 @@
 package dev.testlab.internal.node;
+import java.util.concurrent.ThreadPoolExecutor;
 
 import static java.util.Objects.requireNonNull;
 
@@ -51,7 +52,14 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   private final Map<String, List<Class<?>>> namelessByPlace = new HashMap<>();
 
   /** How many tasks its pool runs at a time; 0 for the environment's own executor. */
-  private final int threads;
+  private int threads;
+
+  /** The pool, if it adds threads when its queue is full. */
+  private final @Nullable ThreadPoolExecutor growing;
+
+  /** The tasks that it has been given. The first few start its threads, and never see the queue. */
+  private int submitted;
+
 
   /** Its tasks that have begun and not ended. */
   private int running;
@@ -59,18 +67,17 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   private boolean isShutDown;
 
   StepExecutor(OpaqueNode node) {
-    this(node, new LinkedHashMap<>(), 0);
+    this(node, new LinkedHashMap<>(), 0, null);
   }
 
-  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, int threads) {
+  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, int threads, @Nullable ThreadPoolExecutor growing) { this.growing = growing;
     this.node = node;
     this.scheduled = scheduled;
-    this.threads = threads;
+    this.threads = growing == null ? threads : Math.max(1, growing.getCorePoolSize());
   }
 
   /** Returns an executor of the same node in which every task is an event. */
-  StepExecutor forOtherThreads(int count) {
-    return new StepExecutor(node, scheduled, count);
+  StepExecutor forOtherThreads(int count, @Nullable ThreadPoolExecutor pool) { return new StepExecutor(node, scheduled, count, pool);
   }
 
   private boolean isOwn() {
@@ -160,11 +167,25 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   @Override
   public void execute(Runnable task) {
     requireRunning();
-    due.add(task);
+    if (growing != null && grows(growing)) {
+      threads++;
+      due.addFirst(task);
+    } else {
+      due.add(task);
+    }
     Scheduled<?> next = startNext();
     if (next != null && node.otherThreads.runsAtOnce(describe(next.timer))) {
       fireWithinStep(next.timer);
     }
+  }
+
+  /** A pool adds a thread for a task that finds its queue full, and that task goes first. */
+  private boolean grows(ThreadPoolExecutor pool) {
+    int room = pool.getQueue().remainingCapacity();
+    int queued = Math.min(unfinished() - running, submitted++ - pool.getCorePoolSize());
+    return threads < pool.getMaximumPoolSize()
+        && (unfinished() >= threads + room
+            || (room > 0 && queued >= room && node.otherThreads.findsTheQueueFull()));
   }
 
   /** Arms the first task of the queue if a thread is free for it, and returns it. */

@@ -101,8 +101,7 @@ final class Discovery {
                   job.model(),
                   exploration,
                   List.of(),
-                  Stream.concat(Wording.of(exploration.notes()).stream(), violations.gaps.stream())
-                      .toList());
+                  Stream.concat(Wording.of(exploration.notes()).stream(), violations.gaps.stream()).toList(), null);
           Stop stop = exploration.coverage().stop();
           return new Check(
               scenario,

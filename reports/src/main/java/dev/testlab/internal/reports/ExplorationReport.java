@@ -23,9 +23,13 @@ import java.util.OptionalLong;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The result of an exploration, for people and for programs. */
+/**
+ * The result of an exploration, for people and for programs.
+ *
+ * @param next the command that takes an incomplete search further
+ */
 public record ExplorationReport(
-    String model, Exploration exploration, List<Finding> findings, List<String> notes) {
+    String model, Exploration exploration, List<Finding> findings, List<String> notes, @Nullable String next) {
   public String verdict() {
     return exploration.verdict().name().toLowerCase(Locale.ROOT);
   }
@@ -35,11 +39,10 @@ public record ExplorationReport(
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
       case VERIFIED ->
-          "every property holds in the whole state space" + boundOfDraws() + boundOfSamples();
+          "every property holds in " + (exploration.usage().assumptions().isEmpty() ? "the whole state space" : "every state") + boundOfAssumptions() + boundOfDraws() + boundOfSamples();
       case SAMPLED ->
           "no violation in "
-              + Text.count(coverage.means().executions(), "seeded run")
-              + ", which is no proof: with "
+              + Text.count(coverage.means().executions(), "seeded run") + boundOfAssumptions() + ", which is no proof: with "
               + Exploration.CONFIDENCE_PERCENT
               + "% confidence, at most "
               + requireNonNull(failureRateBound())
@@ -63,10 +66,14 @@ public record ExplorationReport(
                   ? "No violation was found so far"
                   : "There is no violation within "
                       + Text.count(coverage.depth(), "step")
-                      + " of the start")
-              + "; the rest is unchecked";
+                      + " of the start") + boundOfAssumptions() + "; the rest is unchecked";
       case ERROR -> String.valueOf(requireNonNull(exploration.error()).getMessage());
     };
+  }
+
+  private String boundOfAssumptions() {
+    List<String> lines = exploration.usage().assumptions().stream().distinct().toList();
+    return lines.isEmpty() ? "" : " within the bound of assume (at " + String.join(", ", lines) + ")";
   }
 
   private String boundOfSamples() {
@@ -111,7 +118,7 @@ public record ExplorationReport(
       case CLUSTER -> "Spark could not finish a job";
       case RUNS -> "the budget of executions (--max-runs) ran out";
       case ENDLESS ->
-          "the model has a run that does not end, which only --strategy exhaustive can cover; the"
+          "the model has a run that does not end, which only an exhaustive search can cover; the"
               + " search stopped";
       case UNDECIDED -> "a property is undecided where limitTimers ended a run";
       case INTERRUPT -> "the search was interrupted";
@@ -169,6 +176,9 @@ public record ExplorationReport(
       text.append("coverage: ").append(Text.printable(usage())).append('\n');
     }
     notes.forEach(note -> text.append("note: ").append(Text.printable(note)).append('\n'));
+    if (next != null) {
+      text.append("next: ").append(next).append('\n');
+    }
     return text.toString();
   }
 
@@ -274,7 +284,7 @@ public record ExplorationReport(
     root.put("states", coverage.states());
     root.put("transitions", coverage.transitions());
     root.put("executions", coverage.means().executions());
-    root.put("reductions", new Json.Inline(coverage.means().reductions()));
+    root.put("seededRuns", exploration.usage().seededRuns()); root.put("assumptions", new Json.Inline(exploration.usage().assumptions())); root.put("reductions", new Json.Inline(coverage.means().reductions()));
     root.put("rounds", coverage.means().rounds());
     root.put("depth", Math.max(0, coverage.depth()));
     root.put("seconds", BigDecimal.valueOf(exploration.elapsed().toMillis(), 3));
@@ -286,7 +296,7 @@ public record ExplorationReport(
     root.put("statesByDepth", new Json.Inline(exploration.usage().statesByDepth()));
     root.put("saved", exploration.usage().saved());
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());
-    root.put("notes", notes);
+    root.put("notes", notes); root.put("next", next);
     return root;
   }
 

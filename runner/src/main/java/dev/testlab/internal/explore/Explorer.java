@@ -1,4 +1,6 @@
 package dev.testlab.internal.explore;
+import java.util.stream.IntStream;
+import dev.testlab.internal.search.InitialStates;
 
 import static java.util.Objects.requireNonNull;
 
@@ -88,6 +90,9 @@ public final class Explorer {
       control.storage.open(semantics, control);
       hasBegun = true;
       coverage = strategy.search(semantics, settings, control);
+      if (coverage.counterexamples().isEmpty() && coverage.stop().isFinished()) {
+        requireAStart(semantics);
+      }
     } catch (Cancelled e) {
       coverage = control.statistics().soFar(requireNonNull(control.reason()));
     }
@@ -153,10 +158,26 @@ public final class Explorer {
         coverage,
         violations,
         unreached.stream().map(PropertySpec::name).toList(),
-        Usage.of(semantics, coverage, control.statistics(), share),
+        Usage.of(semantics, coverage, control, share),
         null,
         notes,
         elapsed());
+  }
+
+  /** Assumptions that leave no state would make any model pass. */
+  private static void requireAStart(Semantics semantics) {
+    if (!semantics.definition.hasAssumptions()) {
+      return;
+    }
+    InitialStates initial = new InitialStates(semantics);
+    if (initial.count() > 0
+        && IntStream.range(0, initial.count())
+            .allMatch(number -> semantics.assumptions.exclude(semantics.initial(initial.starts(number)), 0))) {
+      throw new ModelError(
+          "assume (at "
+              + String.join(", ", semantics.definition.world().assumptions)
+              + ") is false in every initial state, so nothing would be checked");
+    }
   }
 
   private List<Violation> tell(

@@ -1,4 +1,6 @@
 package dev.testlab.internal.runner;
+import java.time.Duration;
+import java.util.Optional;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +16,9 @@ import java.util.stream.Stream;
 public final class Commands {
   /** The launcher sets this to the way that it was called. */
   private static final String LAUNCHER_PROPERTY = "testlab.command";
+
+  private static final List<Setting<?>> OTHER_OPTIONS =
+      List.of(Setting.REDUCTIONS, Setting.AUDIT, Setting.EXACT, Setting.FINGERPRINT_BITS, Setting.THREADS, Setting.SPARK, Setting.OUT, Setting.MAX_HANDLER_TIME, Setting.MAX_MEMORY, Setting.MAX_DEPTH, Setting.MAX_RUNS, Setting.MAX_STATES, Setting.MAX_TIME, Setting.CHECKPOINT, Setting.CHECKPOINT_EVERY);
 
   private Commands() {}
 
@@ -47,7 +52,35 @@ public final class Commands {
 
   /** Has every option that decides which runs the search makes. */
   public static String explore(String model, List<Path> classpath, Request request) {
-    List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
+    return line(classpath, runsOf(model, request));
+  }
+
+  /** Has the budgets, and how the search is to be kept, too. */
+  static String exploreWithEveryOption(LoadedModel model, Request request) {
+    List<String> words = runsOf(model.name(), request);
+    for (Setting<?> setting : OTHER_OPTIONS) {
+      if (request.has(setting) && !words.contains(setting.flag)) {
+        words.add(setting.flag);
+        words.addAll(asWords(setting, request.get(setting)));
+      }
+    }
+    return line(model.classpath(), words);
+  }
+
+  private static List<String> asWords(Setting<?> setting, Object value) {
+    if (value instanceof Boolean) {
+      return List.of();
+    } else if (value instanceof Duration time) {
+      return List.of(Quantities.show(time));
+    } else if (value instanceof Reductions reductions) {
+      return List.of(reductions.words());
+    } else if (setting == Setting.MAX_MEMORY) {
+      return List.of(Quantities.showBytes((Long) value));
+    }
+    return List.of(asArgument(String.valueOf(value instanceof Optional<?> given ? given.orElseThrow() : value)));
+  }
+
+  private static List<String> runsOf(String model, Request request) { List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
     request
         .get(Setting.PARAMETERS)
         .forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
@@ -65,8 +98,7 @@ public final class Commands {
           .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString()))); } else if (request.get(Setting.STRATEGY) == StrategyKind.AUTO && request.has(Setting.SEED)) {
       words.add("--seed=" + request.get(Setting.SEED));
     }
-    words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of());
-    return line(classpath, words);
+    words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of()); return words;
   }
 
   public static String line(List<Path> classpath, List<String> arguments) {

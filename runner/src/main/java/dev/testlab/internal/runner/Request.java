@@ -40,8 +40,13 @@ public final class Request {
     return new Request(more);
   }
 
-  /**
-   * Refuses options that do not go together. It is for the finished request, so their order is
+  Request without(Setting<?> setting) {
+    Map<Setting<?>, Object> fewer = new HashMap<>(given);
+    fewer.remove(setting);
+    return new Request(fewer);
+  }
+
+  /** Refuses options that do not go together. It is for the finished request, so their order is
    * free.
    */
   void checkCombination() {

@@ -20,6 +20,10 @@ final class Worker {
   private static final int BATCH_MOVES = 512;
   private static final int SHARE_STATES = 16_384;
 
+  /** Where states are slow, chunks are cut short, so that a small level has some for every thread. */
+  private static final long SLOW_CHUNK_NANOS = 20_000_000;
+
+
   final StateSpace space;
   private final Control control;
   private final Statistics statistics;
@@ -44,7 +48,7 @@ private int inputAt;
   private int[] fresh = {};
   private int[] scratch = {};
 
-  private final ChunkBuffer output = new ChunkBuffer();
+  private final ChunkBuffer output = new ChunkBuffer(); private long outputSinceNanos = System.nanoTime();
 
   // Not yet added to the statistics.
   private long states;
@@ -122,6 +126,9 @@ private int inputAt;
           }
         }
         share -= admit((int) Math.min(batch.size, batchAt + share), level);
+        if (System.nanoTime() - outputSinceNanos > SLOW_CHUNK_NANOS) {
+          flush(level);
+        }
       }
     } finally {
       publishStates();
@@ -284,7 +291,7 @@ private int inputAt;
   }
 
   /** Hands the new states so far to the next level. */
-  void flush(Level level) {
+  void flush(Level level) { outputSinceNanos = System.nanoTime();
     if (output.count > 0) {
       output.firstState = parentLog.flush();
       level.nextChunks.add(output);

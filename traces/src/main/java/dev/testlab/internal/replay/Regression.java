@@ -59,7 +59,7 @@ public final class Regression {
     }
     if (found != null) {
       return reproduced(found, Reason.FOUND_NEARBY);
-    } else if (replayer.hasThrown()) {
+    } else if (replayer.hasThrown() || replayer.isCutOff()) {
       return exact;
     }
     Optional<Statement> misfit =
@@ -158,8 +158,8 @@ public final class Regression {
     if (followed.starts().size() == semantics.layout.nodes) {
       LiveCheck.confirm(semantics, followed.starts(), followed.steps());
     }
-    return exact.with(
-        Replay.Status.FIXED, stepsGone() == 0 ? extent() : Reason.BOTH.of(extent(), lostSteps()));
+    Statement extent = semantics.definition.hasAssumptions() ? Reason.WITHIN_THE_BOUND.of(extent()) : extent();
+ return exact.with( Replay.Status.FIXED, stepsGone() == 0 ? extent : Reason.BOTH.of(extent, lostSteps()));
   }
 
   private int stepsGone() {

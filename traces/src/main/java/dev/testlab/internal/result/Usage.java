@@ -1,4 +1,5 @@
 package dev.testlab.internal.result;
+import dev.testlab.internal.search.Control;
 
 import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  *     successors that it renamed
  * @param live what the live check covered, if the search came as far
  * @param wideDraws the lines at which a draw had too many values to try each
+ * @param assumptions the line of each {@code assume}
+ * @param seededRuns those beside an exhaustive search
  */
 public record Usage(
     List<String> neverDelivered,
@@ -34,16 +37,15 @@ public record Usage(
     Map<String, Long> saved,
     LiveCheck.@Nullable Share live,
     List<String> wideDraws,
-    List<Sampled> sampled) {
+    List<Sampled> sampled, List<String> assumptions, long seededRuns) {
   public static final Usage UNKNOWN =
       new Usage(
-          List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of());
+          List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of(), List.of(), 0);
 
   public static Usage of(
       Semantics semantics,
       Coverage coverage,
-      Statistics statistics,
-      LiveCheck.@Nullable Share live) {
+      Control control, LiveCheck.@Nullable Share live) { Statistics statistics = control.statistics();
     Set<String> wideDraws = new TreeSet<>(semantics.tally.wideDraws());
     wideDraws.addAll(semantics.definition.jvm().wideDraws());
     Map<String, Long> sometimes = new LinkedHashMap<>();
@@ -66,6 +68,6 @@ public record Usage(
         new TreeMap<>(statistics.saved),
         live,
         List.copyOf(wideDraws),
-        semantics.definition.jvm().sampled());
+        semantics.definition.jvm().sampled(), List.copyOf(semantics.definition.world().assumptions), control.seededRuns.sum());
   }
 }
