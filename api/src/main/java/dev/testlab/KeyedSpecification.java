@@ -1,4 +1,5 @@
 package dev.testlab;
+
 import org.jspecify.annotations.Nullable;
 
 /**

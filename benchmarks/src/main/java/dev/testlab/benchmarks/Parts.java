@@ -1,12 +1,11 @@
 package dev.testlab.benchmarks;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.codec.Shapes;
 import dev.testlab.internal.hashing.FingerprintSet;
 import dev.testlab.internal.hashing.Hashes;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.search.Control;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayList;

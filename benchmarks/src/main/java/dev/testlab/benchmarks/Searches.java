@@ -1,9 +1,9 @@
 package dev.testlab.benchmarks;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.replay.Replayer;
@@ -12,7 +12,6 @@ import dev.testlab.internal.runner.ModelLoader;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;

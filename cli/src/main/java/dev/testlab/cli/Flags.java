@@ -1,5 +1,4 @@
 package dev.testlab.cli;
-import java.util.ArrayList;
 
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.runner.EngineProvider;
@@ -9,6 +8,7 @@ import dev.testlab.internal.runner.Reductions;
 import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Setting;
 import dev.testlab.internal.runner.StrategyKind;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,12 +123,17 @@ final class Flags {
         String name = flag.setting().flag;
         String[] names =
             flag.setting() == Setting.PARAMETERS ? new String[] {"-p", name} : new String[] {name};
-        taken.add(Map.entry(flag,
-            OptionSpec.builder(names)
-                .type(flag.type())
-                .paramLabel(flag.label())
-                .description(flag.help())
-                .build())); } } }
+        taken.add(
+            Map.entry(
+                flag,
+                OptionSpec.builder(names)
+                    .type(flag.type())
+                    .paramLabel(flag.label())
+                    .description(flag.help())
+                    .build()));
+      }
+    }
+  }
 
   private static <T> Flag<String, T> text(
       Setting<T> setting, String label, Function<String, T> parse, String help) {

@@ -41,8 +41,11 @@ final class ProgressLine implements Consumer<Progress>, AutoCloseable {
             " · ",
             Text.count(count, now.executions() > 0 ? "execution" : "state"),
             Text.number(added * 1_000 / passed.toMillis()) + "/s",
-            "depth " + now.depth()
-                + (now.learned() > last.learned() ? " · learning, " + Text.count(now.learned(), "step") : "")
+            "depth "
+                + now.depth()
+                + (now.learned() > last.learned()
+                    ? " · learning, " + Text.count(now.learned(), "step")
+                    : "")
                 + (now.seededRuns() > 0 ? " · " + Text.count(now.seededRuns(), "seeded run") : ""),
             Text.number(now.usedBytes() >> 20) + " MB",
             now.elapsed().toSeconds() + " s");

@@ -224,7 +224,8 @@ class CommandLineTest {
             .forEach(
                 second ->
                     line.accept(
-                        new Progress(2_000L * second, 0, 7, 3 << 20, Duration.ofSeconds(second), 0, 0)));
+                        new Progress(
+                            2_000L * second, 0, 7, 3 << 20, Duration.ofSeconds(second), 0, 0)));
       }
       String last = "20,000 states · 2,000/s · depth 7 · 3 MB · 10 s";
       assertThat(text.toString())

@@ -1,5 +1,4 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,11 +9,10 @@ import dev.testlab.Node;
 import dev.testlab.internal.learned.Audit;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
-import dev.testlab.internal.liveness.LivenessSearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;

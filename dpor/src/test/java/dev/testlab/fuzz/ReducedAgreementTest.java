@@ -1,5 +1,4 @@
 package dev.testlab.fuzz;
-import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +6,9 @@ import dev.testlab.fuzz.ProgramGenerator.Sample;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.stateless.StatelessSearch;
@@ -15,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,7 +24,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Every reduction, and the stateless search, against the naive explorer on seeded random programs.
@@ -37,8 +39,7 @@ class ReducedAgreementTest {
             .parallel()
             .filter(
                 seed -> {
-                  ReductionFuzzer fuzzer =
-                      family.of(seed);
+                  ReductionFuzzer fuzzer = family.of(seed);
                   fuzzer.assertReductionsAgree(Set.of());
                   boolean finished = fuzzer.assertStatelessAgrees();
                   acyclicButCut.addAndGet(finished || fuzzer.mayCycle() ? 0 : 1);
@@ -52,8 +53,29 @@ class ReducedAgreementTest {
   }
 
   @ParameterizedTest
-  @EnumSource(ReductionFuzzer.Family.class) void theFirstPrograms(ReductionFuzzer.Family family) {
+  @EnumSource(ReductionFuzzer.Family.class)
+  void theFirstPrograms(ReductionFuzzer.Family family) {
     fuzz(0, QUICK_PROGRAMS, family);
+  }
+
+  /** With allowances so small that these programs too get trials and reviews. */
+  @Test
+  void droppingReductionsChangesNoVerdict() {
+    Set<Enum<?>> reasons = ConcurrentHashMap.newKeySet();
+    LongStream.range(0, Effort.of(300, 20_000))
+        .parallel()
+        .forEach(
+            seed ->
+                List.of(ReductionFuzzer.Family.values())
+                    .get((int) (seed % 3))
+                    .of(seed)
+                    .search("auto", ReducedSearch.auto(ReductionFuzzer.stingy(seed)), 1)
+                    .means()
+                    .notes()
+                    .stream()
+                    .filter(note -> note.kind() == Note.LEFT_OUT)
+                    .forEach(note -> reasons.add(((Statement) note.facts().get(1)).kind())));
+    assertThat(reasons).contains(Note.FINISHED_WITHOUT, Note.SAVES_TOO_LITTLE);
   }
 
   @Test
@@ -68,7 +90,9 @@ class ReducedAgreementTest {
   @Tag("long")
   void aMillionPlainPrograms() {
     for (long from = 0; from < 1_000_000; from += 50_000) {
-      fuzz(from, from + 50_000, ReductionFuzzer.Family.PLAIN); } }
+      fuzz(from, from + 50_000, ReductionFuzzer.Family.PLAIN);
+    }
+  }
 
   @Test
   @Tag("long")

@@ -1,5 +1,4 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.LivenessSearch;
 
 import static dev.testlab.internal.learned.Reduction.DPOR;
 import static dev.testlab.internal.learned.Reduction.IDLE;
@@ -12,6 +11,7 @@ import dev.testlab.internal.learned.Condition;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
@@ -41,8 +41,6 @@ final class ReductionFuzzer {
     this.engine = new EngineRun(sample.program());
     this.unreduced = UnreducedAgreementTest.assertAgreement(sample, engine, 1, false);
   }
-
-
 
   /** Which of the {@link ProgramGenerator}'s programs a seed stands for. */
   enum Family {
@@ -85,6 +83,19 @@ final class ReductionFuzzer {
         switchedOff);
   }
 
+  static Tuning stingy(long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    return new Tuning(
+        random.nextInt(4),
+        2,
+        1,
+        200,
+        20,
+        random.nextInt(2) == 0 ? random.nextInt(10) : 10_000,
+        random.nextInt(10),
+        Set.of());
+  }
+
   /** Checks each reduction alone, and all together. */
   void assertReductionsAgree(Set<Condition> switchedOff) {
     List<Set<Reduction>> choices =
@@ -114,7 +125,8 @@ final class ReductionFuzzer {
       return false;
     }
     EngineRun.Report report =
-        engine.search(LivenessSearch.before(StatelessSearch.STRATEGY),
+        engine.search(
+            LivenessSearch.before(StatelessSearch.STRATEGY),
             new Settings(
                 1,
                 false,

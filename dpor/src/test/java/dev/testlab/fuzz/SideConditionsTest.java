@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,6 +77,10 @@ class SideConditionsTest {
   private static final Map<Condition, Integer> EXTENDED_SEEDS =
       Map.of(Condition.REPORTS_COMMUTE_WITH_NOTHING, 53334, Condition.PARTITIONS_NEED_IDLE, 25422);
 
+  /** Likewise, among those with assumptions and liveness. */
+  private static final Map<Condition, Integer> FOLLOWED_SEEDS =
+      Map.of(Condition.A_SET_IS_UNSEEN_ON_THE_WAY, 2702);
+
   /** The fuzzer meets these too rarely. */
   private static final Map<Condition, Model> TRAPS =
       Map.of(
@@ -84,7 +89,11 @@ class SideConditionsTest {
           Condition.COMMUTING_COMPARES_RESTARTS,
           SideConditionsTest::onlyARestartEvensThemOut,
           Condition.A_SET_WITH_A_REPORT_IS_GIVEN_UP,
-          SideConditionsTest::aWriteReturnsFirst);
+          SideConditionsTest::aWriteReturnsFirst,
+          Condition.A_SET_CANNOT_RETURN,
+          setup -> waitsFor(setup, Juggler::new),
+          Condition.KEY_IS_BOUND_TO_HAPPEN,
+          setup -> waitsFor(setup, Watchdog::new));
 
   /** Models that are falsely declared symmetric, by the index of the odd node. */
   private static final Map<Condition, IntFunction<Model>> FALSE_SYMMETRIES =
@@ -104,7 +113,10 @@ class SideConditionsTest {
       assertThat(falselyVerified(FALSE_SYMMETRIES.get(condition), Set.of(condition))).isPositive();
       return;
     }
-    int known = SEEDS.getOrDefault(condition, EXTENDED_SEEDS.getOrDefault(condition, 0));
+    int known =
+        SEEDS.getOrDefault(
+            condition,
+            EXTENDED_SEEDS.getOrDefault(condition, FOLLOWED_SEEDS.getOrDefault(condition, 0)));
     IntStream others = IntStream.range(0, TRAPS.containsKey(condition) ? 0 : MAX_SEED);
     OptionalInt seed =
         IntStream.concat(IntStream.of(known), others)
@@ -136,7 +148,12 @@ class SideConditionsTest {
       return;
     }
     ReductionFuzzer fuzzer =
-        (SEEDS.containsKey(condition) ? ReductionFuzzer.Family.PLAIN : EXTENDED_SEEDS.containsKey(condition) ? ReductionFuzzer.Family.EXTENDED : ReductionFuzzer.Family.FOLLOWED).of(seed);
+        (SEEDS.containsKey(condition)
+                ? ReductionFuzzer.Family.PLAIN
+                : EXTENDED_SEEDS.containsKey(condition)
+                    ? ReductionFuzzer.Family.EXTENDED
+                    : ReductionFuzzer.Family.FOLLOWED)
+            .of(seed);
     if (condition == Condition.NOTHING_COMMUTES_PAST_THE_CAP) {
       for (Set<Reduction> reductions :
           List.of(
@@ -240,13 +257,15 @@ class SideConditionsTest {
   }
 
   private static void audit(Model model, Set<Condition> switchedOff) {
-    Strategy reduced =
-        ReducedSearch.of(Set.of(Reduction.DPOR), new Tuning(1_000, 4, 0, 1_000, 20, switchedOff));
+    Semantics semantics = Semantics.of(() -> Definition.of(model, Map.of()), new Watch());
+    // A lasso that a first round has found would stand, so that round must be cut short.
+    Tuning tuning =
+        semantics.definition.hasLiveness()
+            ? new Tuning(0, 0, 64, 1_000, 20, switchedOff)
+            : new Tuning(1_000, 4, 0, 1_000, 20, switchedOff);
+    Strategy reduced = ReducedSearch.of(Set.of(Reduction.DPOR), tuning);
     Audit.of(reduced)
-        .search(
-            Semantics.of(() -> Definition.of(model, Map.of()), new Watch()),
-            EngineRun.everything(1, false),
-            new Control(Long.MAX_VALUE));
+        .search(semantics, EngineRun.everything(1, false), new Control(Long.MAX_VALUE));
   }
 
   /** Sends a and b to the middle on its {@code when}th start. */
@@ -356,5 +375,70 @@ class SideConditionsTest {
             message ->
                 setup.atEnd(
                     "never_ends_with_" + message, middle, node -> !node.last.equals(message)));
+  }
+
+  /** Has two messages in flight. Either order could go on for ever, and the other one finishes. */
+  static final class Juggler implements Node<String> {
+    String next = "a";
+
+    @Override
+    public void onStart(Context<String> context) {
+      List.of("a", "b").forEach(message -> context.send(context.self(), message));
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      if (message.equals(next)) {
+        next = next.equals("a") ? "b" : "a";
+        context.send(context.self(), message);
+      } else if (!next.isEmpty()) {
+        next = "";
+        context.send(SINK, "done");
+      }
+    }
+  }
+
+  /** Finishes when its alarm goes, which each tick puts off. */
+  static final class Watchdog implements Node<String> {
+    boolean isDone;
+
+    @Override
+    public void onStart(Context<String> context) {
+      List.of("tick", "alarm").forEach(context::setTimer);
+    }
+
+    @Override
+    public void onMessage(String timer, Context<String> context) {
+      if (timer.equals("alarm")) {
+        isDone = true;
+        context.send(SINK, "done");
+      } else if (!isDone) {
+        context.cancelTimer("alarm");
+        onStart(context);
+      }
+    }
+  }
+
+  static final class Waiter implements Node<String> {
+    boolean isDone;
+
+    @Override
+    public void onStart(Context<String> context) {
+      context.setTimer("begin");
+    }
+
+    @Override
+    public void onMessage(String message, Context<String> context) {
+      isDone |= message.equals("done");
+    }
+  }
+
+  /**
+   * The worker's cycle is fair only once the waiter's timer has fired, which its own set leaves
+   * out.
+   */
+  private static void waitsFor(Setup setup, Supplier<Node<String>> worker) {
+    setup.node(MIDDLE, worker);
+    setup.eventually("is_done", setup.node(SINK, Waiter::new), waiter -> waiter.isDone);
   }
 }

@@ -1,16 +1,16 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.fuzz.ProgramGenerator.Sample;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
+import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
 import dev.testlab.internal.search.Graph;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
@@ -70,6 +70,13 @@ class StorageAgreementTest {
     assertThat(resumes).isGreaterThan(25);
   }
 
+  /** The search is stopped at every few offers of a turn, of which most come while it learns. */
+  @Test
+  void learningIsKeptBetweenRounds() {
+    forSmallPrograms(3_000, 3_000 + Effort.of(20, 1_000), Trial::assertLearningIsKept);
+    assertThat(resumes).isGreaterThan(20);
+  }
+
   @Test
   @Tag("long")
   void manySmallProgramsAgree() {
@@ -88,7 +95,11 @@ class StorageAgreementTest {
       int maxStates = seed % 8 < 2 ? 400 : 100;
       check.accept(
           new Trial(
-              seed % 2 == 0 ? ProgramGenerator.sample(seed, 10, maxStates) : seed % 4 == 1 ? ProgramGenerator.followed(seed, 10, maxStates) : ProgramGenerator.extended(seed, 10, maxStates),
+              seed % 2 == 0
+                  ? ProgramGenerator.sample(seed, 10, maxStates)
+                  : seed % 4 == 1
+                      ? ProgramGenerator.followed(seed, 10, maxStates)
+                      : ProgramGenerator.extended(seed, 10, maxStates),
               seed % 3 == 0 ? 3 : 1));
     }
   }
@@ -119,7 +130,10 @@ class StorageAgreementTest {
       this.unreduced = UnreducedAgreementTest.assertAgreement(sample, engine, 1, false);
       Set<Reduction> reductions = EnumSet.allOf(Reduction.class);
       reductions.removeIf(reduction -> random.nextInt(5) == 0);
-      this.reduced = ReducedSearch.of(reductions, ReductionFuzzer.tuning(seed, Set.of()));
+      this.reduced =
+          seed % 5 == 0
+              ? ReducedSearch.auto(ReductionFuzzer.stingy(seed))
+              : ReducedSearch.of(reductions, ReductionFuzzer.tuning(seed, Set.of()));
     }
 
     /** From a table of four keys to one of about a third of the states. */
@@ -154,7 +168,7 @@ class StorageAgreementTest {
 
       long states = unreduced.coverage().states();
       long budget = random.nextBoolean() ? states - random.nextInt(2) : random.nextLong(states);
-      if (budget > 0 ) {
+      if (budget > 0) {
         assertThat(spilling(UnreducedSearch.STRATEGY, all.withMaxStates(budget)).coverage())
             .as("seed %d", seed)
             .returns(budget, Coverage::states)
@@ -200,6 +214,46 @@ class StorageAgreementTest {
               .reductions()
               .equals(unbroken.coverage().means().reductions())) {
         assertThat(summary(report, false)).as("seed %d", seed).isEqualTo(summary(unbroken, false));
+      }
+    }
+
+    void assertLearningIsKept() {
+      Settings all = settings(false, true, Long.MAX_VALUE, Integer.MAX_VALUE);
+      Strategy learner =
+          ReducedSearch.of(EnumSet.allOf(Reduction.class), new Tuning(0, 0, 1, 200, 20, Set.of()));
+      EngineRun.Report unbroken = engine.search(learner, all);
+      for (int leg = 1; ; leg++) {
+        EngineRun run = new EngineRun(sample.program());
+        try (Storage storage =
+            Storage.lasting(
+                folder.resolve("learning"), Long.MAX_VALUE, Map.of(), Duration.ofDays(1))) {
+          Control control = control(storage, Engine.LOCAL);
+          AtomicLong offers = new AtomicLong(3L * leg * leg);
+          control.shareTimeWith(
+              () -> {
+                if (offers.decrementAndGet() == 0) {
+                  control.stop(Stop.INTERRUPT);
+                }
+              });
+          storage.open(run.semantics, control);
+          resumes += storage.resumed() == null ? 0 : 1;
+          EngineRun.Report last = run.search(learner, all, control);
+          if (last.coverage().stop().isFinal()) {
+            storage.discard();
+            assertSameVerdicts(last);
+            if (last.coverage()
+                .means()
+                .reductions()
+                .equals(unbroken.coverage().means().reductions())) {
+              assertThat(summary(last, false))
+                  .as("seed %d", seed)
+                  .isEqualTo(summary(unbroken, false));
+            }
+            return;
+          }
+        } catch (Cancelled beforeTheSearchBegan) {
+          assertThat(leg).isLessThan(100);
+        }
       }
     }
 

@@ -43,8 +43,8 @@ public final class Options {
   }
 
   /**
-   * Sets the strategy: {@code "auto"}, the default, {@code "exhaustive"}, {@code "stateless"}, {@code "random"} or
-   * {@code "pct"}.
+   * Sets the strategy: {@code "auto"}, the default, {@code "exhaustive"}, {@code "stateless"},
+   * {@code "random"} or {@code "pct"}.
    */
   public Options strategy(String strategy) {
     return with(Setting.STRATEGY, StrategyKind.parse(strategy));
@@ -65,7 +65,10 @@ public final class Options {
     return with(Setting.SWARM, swarm);
   }
 
-  /** Ends a stateless or seeded search after this many executions. Under {@code "auto"} it ends only the seeded runs. */
+  /**
+   * Ends a stateless or seeded search after this many executions. Under {@code "auto"} it ends only
+   * the seeded runs.
+   */
   public Options maxRuns(long executions) {
     return with(Setting.MAX_RUNS, executions);
   }

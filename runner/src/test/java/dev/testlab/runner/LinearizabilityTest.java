@@ -11,9 +11,14 @@ import dev.testlab.Model;
 import dev.testlab.Register;
 import dev.testlab.Specification;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,6 +81,90 @@ class LinearizabilityTest extends ExplorerTestBase {
                 IntStream.range(0, 40).mapToObj(value -> "a:put=" + value).collect(joining(" "))
                     + " b:get b:=7 b:get b:=3 b:get b:=7"))
         .isFalse();
+  }
+
+  /** A store that is checked as a whole, as the oracle of the one that is checked by key. */
+  static final class WholeStore implements Specification<KeyValueStore.Operation> {
+    final KeyValueStore store = new KeyValueStore();
+
+    @Override
+    public Object apply(KeyValueStore.Operation operation) {
+      return store.apply(operation);
+    }
+  }
+
+  /** Two clients make random operations on two keys, give some up, and make up their results. */
+  private static Model randomHistory(long seed, Supplier<Specification<?>> specification) {
+    Script.Handler perform =
+        (self, timer, context) -> {
+          SplittableRandom random =
+              new SplittableRandom(31 * seed + 7L * self.count + context.self().name().hashCode());
+          // Equal keys that are of different classes.
+          List<Integer> name = List.of(random.nextInt(2));
+          Object key = random.nextBoolean() ? name : new ArrayList<>(name);
+          if (self.held != null && random.nextInt(5) > 0) {
+            context.complete(
+                self.held.equals("get") && random.nextBoolean() ? random.nextInt(2) : null);
+            self.held = null;
+          } else {
+            self.held = random.nextBoolean() ? "get" : "put";
+            context.invoke(
+                self.held.equals("get")
+                    ? new KeyValueStore.Get(key)
+                    : new KeyValueStore.Put(key, random.nextInt(2)));
+          }
+          if (++self.count < 5) {
+            context.setTimer(timer);
+          }
+        };
+    return setup -> {
+      setup.linearizable("linearizable", specification);
+      Stream.of(A, B).forEach(client -> Script.node(setup, client, Script.arms("go"), perform));
+    };
+  }
+
+  @Test
+  void checkingByKeyAgreesWithCheckingTheWholeStore() {
+    Set<Verdict> verdicts = EnumSet.noneOf(Verdict.class);
+    for (long seed = 0; seed < (Boolean.getBoolean("tests.ci") ? 150 : 15); seed++) {
+      Result whole = explore(randomHistory(seed, WholeStore::new));
+      Result byKey = explore(randomHistory(seed, KeyValueStore::new));
+      assertThat(byKey.verdict()).as("seed %d", seed).isEqualTo(whole.verdict());
+      assertThat(byKey.failures().stream().map(Failure::steps).toList())
+          .as("seed %d", seed)
+          .isEqualTo(whole.failures().stream().map(Failure::steps).toList());
+      verdicts.add(whole.verdict());
+    }
+    assertThat(verdicts).containsExactly(Verdict.VERIFIED, Verdict.VIOLATED);
+  }
+
+  /** Each subset of the operations leaves another object. */
+  static final class Flags implements Specification<Integer> {
+    int bits;
+
+    @Override
+    public Object apply(Integer flag) {
+      bits |= 1 << flag;
+      return null;
+    }
+  }
+
+  @Test
+  void tooManyWaysToLinearizeAreAnErrorThatNamesTheCause() {
+    assertError(
+        setup -> {
+          setup.linearizable("linearizable", Flags::new);
+          Script.node(
+              setup,
+              A,
+              Script.arms("go"),
+              (self, timer, context) -> {
+                IntStream.range(0, 30).forEach(context::invoke);
+                context.complete(null);
+              });
+        },
+        "29 given up",
+        "KeyedSpecification");
   }
 
   static final class Counter implements Specification<String> {

@@ -214,7 +214,7 @@ class LivenessTest extends ExplorerTestBase {
 
   /** Under symmetry the token would seem to stay with one node, and the other to starve. */
   @Test
-  void symmetryIsVisiblyOff() {
+  void symmetryIsLeftOutWhereLivenessIsAskedOfOneNode() {
     Model ring =
         setup -> {
           var nodes =
@@ -243,7 +243,7 @@ class LivenessTest extends ExplorerTestBase {
         };
     assertThat(Testlab.explore(ring).toString())
         .startsWith("verified")
-        .contains("symmetry left out: liveness");
+        .contains("symmetry left out: property a_gets_its_turn tells");
   }
 
   @Test

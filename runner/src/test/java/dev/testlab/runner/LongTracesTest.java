@@ -1,17 +1,16 @@
 package dev.testlab.runner;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static dev.testlab.runner.Script.A;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Watch;

@@ -45,6 +45,8 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a user sees of the reductions. */
 class ReductionTest extends ExplorerTestBase {
@@ -139,6 +141,37 @@ class ReductionTest extends ExplorerTestBase {
               options().reduction("symmetry"));
       assertThat(result.verdict()).isIn(Verdict.ERROR, Verdict.VIOLATED);
     }
+  }
+
+  /** Only one of the six ways to deal out the counts 0, 1 and 2 makes the property false. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"[0, 1, 2]", "[0, 2, 1]", "[1, 0, 2]", "[1, 2, 0]", "[2, 0, 1]", "[2, 1, 0]"})
+  void aPropertyThatDislikesOneArrangementIsFound(String disliked) {
+    Model model =
+        setup -> {
+          List<NodeRef<Script>> nodes =
+              TRIO.stream()
+                  .map(
+                      address ->
+                          Script.node(
+                              setup,
+                              address,
+                              Script.arms("tick"),
+                              (self, timer, context) -> {
+                                if (++self.count < 2) {
+                                  context.setTimer(timer);
+                                }
+                              }))
+                  .toList();
+          setup.symmetric(nodes);
+          setup.always(
+              "liked",
+              View.all(nodes.stream().map(node -> node.map(self -> self.count)).toList()),
+              counts -> !counts.toString().equals(disliked));
+        };
+    assertThat(Testlab.explore(model, options().reduction("symmetry")).verdict())
+        .isIn(Verdict.ERROR, Verdict.VIOLATED);
   }
 
   @Test

@@ -1,13 +1,12 @@
 package dev.testlab.runner;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.Model;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;

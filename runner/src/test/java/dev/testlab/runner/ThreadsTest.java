@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
@@ -303,6 +305,30 @@ class ThreadsTest extends ExplorerTestBase {
         assertThat(thread.isAlive()).isFalse();
       }
     }
+  }
+
+  /**
+   * It adds a thread only when its queue is full, so a task that waits for the next may wait for
+   * ever.
+   */
+  @ParameterizedTest
+  @CsvSource({"2, 2, []", "1, 3, '[freed]'"})
+  void aPoolGrowsOnlyWhenItsQueueIsFull(int room, int tasks, String deeds) {
+    assertThat(
+            endings(
+                (environment, done) -> {
+                  Executor pool =
+                      new ThreadPoolExecutor(
+                          1, 4, 1, TimeUnit.HOURS, new ArrayBlockingQueue<>(room));
+                  Semaphore gate = new Semaphore(0);
+                  pool.execute(
+                      () -> {
+                        gate.acquireUninterruptibly();
+                        done.add("freed");
+                      });
+                  IntStream.range(1, tasks).forEach(task -> pool.execute(gate::release));
+                }))
+        .containsExactly(deeds);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.testlab.fuzz;
 
 import dev.testlab.Model;
-import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
@@ -9,7 +8,6 @@ import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Goal;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
-import dev.testlab.internal.seeded.Sampling;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Move;
 import dev.testlab.internal.table.Run;
@@ -71,9 +69,7 @@ final class EngineRun {
   Report search(Strategy strategy, Settings settings, Control control) {
     views.clear();
     control.logsViews = true;
-    Coverage coverage =
-        strategy
-            .search(semantics, settings, control);
+    Coverage coverage = strategy.search(semantics, settings, control);
     coverage.counterexamples().forEach(this::requireReal);
     Map<String, Integer> shortest = new TreeMap<>();
     coverage
@@ -109,6 +105,11 @@ final class EngineRun {
 
   /** Follows a counterexample through the unreduced system. */
   void requireReal(Counterexample run) {
+    requireReal(run, semantics);
+  }
+
+  /** Likewise, for one whose moves are those of another table. */
+  void requireReal(Counterexample run, Semantics semantics) {
 
     Run<Move> taken = new Run<>(semantics.initial(run.starts()));
     Move last = run.starts().get(run.starts().size() - 1);

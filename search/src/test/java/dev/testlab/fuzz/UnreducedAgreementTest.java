@@ -1,13 +1,12 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.fuzz.ProgramGenerator.Sample;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Goal;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.space.Semantics;
@@ -47,10 +46,13 @@ class UnreducedAgreementTest {
   void theyAgreeOnAssumptionsAndLiveness() {
     LongStream.range(0, Effort.of(300, 5_000))
         .parallel()
-        .forEach(seed -> assertAgreement(ProgramGenerator.followed(seed, 5, 400), 1, seed % 4 == 0));
+        .forEach(
+            seed -> assertAgreement(ProgramGenerator.followed(seed, 5, 400), 1, seed % 4 == 0));
   }
 
-  @Test @Tag("ci") void theyAgreeOnProgramsLargeEnoughForManyThreads() {
+  @Test
+  @Tag("ci")
+  void theyAgreeOnProgramsLargeEnoughForManyThreads() {
     for (long seed = 0; seed < Effort.of(2, 12); seed++) {
       Sample sample = ProgramGenerator.sample(seed, 8_000, 30_000);
       assertAgreement(sample, 2, false);

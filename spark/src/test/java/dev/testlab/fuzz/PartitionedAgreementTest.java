@@ -1,5 +1,4 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,10 +6,10 @@ import dev.testlab.fuzz.ProgramGenerator.Sample;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Storage;
@@ -49,7 +48,8 @@ class PartitionedAgreementTest {
         new Settings(1, false, false, true, Long.MAX_VALUE, (int) (seed % 7), Long.MAX_VALUE);
     assertThat(facts(partitioned(sample, UnreducedSearch.STRATEGY, shallow)))
         .as("seed %d", seed)
-        .isEqualTo(facts(new EngineRun(sample.program()).search(UnreducedSearch.STRATEGY, shallow)));
+        .isEqualTo(
+            facts(new EngineRun(sample.program()).search(UnreducedSearch.STRATEGY, shallow)));
 
     Set<Reduction> reductions =
         seed % 4 < 2 ? EnumSet.allOf(Reduction.class) : EnumSet.of(Reduction.STALE, Reduction.DPOR);

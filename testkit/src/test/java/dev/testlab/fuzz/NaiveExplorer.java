@@ -1,7 +1,4 @@
 package dev.testlab.fuzz;
-import java.util.stream.Collectors;
-import java.util.function.BiFunction;
-import java.util.Collection;
 
 import dev.testlab.fuzz.NaiveLiveness.Edge;
 import dev.testlab.fuzz.NaiveNode.Ending;
@@ -10,6 +7,7 @@ import dev.testlab.fuzz.NaiveNode.Packet;
 import dev.testlab.fuzz.Program.Check;
 import dev.testlab.fuzz.Program.Msg;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +17,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -85,7 +85,6 @@ final class NaiveExplorer {
   /** Whether an assumption has cut some run. */
   private boolean isCut;
 
-
   /** Whether this explores on from the end of a run that the limit on timers cut. */
   private final boolean isPastLimit;
 
@@ -118,19 +117,24 @@ final class NaiveExplorer {
             Set.of(),
             new Faults(0, 0, Collections.nCopies(program.budgets().size(), 0), 0, Set.of()),
             List.of()));
-    
+
     for (current = 0; current < states.size(); current++) {
       State state = states.get(current);
       if (states.size() > maxStates || state.history().size() > MAX_HISTORY) {
         return null;
       }
       int depth = depths.get(current);
-      long before = transitions;edges.put(current, new ArrayList<>());
+      long before = transitions;
+      edges.put(current, new ArrayList<>());
       if (expand(state)) {
         ends.add(current);
       }
-      transitionsOf.add(transitions - before); check(state, depth, false); } program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
-    return isTooLarge ? null : report(); }
+      transitionsOf.add(transitions - before);
+      check(state, depth, false);
+    }
+    program.checks().stream().filter(Check::isLiveness).forEach(this::checkLiveness);
+    return isTooLarge ? null : report();
+  }
 
   /** A state counts once for each set of responses that some run to it owes. */
   private Report report() {
@@ -143,7 +147,8 @@ final class NaiveExplorer {
                 liveness.stream()
                     .filter(check -> owes(check, states.get(state), owed.contains(check)))
                     .collect(Collectors.toSet()));
-    List<Check> eventually = liveness.stream().filter(check -> check.kind() == Program.Kind.EVENTUALLY).toList();
+    List<Check> eventually =
+        liveness.stream().filter(check -> check.kind() == Program.Kind.EVENTUALLY).toList();
     List<Place> level =
         IntStream.range(0, states.size())
             .filter(state -> depths.get(state) == 0)
@@ -443,7 +448,8 @@ final class NaiveExplorer {
   }
 
   private void visit(State state, Object event) {
-    if (program.checks().stream().anyMatch(check -> check.kind() == Program.Kind.ASSUME && !holds(check, state))) {
+    if (program.checks().stream()
+        .anyMatch(check -> check.kind() == Program.Kind.ASSUME && !holds(check, state))) {
       isCut = true;
       if (current >= 0) {
         edges.get(current).add(new Edge<>(event, null));
@@ -490,7 +496,8 @@ final class NaiveExplorer {
       }
       List<Integer> view = view(check, state);
       views.get(check.name()).add(view);
-      if (check.isLiveness() || check.kind() == Program.Kind.ASSUME) { continue;
+      if (check.isLiveness() || check.kind() == Program.Kind.ASSUME) {
+        continue;
       }
       boolean holds = check.holds().test(view);
       if (check.kind() == Program.Kind.SOMETIMES && holds && !isOutside) {
@@ -512,15 +519,20 @@ final class NaiveExplorer {
     memories.replaceAll(nodes.get(0)::withoutLimit);
     NaiveExplorer onward =
         onwardFrom(new State(memories, end.network(), end.owed(), end.faults(), end.history()));
-    return isTooLarge || (!onward.isCut && onward.states.stream()
-            .noneMatch(
-                state -> holds(check, state) && (check.isLiveness() || isSettled(check, state))));
+    return isTooLarge
+        || (!onward.isCut
+            && onward.states.stream()
+                .noneMatch(
+                    state ->
+                        holds(check, state) && (check.isLiveness() || isSettled(check, state))));
   }
 
   private boolean isSettled(Check check, State state) {
     NaiveExplorer onward = onwardFrom(state);
     return !hasPendingMessage(state)
-        && (onward.isCut || onward.ends.isEmpty() || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
+        && (onward.isCut
+            || onward.ends.isEmpty()
+            || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
   }
 
   private boolean holds(Check check, State state) {

@@ -68,7 +68,10 @@ record Program(
     ALWAYS,
     SOMETIMES,
     AT_END,
-    EVENTUALLY, LEADS_TO, ASSUME }
+    EVENTUALLY,
+    LEADS_TO,
+    ASSUME
+  }
 
   /** A property over one number per listed node. It sees those of the symmetric group sorted. */
   record Check(
@@ -242,7 +245,7 @@ record Program(
     switch (check.kind()) {
       case ALWAYS -> setup.always(check.name(), readings, holds);
       case ASSUME -> setup.assume(readings, holds);
- case SOMETIMES -> setup.sometimes(check.name(), readings, holds);
+      case SOMETIMES -> setup.sometimes(check.name(), readings, holds);
       case AT_END -> setup.atEnd(check.name(), readings, holds);
       case EVENTUALLY -> setup.eventually(check.name(), readings, holds);
       case LEADS_TO ->

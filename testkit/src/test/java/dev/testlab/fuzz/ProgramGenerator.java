@@ -34,7 +34,10 @@ final class ProgramGenerator {
     return sample(seed, minStates, maxStates, true);
   }
 
-  /** Likewise, with an assumption, a liveness property or both. Every third has the other additions too. */
+  /**
+   * Likewise, with an assumption, a liveness property or both. Every third has the other additions
+   * too.
+   */
   static Sample followed(long seed, int minStates, int maxStates) {
     ProgramGenerator generator = new ProgramGenerator(new SplittableRandom(seed));
     while (true) {
@@ -55,9 +58,18 @@ final class ProgramGenerator {
       checks.add(mostly(base, "assumed", Program.Kind.ASSUME));
     }
     if (choice > 0) {
-      checks.add(mostly(base, "live", chance(50) ? Program.Kind.EVENTUALLY : Program.Kind.LEADS_TO));
+      checks.add(
+          mostly(base, "live", chance(50) ? Program.Kind.EVENTUALLY : Program.Kind.LEADS_TO));
     }
-    return new Program(base.seed(), base.mayCycle(), base.roles(), base.group(), base.net(), base.budgets(), checks, base.features());
+    return new Program(
+        base.seed(),
+        base.mayCycle(),
+        base.roles(),
+        base.group(),
+        base.net(),
+        base.budgets(),
+        checks,
+        base.features());
   }
 
   /** Returns a check that is true of most views. Of a view of zeros only an assumption is. */

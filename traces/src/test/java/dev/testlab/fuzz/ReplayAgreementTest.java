@@ -1,14 +1,13 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.replay.Regression;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;

@@ -1,14 +1,13 @@
 package dev.testlab.fuzz;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.testlab.internal.explain.Phrase;
 import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.explain.WhySearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.replay.Replayer;
 import dev.testlab.internal.search.Counterexample;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.trace.Trace;

@@ -1,13 +1,12 @@
 package dev.testlab.internal.learned;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;

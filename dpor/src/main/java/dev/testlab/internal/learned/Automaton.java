@@ -1,7 +1,7 @@
 package dev.testlab.internal.learned;
+
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
-
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.PartWriter;
 import dev.testlab.internal.space.Semantics;

@@ -1,7 +1,8 @@
 package dev.testlab.internal.learned;
+
 import dev.testlab.internal.packing.Packer;
-import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.packing.Unpacker;
+import dev.testlab.internal.search.Settings;
 
 /**
  * The work between two rounds: random walks the first time, and then the closure of the automaton.

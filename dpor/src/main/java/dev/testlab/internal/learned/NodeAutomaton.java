@@ -113,8 +113,9 @@ final class NodeAutomaton {
   }
 
   /**
-   * Takes the next step of the backlog, or returns false. If a then b is known, and the two commute,
-   * it adds b then a. Nothing is added unless the whole piece is done, so it can be cut and repeated.
+   * Takes the next step of the backlog, or returns false. If a then b is known, and the two
+   * commute, it adds b then a. Nothing is added unless the whole piece is done, so it can be cut
+   * and repeated.
    */
   boolean swapNext(Prober prober, Tuning tuning) {
     Move step = capped ? null : unswapped.peek();

@@ -1,5 +1,4 @@
 package dev.testlab.internal.learned;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,8 @@ final class NodeFacts {
   // Flags in the last word of a walk's bitset, after the conflicts.
   private static final long SEEN_BY_SEVERAL_NODES = 1;
   private static final long SEEN_BY_ONE_NODE = 2;
-  private static final long MOVES_ON = 4; private static final long SEEN_ON_THE_WAY = 8;
+  private static final long MOVES_ON = 4;
+  private static final long SEEN_ON_THE_WAY = 8;
 
   private static final byte KEY = 1;
   private static final byte NO_KEY = 2;
@@ -35,7 +36,8 @@ final class NodeFacts {
   private final Inbox inbox;
   private final Event[] events;
   private final Plan plan;
-  private final int words; private final boolean hasLiveness;
+  private final int words;
+  private final boolean hasLiveness;
 
   /** Each pair of a message and an event that sends it has a bit in {@link #sending}. */
   private final Map<Event, Map<Event, Integer>> sendBits = new HashMap<>();
@@ -54,7 +56,8 @@ final class NodeFacts {
     this.automaton = automaton;
     this.inbox = inbox;
     this.events = inbox.events[node];
-    this.plan = plan; this.hasLiveness = semantics.definition.hasLiveness();
+    this.plan = plan;
+    this.hasLiveness = semantics.definition.hasLiveness();
     this.words = Bits.words(events.length);
     int pairs = 0;
     for (Vertex vertex : automaton.vertices) {
@@ -194,7 +197,8 @@ final class NodeFacts {
     }
     long seen = 0;
     for (Move move : outcomes) {
-      if (mayReturn(vertex, move, prober) && tuning.keeps(Condition.KEY_CANNOT_RETURN)) {return false;
+      if (mayReturn(vertex, move, prober) && tuning.keeps(Condition.KEY_CANNOT_RETURN)) {
+        return false;
       }
       seen |= visibility(move, prober);
     }
@@ -228,7 +232,9 @@ final class NodeFacts {
         if (properties.get(property).kind() != PropertySpec.Kind.AT_END
             && semantics.properties.sees(property, change.get(0), change.get(1))) {
           seen |= properties.get(property).kind().followsRuns() ? SEEN_ON_THE_WAY : 0;
-          seen |= semantics.properties.readsOneNode(property) ? SEEN_BY_ONE_NODE
+          seen |=
+              semantics.properties.readsOneNode(property)
+                  ? SEEN_BY_ONE_NODE
                   : SEEN_BY_SEVERAL_NODES;
         }
       }

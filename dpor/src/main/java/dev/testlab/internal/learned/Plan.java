@@ -1,7 +1,6 @@
 package dev.testlab.internal.learned;
 
 import dev.testlab.internal.model.Definition;
-import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
@@ -49,6 +48,9 @@ final class Plan {
         && networkKeepsAll
         && tuning.keeps(Condition.OWED_MESSAGES_NEED_EVERY_ORDER)) {
       leaveOut(Note.AT_END_SEES_ORDER.of(), Reduction.IDLE, Reduction.DPOR);
+    }
+    if (definition.hasLiveness() && networkKeepsAll) {
+      leaveOut(Note.COPIES_PUT_TIMERS_OFF.of(), Reduction.STALE);
     }
     if (settings.maxDepth() != Integer.MAX_VALUE) {
       leaveOut(Note.DEPTH_IS_BOUNDED.of(), Reduction.DPOR);

@@ -1,9 +1,9 @@
 package dev.testlab.internal.learned;
-import dev.testlab.internal.search.Control;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.StepSymmetry;
 import dev.testlab.internal.table.Event;
@@ -31,7 +31,8 @@ final class Prober {
 
   private final Semantics semantics;
   private final Tuning tuning;
-  private final Failures failures; private final Control control;
+  private final Failures failures;
+  private final Control control;
   private final @Nullable StepSymmetry symmetry;
 
   /** The steps that could not be run, and the nodes where one hung. Threads share it. */
@@ -65,7 +66,13 @@ final class Prober {
     }
   }
 
-  Prober(Semantics semantics, Tuning tuning, Failures failures, @Nullable StepSymmetry symmetry, Control control) { this.control = control;
+  Prober(
+      Semantics semantics,
+      Tuning tuning,
+      Failures failures,
+      @Nullable StepSymmetry symmetry,
+      Control control) {
+    this.control = control;
     this.symmetry = symmetry;
     this.semantics = semantics;
     this.tuning = tuning;
@@ -156,7 +163,8 @@ final class Prober {
     }
     control.learned.increment();
     control.offerTurn();
-    try { return semantics.speculate(local, event);
+    try {
+      return semantics.speculate(local, event);
     } catch (ModelError | OutOfMemoryError e) {
       failures.steps().add(new Step(local, event));
       return null;

@@ -1,13 +1,14 @@
 package dev.testlab.internal.learned;
-import dev.testlab.internal.search.InitialStates;
+
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.packing.Packer;
-import org.jspecify.annotations.Nullable;
+import dev.testlab.internal.packing.Unpacker;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.space.MoveList;
-import dev.testlab.internal.search.Control;
 import dev.testlab.internal.table.Arrival;
-import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.hashing.Hashes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs down random paths before the second round. They meet the deep steps that a search by levels
@@ -22,7 +23,10 @@ final class RandomWalks {
 
   private int batch;
 
-  /** The lessons before the batch at hand, or -1 if none has begun. A batch that is cut is run again. */
+  /**
+   * The lessons before the batch at hand, or -1 if none has begun. A batch that is cut is run
+   * again.
+   */
   private int before = -1;
 
   boolean areDone() {
@@ -33,7 +37,8 @@ final class RandomWalks {
     batch = MAX_BATCHES;
   }
 
-  void runBatch(ReducedSpace space, Automaton automaton, Tuning tuning, Settings settings, Control control) {
+  void runBatch(
+      ReducedSpace space, Automaton automaton, Tuning tuning, Settings settings, Control control) {
     before = before < 0 ? automaton.lessonCount() : before;
     walk(space, (long) batch * tuning.walksPerBatch(), tuning.walksPerBatch(), settings, control);
     batch = automaton.lessonCount() - before > WORTHWHILE * before ? batch + 1 : MAX_BATCHES;

@@ -44,7 +44,8 @@ final class Reach {
     components.search(
         root,
         vertex -> {
-          prober.pause(); long[] bits = new long[words];
+          prober.pause();
+          long[] bits = new long[words];
           int[] successors = graph.visit(vertex, bits, prober);
           visited.put(vertex, Map.entry(bits, successors));
           return successors;

@@ -1,7 +1,8 @@
 package dev.testlab.internal.learned;
-import static java.util.Objects.requireNonNull;
-import dev.testlab.internal.liveness.Cycles;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.liveness.Cycles;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Graph;
 import dev.testlab.internal.search.Search;
@@ -30,7 +31,8 @@ public final class ReducedSearch implements Strategy {
 
   /** Takes every reduction that is sound for the model and can pay. */
   public static Strategy auto() {
-    return auto(Tuning.DEFAULT); }
+    return auto(Tuning.DEFAULT);
+  }
 
   public static Strategy auto(Tuning tuning) {
     return new ReducedSearch(EnumSet.allOf(Reduction.class), true, tuning);
@@ -44,7 +46,15 @@ public final class ReducedSearch implements Strategy {
   /** Returns the graph of a round that another process saved. */
   public static Graph graphOf(
       PartReader saved, Semantics semantics, Settings settings, Control control, Cycles cycles) {
-    return requireNonNull(new Rounds( semantics, settings, control, new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT), false, cycles).restore(saved));
+    return requireNonNull(
+        new Rounds(
+                semantics,
+                settings,
+                control,
+                new Plan(Set.of(), false, semantics, settings, Tuning.DEFAULT),
+                false,
+                cycles)
+            .restore(saved));
   }
 
   @Override
@@ -53,6 +63,8 @@ public final class ReducedSearch implements Strategy {
         semantics,
         settings,
         control,
-        new Plan(wanted, isAuto, semantics, settings, tuning), isAuto, new Cycles(semantics, settings, control));
+        new Plan(wanted, isAuto, semantics, settings, tuning),
+        isAuto,
+        new Cycles(semantics, settings, control));
   }
 }

@@ -1,7 +1,7 @@
 package dev.testlab.internal.learned;
+
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.space.Semantics;
-
 import dev.testlab.internal.symmetry.Permutations;
 import dev.testlab.internal.symmetry.PropertySymmetry;
 import dev.testlab.internal.symmetry.StepSymmetry;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param facts null also for a round that only learns
  */
 record Round(
-    Plan plan, Control control,
+    Plan plan,
+    Control control,
     Prober.Failures failures,
     @Nullable Automaton automaton,
     @Nullable Facts facts,

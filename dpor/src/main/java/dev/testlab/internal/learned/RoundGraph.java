@@ -1,5 +1,4 @@
 package dev.testlab.internal.learned;
-import java.util.function.BooleanSupplier;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Graph;
@@ -11,7 +10,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /** The graph of one round, and what the walk over it has saved. */
@@ -20,7 +21,8 @@ final class RoundGraph implements Graph {
   private final Control control;
   final Round round;
   private final Automaton automaton;
-  private final Consumer<PartWriter> rounds; private final BooleanSupplier review;
+  private final Consumer<PartWriter> rounds;
+  private final Supplier<Set<Reduction>> review;
   private final List<ReducedSpace> spaces = new ArrayList<>();
 
   /** What is no longer counted in the spaces. */
@@ -29,14 +31,14 @@ final class RoundGraph implements Graph {
   /** A round that has learned something is abandoned past this many states. */
   private long limit;
 
-  /** Whether the plan has changed, so that this round counts for nothing. */
-  boolean isOutdated;
+  /** What the review has found. If there is any, the round is abandoned. */
+  Set<Reduction> useless = Set.of();
 
   private boolean isReviewed;
 
   /**
    * {@code rounds} saves what came before this one. {@code review} is asked once if the round grows
-   * large, and tells whether it has dropped a reduction.
+   * large, and returns the reductions to drop.
    */
   RoundGraph(
       Semantics semantics,
@@ -44,7 +46,9 @@ final class RoundGraph implements Graph {
       Round round,
       Automaton automaton,
       long limit,
-      Consumer<PartWriter> rounds, BooleanSupplier review) { this.review = review;
+      Consumer<PartWriter> rounds,
+      Supplier<Set<Reduction>> review) {
+    this.review = review;
     this.semantics = semantics;
     this.control = control;
     this.round = round;
@@ -69,9 +73,9 @@ final class RoundGraph implements Graph {
   public boolean isAbandoned(long states) {
     if (!isReviewed && states > round.plan().tuning.reviewStates()) {
       isReviewed = true;
-      isOutdated = review.getAsBoolean();
+      useless = review.get();
     }
-    if (isOutdated) {
+    if (!useless.isEmpty()) {
       return true;
     } else if (round.automaton() == null || automaton.lessonCount() == 0) {
       limit = Math.max(limit, round.plan().tuning.growth() * states);

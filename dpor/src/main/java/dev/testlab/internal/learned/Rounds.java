@@ -1,8 +1,8 @@
 package dev.testlab.internal.learned;
-import dev.testlab.internal.liveness.Cycles;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.testlab.internal.liveness.Cycles;
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.packing.Unpacker;
 import dev.testlab.internal.search.Control;
@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +60,12 @@ final class Rounds implements Search {
   private final Semantics semantics;
   private final Prober.Failures failures;
   private final Map<String, Counterexample> found = new LinkedHashMap<>();
-  private final Automaton automaton; private final Cycles cycles; private final Learning learning;
+  private final Automaton automaton;
+  private final Cycles cycles;
+  private final Learning learning;
   private @Nullable Permutations permutations;
-  private @Nullable StepSymmetry stepSymmetry; private @Nullable PropertySymmetry propertySymmetry;
+  private @Nullable StepSymmetry stepSymmetry;
+  private @Nullable PropertySymmetry propertySymmetry;
 
   /** A first round that was complete. It used no facts, so it stands whatever it learned. */
   private @Nullable Coverage proof;
@@ -82,7 +86,14 @@ final class Rounds implements Search {
   private @Nullable Search walk;
   private long walked;
 
-  Rounds(Semantics semantics, Settings settings, Control control, Plan plan, boolean isAuto, Cycles cycles) { this.cycles = cycles;
+  Rounds(
+      Semantics semantics,
+      Settings settings,
+      Control control,
+      Plan plan,
+      boolean isAuto,
+      Cycles cycles) {
+    this.cycles = cycles;
     this.settings = settings;
     this.control = control;
     this.plan = plan;
@@ -90,7 +101,8 @@ final class Rounds implements Search {
     this.semantics = semantics.fork(control::isStopped);
     this.failures =
         new Prober.Failures(ConcurrentHashMap.newKeySet(), new TreeSet<>(control.nodesThatHang));
-    this.automaton = new Automaton(this.semantics); this.learning = new Learning(automaton, plan, isAuto);
+    this.automaton = new Automaton(this.semantics);
+    this.learning = new Learning(automaton, plan, isAuto);
   }
 
   @Override
@@ -160,7 +172,8 @@ final class Rounds implements Search {
   private boolean learn() {
     Round round = newRound(null, true);
     try {
-      if (learning.advance(new ReducedSpace(semantics, round), round.newProber(semantics), settings, this::pause)) {
+      if (learning.advance(
+          new ReducedSpace(semantics, round), round.newProber(semantics), settings, this::pause)) {
         facts = automaton.facts(plan);
       } else if (learning.work() > MAX_WORK) {
         plan.leaveOut(Note.TOO_MUCH_TO_LEARN.of(), Reduction.STALE, Reduction.DPOR);
@@ -199,12 +212,15 @@ final class Rounds implements Search {
     Stop stop = coverage.stop();
     if (!found.isEmpty() && !settings.keepGoing()) {
       Coverage last = coverage.endedBy(Stop.VIOLATION);
-      return learning.isUnderWay() ? withoutLearning(last, Note.FINISHED_WITHOUT) : result(last, facts != null);
+      return learning.isUnderWay()
+          ? withoutLearning(last, Note.FINISHED_WITHOUT)
+          : result(last, facts != null);
     } else if (learning.isUnderWay()) {
       return endTrial(coverage);
     }
+    plan.leaveOut(Note.SAVES_TOO_LITTLE.of(), ended.useless.toArray(new Reduction[0]));
     boolean learned =
-        ended.isOutdated
+        !ended.useless.isEmpty()
             || (plan.learns()
                 && automaton.lessonCount() > 0
                 && (count < 2 || plan.tuning.keeps(Condition.ONLY_A_QUIET_ROUND_VERIFIES)));
@@ -212,7 +228,9 @@ final class Rounds implements Search {
       proof = coverage;
     }
     if (stop == Stop.MEMORY || (control.isStopped() && (learned || stop != Stop.COMPLETE))) {
-      return cutShort(coverage.endedBy(Objects.requireNonNullElse(control.reason(), Stop.MEMORY)), facts != null);
+      return cutShort(
+          coverage.endedBy(Objects.requireNonNullElse(control.reason(), Stop.MEMORY)),
+          facts != null);
     }
     if (!learned || (stop == Stop.STATES && ++fullRounds == MAX_FULL_ROUNDS)) {
       return result(coverage, facts != null && (learned || plan.uses(Reduction.DPOR)));
@@ -256,12 +274,20 @@ final class Rounds implements Search {
   private RoundGraph nextGraph() {
     count++;
     long limit = Math.max(plan.tuning.roundStates(), plan.tuning.growth() * statesBefore);
-    return new RoundGraph(semantics, control, newRound(facts, !learning.isUnderWay()), automaton, limit, parts -> save(parts, true), this::review); }
+    return new RoundGraph(
+        semantics,
+        control,
+        newRound(facts, !learning.isUnderWay()),
+        automaton,
+        limit,
+        parts -> save(parts, true),
+        this::review);
+  }
 
-  private boolean review() {
-    return isAuto
-        && facts != null
-        && Review.dropWhatSavesLittle(newRound(facts, false), semantics, settings);
+  private Set<Reduction> review() {
+    return isAuto && facts != null
+        ? Review.of(newRound(facts, false), semantics, settings)
+        : Set.of();
   }
 
   /** A first round's proof is not saved: the rounds after it prove the same. */
@@ -278,11 +304,14 @@ final class Rounds implements Search {
                 .each(run.starts(), parts::move)
                 .each(run.steps(), parts::move));
     automaton.save(parts);
-    out.number(LEARNING_FOLLOWS).flag(facts != null).flag(isInARound); learning.save(out);
+    out.number(LEARNING_FOLLOWS).flag(facts != null).flag(isInARound);
+    learning.save(out);
   }
 
-  /** Returns the graph that {@link Graph#save} wrote, or null for a checkpoint between two rounds. */
- @Nullable RoundGraph restore(PartReader parts) {
+  /**
+   * Returns the graph that {@link Graph#save} wrote, or null for a checkpoint between two rounds.
+   */
+  @Nullable RoundGraph restore(PartReader parts) {
     Unpacker in = parts.in;
     count = in.count();
     statesBefore = in.number();
@@ -309,7 +338,7 @@ final class Rounds implements Search {
       control.storage.endResuming();
       return null;
     }
-RoundGraph graph = nextGraph();
+    RoundGraph graph = nextGraph();
     graph.restore(parts);
     return graph;
   }
@@ -322,12 +351,14 @@ RoundGraph graph = nextGraph();
     }
     for (Counterexample path : coverage.counterexamples()) {
       Counterexample real =
-          graph.round.isPlain() ? path
-              : Unfolder.unfold(path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
+          graph.round.isPlain()
+              ? path
+              : Unfolder.unfold(
+                  path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
       // An incomplete automaton may have taken a message for stale, or the search past limitTimers
       // has more states from the real state, and is undecided.
       Counterexample run = cycles.close(real).orElse(null);
-if (run != null) {
+      if (run != null) {
         found.merge(
             run.invariant(),
             run,
@@ -339,21 +370,29 @@ if (run != null) {
     }
   }
 
-  private Round newRound(@Nullable Facts facts, boolean learns) { Automaton learner = learns && plan.learns() ? automaton : null;
+  private Round newRound(@Nullable Facts facts, boolean learns) {
+    Automaton learner = learns && plan.learns() ? automaton : null;
     if (plan.uses(Reduction.SYMMETRY) && permutations == null) {
       permutations = new Permutations(semantics);
       stepSymmetry =
           new StepSymmetry(
-              permutations, first -> { cycles.note(first); if (plan.learns()
+              permutations,
+              first -> {
+                if (plan.learns()
                     && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
-                  automaton.note(first); } }, control);
+                  automaton.note(first);
+                }
+              },
+              cycles,
+              control);
       stepSymmetry.checkStarts(semantics);
     }
-    // An audit needs the views of each round, so it checks them again.
-    if (permutations != null && (propertySymmetry == null || control.logsViews)) {
+
+    if (permutations != null && propertySymmetry == null) {
       propertySymmetry = new PropertySymmetry(permutations, comparesWholeLocals, control);
     }
-return new Round(plan, control, failures, learner, facts, permutations, stepSymmetry, propertySymmetry);
+    return new Round(
+        plan, control, failures, learner, facts, permutations, stepSymmetry, propertySymmetry);
   }
 
   /**
@@ -375,7 +414,8 @@ return new Round(plan, control, failures, learner, facts, permutations, stepSymm
   private void stepBack(StepBack back) {
     close();
     control.resume();
-    comparesWholeLocals = true; propertySymmetry = null;
+    comparesWholeLocals = true;
+    propertySymmetry = null;
     if (back.reason != null) {
       plan.leaveOut(back.reason, Reduction.SYMMETRY);
       permutations = null;
@@ -393,7 +433,8 @@ return new Round(plan, control, failures, learner, facts, permutations, stepSymm
     for (int node : failures.nodes()) {
       notes.add(Note.SPECULATION_HUNG.of(semantics.definition.nameOf(node)));
     }
-    if (found.isEmpty() && !List.of(Stop.COMPLETE, Stop.DEPTH, Stop.PAUSED, Stop.VIOLATION).contains(last.stop())) {
+    if (found.isEmpty()
+        && !List.of(Stop.COMPLETE, Stop.DEPTH, Stop.PAUSED, Stop.VIOLATION).contains(last.stop())) {
       if (hidesDepth) {
         notes.add(Note.DEPTH_UNKNOWN.of());
       }
@@ -403,6 +444,7 @@ return new Round(plan, control, failures, learner, facts, permutations, stepSymm
     }
     return last.with(
         List.copyOf(found.values()),
-        new Coverage.Means(plan.words(), count, !hidesDepth && !semantics.definition.hasLiveness(), 0, notes));
+        new Coverage.Means(
+            plan.words(), count, !hidesDepth && !semantics.definition.hasLiveness(), 0, notes));
   }
 }

@@ -19,7 +19,8 @@ final class SetChooser {
   private final Plan plan;
   private final Prober prober;
   private final Semantics semantics;
-  private final int historyNode; private final boolean followsRuns;
+  private final int historyNode;
+  private final boolean followsRuns;
   private final IntConsumer adder = this::add;
 
   // Of the state at hand.
@@ -53,7 +54,8 @@ final class SetChooser {
     closedKeys = enabled.clone();
     reporting = enabled.clone();
     historyNode = semantics.definition.world().historyNode;
-    followsRuns = semantics.layout.followsRuns; queued = enabled.clone();
+    followsRuns = semantics.layout.followsRuns;
+    queued = enabled.clone();
     set = enabled.clone();
     best = enabled.clone();
     pending = new int[Long.SIZE * enabled.length];
@@ -185,7 +187,8 @@ final class SetChooser {
       // A set with an earlier key in it holds all of that key's set, and so cannot win.
       if ((Bits.has(runnable, bit) && ++size >= bound)
           || Bits.has(closedKeys, bit)
-          || (historyNode != World.ABSENT && Bits.has(reporting, bit)) || (followsRuns && Bits.has(runnable, bit) && !mayComeEarly(inbox.event(bit)))) {
+          || (historyNode != World.ABSENT && Bits.has(reporting, bit))
+          || (followsRuns && Bits.has(runnable, bit) && !mayComeEarly(inbox.event(bit)))) {
         return bound;
       }
       addRequirements(bit);

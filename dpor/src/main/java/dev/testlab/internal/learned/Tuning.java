@@ -21,15 +21,31 @@ public record Tuning(
     int growth,
     int walksPerBatch,
     int swapSlack,
-    int swapFactor, long freeLearning, long reviewStates,
+    int swapFactor,
+    long freeLearning,
+    long reviewStates,
     Set<Condition> switchedOff) {
-  public static final Tuning DEFAULT = new Tuning(1_000, 4, 64, 2_000, 20, 50_000, 50_000, Set.of());
+  public static final Tuning DEFAULT =
+      new Tuning(1_000, 4, 64, 2_000, 20, 50_000, 50_000, Set.of());
 
   /** For a search that takes the reductions that it is given. */
-  public Tuning(int roundStates, int growth, int walksPerBatch, int swapSlack, int swapFactor, Set<Condition> switchedOff) {
-    this(roundStates, growth, walksPerBatch, swapSlack, swapFactor, Long.MAX_VALUE, Long.MAX_VALUE, switchedOff);
+  public Tuning(
+      int roundStates,
+      int growth,
+      int walksPerBatch,
+      int swapSlack,
+      int swapFactor,
+      Set<Condition> switchedOff) {
+    this(
+        roundStates,
+        growth,
+        walksPerBatch,
+        swapSlack,
+        swapFactor,
+        Long.MAX_VALUE,
+        Long.MAX_VALUE,
+        switchedOff);
   }
-
 
   boolean keeps(Condition condition) {
     return switchedOff.isEmpty() || !switchedOff.contains(condition);

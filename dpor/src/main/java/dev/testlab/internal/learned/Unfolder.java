@@ -46,7 +46,8 @@ final class Unfolder {
       take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
       reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
     }
-    return new Counterexample(path.invariant(), path.starts(), steps);}
+    return new Counterexample(path.invariant(), path.starts(), steps);
+  }
 
   private int[] normalize(int[] reduced) {
     List<Event> dropped = new ArrayList<>();

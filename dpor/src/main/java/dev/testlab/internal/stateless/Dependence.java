@@ -27,13 +27,15 @@ final class Dependence {
   private final boolean ordersAll;
   private final boolean hasAtEnd;
   private final boolean tracksOwed;
-  private final int[] sharedProperties; private final int[] assumptions;
+  private final int[] sharedProperties;
+  private final int[] assumptions;
 
   /** A bound on depth needs {@code ordersAll}: within it, every step competes with every other. */
   Dependence(Semantics semantics, boolean ordersAll) {
     this.semantics = semantics;
     this.layout = semantics.layout;
-    this.ordersAll = ordersAll; this.assumptions = semantics.definition.propertiesOf(kind -> kind == PropertySpec.Kind.ASSUME);
+    this.ordersAll = ordersAll;
+    this.assumptions = semantics.definition.propertiesOf(kind -> kind == PropertySpec.Kind.ASSUME);
     List<PropertySpec> properties = semantics.definition.properties();
     this.hasAtEnd = semantics.definition.has(PropertySpec.Kind.AT_END);
     this.tracksOwed = semantics.definition.tracksOwedMessages();
@@ -81,7 +83,8 @@ final class Dependence {
     // A run may end before a move that it could still have, and atEnd must see it there.
     if (ordersAll
         || (hasAtEnd && canFollowAnEnd(state, move))
-        || move.from.node == world.networkNode || isSeenByAnAssumption(move)) {
+        || move.from.node == world.networkNode
+        || isSeenByAnAssumption(move)) {
       return EVERYTHING;
     }
     long resources = 1L << (Layout.LOCALS + move.from.node);

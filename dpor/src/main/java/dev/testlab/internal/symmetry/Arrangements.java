@@ -1,8 +1,9 @@
 package dev.testlab.internal.symmetry;
-import java.util.stream.IntStream;
-import dev.testlab.internal.table.Local;
+
 import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Local;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /**
  * Goes through the permutations of a state in which the properties see no symmetric node's address.
@@ -31,7 +32,12 @@ final class Arrangements {
       int[] members = groups[group];
       dealt[group] =
           IntStream.of(members)
-              .map(node -> IntStream.of(members).filter(first -> standIns[first] == standIns[node]).findFirst().orElseThrow())
+              .map(
+                  node ->
+                      IntStream.of(members)
+                          .filter(first -> standIns[first] == standIns[node])
+                          .findFirst()
+                          .orElseThrow())
               .sorted()
               .toArray();
     }

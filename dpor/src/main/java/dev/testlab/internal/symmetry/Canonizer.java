@@ -98,7 +98,8 @@ public final class Canonizer {
     long[] next = colours.clone();
     for (int place = Layout.LOCALS; place < length; place = next(place)) {
       Part part = parts[place];
-      long[] roles = permutations.roles(part); long company = 0;
+      long[] roles = permutations.roles(part);
+      long company = 0;
       for (int i = 0; i < part.nodes.length; i++) {
         company += mix(roles[i] + colours[part.nodes[i]]);
       }

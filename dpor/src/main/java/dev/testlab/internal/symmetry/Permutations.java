@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.testlab.internal.codec.Value;
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interned;
-import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.node.Renamer;
 import dev.testlab.internal.node.StepDescriber;
 import dev.testlab.internal.space.Semantics;
@@ -61,17 +60,16 @@ public final class Permutations {
     final int[] nodes;
 
     /**
-     * For each of those, a hash of the part as that node sees it. No permutation changes it. Found on
-     * first need, since most images are only ever compared.
+     * For each of those, a hash of the part as that node sees it. No permutation changes it. Found
+     * on first need, since most images are only ever compared.
      */
     private volatile long @Nullable [] roles;
 
-private final Images images = new Images();
+    private final Images images = new Images();
 
     Part(Interned<?> item, int[] nodes) {
       this.item = item;
       this.nodes = nodes;
-      
     }
   }
 
@@ -85,12 +83,15 @@ private final Images images = new Images();
             .map(group -> group.stream().mapToInt(node -> node).sorted().toArray())
             .toArray(int[][]::new);
     this.groupOf = new int[semantics.layout.nodes];
-    this.maxPackedNodes = (int) ((Long.SIZE - 1) * Math.log(2) / Math.log(Math.max(2, groupOf.length)));Arrays.fill(groupOf, -1);
+    this.maxPackedNodes =
+        (int) ((Long.SIZE - 1) * Math.log(2) / Math.log(Math.max(2, groupOf.length)));
+    Arrays.fill(groupOf, -1);
     for (int[] group : groups) {
       int[] rotation = identity();
       for (int i = 0; i < group.length; i++) {
         if (!renamer.haveOneClass(group[0], group[i])) {
-          throw new ModelError(
+          throw StepBack.orError(
+              semantics.definition,
               "nodes "
                   + semantics.definition.nameOf(group[0])
                   + " and "
@@ -241,7 +242,7 @@ private final Images images = new Images();
     return roles;
   }
 
-private Value content(Interned<?> item) {
+  private Value content(Interned<?> item) {
     if (item instanceof Local local) {
       return new Value.Sequence(
           List.of(symbol(local.node), new Value.Struct("", describer.state(local))));

@@ -1,15 +1,15 @@
 package dev.testlab.internal.symmetry;
-import java.util.stream.Stream;
-import dev.testlab.internal.space.Truth;
+
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.VectorMap;
-import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Cancelled;
 import dev.testlab.internal.table.Layout;
 import dev.testlab.internal.table.Local;
@@ -26,6 +26,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the declaration of symmetry on the properties: each must say the same of a state and of
@@ -36,9 +38,10 @@ import java.util.stream.IntStream;
  * Where it fails, the round starts again, and compares whole locals.
  */
 public final class PropertySymmetry {
-  private static final Local[] NO_STAND_INS = {}; private static final int PAUSE_EVERY = 64;
+  private static final Local[] NO_STAND_INS = {};
+  private static final int PAUSE_EVERY = 64;
 
- private final Permutations permutations;
+  private final Permutations permutations;
   private final boolean comparesWholeLocals;
   private final Control control;
   private final Layout layout;
@@ -61,7 +64,10 @@ public final class PropertySymmetry {
   private final Set<List<Object>> checkedArrangements = ConcurrentHashMap.newKeySet();
 
   private final Map<List<Object>, PropertyValues> permutedPropertyValuesByNode = new HashMap<>();
-  private final VectorMap checkedOutlooks = new VectorMap();
+  // Guarded by checkedArrangements.
+  private VectorMap checkedOutlooks = new VectorMap();
+
+  private @Nullable Statistics logged;
 
   public PropertySymmetry(Permutations permutations, boolean comparesWholeLocals, Control control) {
     this.permutations = permutations;
@@ -74,7 +80,9 @@ public final class PropertySymmetry {
         IntStream.of(group).forEach(read::set);
       }
     }
-    this.nodes = read.stream().toArray(); this.groups = Stream.of(permutations.groups).filter(group -> read.get(group[0])).toArray(int[][]::new);
+    this.nodes = read.stream().toArray();
+    this.groups =
+        Stream.of(permutations.groups).filter(group -> read.get(group[0])).toArray(int[][]::new);
   }
 
   /** Checks the {@code atEnd} properties on an end, or the others on any state. */
@@ -97,14 +105,22 @@ public final class PropertySymmetry {
     }
   }
 
-  private void checkArrangements(int[] state, Local[][] standIns, boolean isEnd, Semantics semantics) {
+  private void checkArrangements(
+      int[] state, Local[][] standIns, boolean isEnd, Semantics semantics) {
     // Arrays are equal only to themselves, and each stands for one look at one group or node.
-    Map<Local[], Long> looks = IntStream.of(nodes).mapToObj(node -> standIns[node]).collect(groupingBy(look -> look, counting()));
+    Map<Local[], Long> looks =
+        IntStream.of(nodes)
+            .mapToObj(node -> standIns[node])
+            .collect(groupingBy(look -> look, counting()));
     if (!checkedArrangements.add(List.of(isEnd, looks))) {
       return;
     }
-    int[] properties = semantics.definition.propertiesOf(kind -> (kind == PropertySpec.Kind.AT_END) == isEnd);
-    Truth[] truths = IntStream.of(properties).mapToObj(property -> semantics.properties.truth(property, state, 0)).toArray(Truth[]::new);
+    int[] properties =
+        semantics.definition.propertiesOf(kind -> (kind == PropertySpec.Kind.AT_END) == isEnd);
+    Truth[] truths =
+        IntStream.of(properties)
+            .mapToObj(property -> semantics.properties.truth(property, state, 0))
+            .toArray(Truth[]::new);
     Arrangements arrangements = new Arrangements(groups, standIns);
     int[] image = state.clone();
     int count = 0;
@@ -116,7 +132,8 @@ public final class PropertySymmetry {
       for (int i = 0; i < properties.length; i++) {
         control.statistics().recordView(semantics, properties[i], image, 0);
         if (semantics.properties.truthOnce(properties[i], image) != truths[i]) {
-          throw tellsApart(properties[i], arrangements.permutation(permutations.identity()), semantics);
+          throw tellsApart(
+              properties[i], arrangements.permutation(permutations.identity()), semantics);
         }
       }
     } while (arrangements.advance());
@@ -131,9 +148,10 @@ public final class PropertySymmetry {
   }
 
   private void checkOrbit(int[] state, boolean isEnd, Semantics semantics) {
-Deque<int[]> orbit = new ArrayDeque<>(List.of(state));
+    Deque<int[]> orbit = new ArrayDeque<>(List.of(state));
     for (int[] member; (member = orbit.poll()) != null; ) {
-      pause(); for (int[] generator : permutations.generators) {
+      pause();
+      for (int[] generator : permutations.generators) {
         int[] image = member.clone();
         for (int node : nodes) {
           image[Layout.LOCALS + generator[node]] =
@@ -164,8 +182,9 @@ Deque<int[]> orbit = new ArrayDeque<>(List.of(state));
     }
   }
 
-  private ModelError tellsApart(int property, int[] permutation, Semantics semantics) {
-    return new ModelError(
+  private RuntimeException tellsApart(int property, int[] permutation, Semantics semantics) {
+    return StepBack.orError(
+        semantics.definition,
         "property "
             + semantics.definition.properties().get(property).name()
             + " tells the nodes declared symmetric apart: in a reachable state it changes its"
@@ -175,7 +194,7 @@ Deque<int[]> orbit = new ArrayDeque<>(List.of(state));
             + " setup.symmetric(...)");
   }
 
-private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
+  private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
     int[] outlook = new int[nodes.length + 1];
     outlook[nodes.length] = isEnd ? 1 : 0;
     long hash = outlook[nodes.length];
@@ -187,7 +206,13 @@ private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
               : semantics.properties.propertyValues(semantics.parts.local(local)).id();
       hash = Hashes.of(hash, outlook[i]);
     }
-    synchronized (checkedOutlooks) {
+    synchronized (checkedArrangements) {
+      // An audit compares the views of the last walk, so each walk must log them all.
+      if (control.logsViews && logged != control.statistics()) {
+        logged = control.statistics();
+        checkedOutlooks = new VectorMap();
+        checkedArrangements.clear();
+      }
       boolean isNew = checkedOutlooks.get(hash, outlook, outlook.length) == VectorMap.ABSENT;
       if (isNew) {
         checkedOutlooks.put(hash, outlook, outlook.length, 0);
@@ -197,10 +222,11 @@ private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
   }
 
   /** Returns the stand-ins of {@code first}. */
- private synchronized Local[] checkPropertyValuesByNode(Local first, Semantics semantics) {
+  private synchronized Local[] checkPropertyValuesByNode(Local first, Semantics semantics) {
     List<Local> orbit = new ArrayList<>(List.of(first));
     Set<Local> met = new HashSet<>(orbit);
-    for (int i = 0; i < orbit.size(); i++) { pause();
+    for (int i = 0; i < orbit.size(); i++) {
+      pause();
       for (int[] generator : permutations.generators) {
         Local image = permutations.apply(orbit.get(i), generator);
         PropertyValues propertyValues = semantics.properties.propertyValues(image);
@@ -221,8 +247,8 @@ private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
   }
 
   /**
-   * Returns, by node, one local of an orbit, if the properties cannot tell it from the orbit's others
-   * at that node. Otherwise they see an address, and there are {@link #NO_STAND_INS}.
+   * Returns, by node, one local of an orbit, if the properties cannot tell it from the orbit's
+   * others at that node. Otherwise they see an address, and there are {@link #NO_STAND_INS}.
    */
   private Local[] standIns(List<Local> orbit, Semantics semantics) {
     Local[] byNode = new Local[layout.nodes];
@@ -230,13 +256,15 @@ private boolean isNew(int[] state, boolean isEnd, Semantics semantics) {
     for (Local local : orbit) {
       Local known = byNode[local.node];
       if (known != null
-          && semantics.properties.propertyValues(known) != semantics.properties.propertyValues(local)) {
+          && semantics.properties.propertyValues(known)
+              != semantics.properties.propertyValues(local)) {
         return NO_STAND_INS;
       }
       byNode[local.node] = local;
       first = Math.min(first, local.node);
     }
     return knownStandIns.computeIfAbsent(
-        new PropertyValuesAt(first, semantics.properties.propertyValues(byNode[first])), unused -> byNode);
+        new PropertyValuesAt(first, semantics.properties.propertyValues(byNode[first])),
+        unused -> byNode);
   }
 }

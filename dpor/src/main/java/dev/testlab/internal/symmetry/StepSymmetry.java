@@ -1,11 +1,11 @@
 package dev.testlab.internal.symmetry;
-import dev.testlab.internal.search.Control;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.codec.Value;
-import dev.testlab.internal.model.ModelError;
+import dev.testlab.internal.liveness.Cycles;
 import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Event;
@@ -29,14 +29,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StepSymmetry {
   private final Permutations permutations;
-  private final Consumer<Move> learner; private final Control control;
+  private final Consumer<Move> learner;
+  private final Cycles cycles;
+  private final Control control;
   private final Set<Move> checked = ConcurrentHashMap.newKeySet();
 
   private final Map<Move, Boolean> probed = new ConcurrentHashMap<>();
   private final Map<List<Local>, List<List<Local>>> orbits = new ConcurrentHashMap<>();
 
-  /** {@code learner} is told of each step that was checked and is not idle. */
-  public StepSymmetry(Permutations permutations, Consumer<Move> learner, Control control) { this.control = control;
+  /** {@code learner} is told of each permuted step that is not idle. */
+  public StepSymmetry(
+      Permutations permutations, Consumer<Move> learner, Cycles cycles, Control control) {
+    this.cycles = cycles;
+    this.control = control;
     this.permutations = permutations;
     this.learner = learner;
   }
@@ -110,7 +115,9 @@ public final class StepSymmetry {
   private <T> @Nullable List<T> orbit(T first, Image<T> image) {
     List<T> orbit = new ArrayList<>(List.of(first));
     Set<T> met = new HashSet<>(orbit);
-    for (int i = 0; i < orbit.size(); i++) { control.learned.increment(); control.offerTurn();
+    for (int i = 0; i < orbit.size(); i++) {
+      control.learned.increment();
+      control.offerTurn();
       for (int[] generator : permutations.generators) {
         T next = image.of(orbit.get(i), generator);
         if (next == null) {
@@ -141,7 +148,8 @@ public final class StepSymmetry {
   private void checkOrbit(Move first, Semantics semantics) {
     List<Move> orbit =
         requireNonNull(orbit(first, (step, generator) -> checkedImage(step, generator, semantics)));
-    for (Move step : orbit) {
+    orbit.forEach(cycles::note);
+    for (Move step : orbit.subList(1, orbit.size())) {
       if (!step.idle && step.event.kind != Event.Kind.START) {
         learner.accept(step);
       }
@@ -156,20 +164,24 @@ public final class StepSymmetry {
         throw new StepBack(Note.HISTORY_IS_NOT_RENAMED.of());
       }
     }
-    Move image = semantics.steps.expected( permutations.apply(step.from, permutation),
+    Move image =
+        semantics.steps.expected(
+            permutations.apply(step.from, permutation),
             permutations.apply(step.event, permutation));
     List<Outcome> expected = mirrored(step, permutation, semantics);
     List<Outcome> actual = semantics.steps.outcomes(image);
     if (isSame(expected, actual)) {
       return image;
     }
-    semantics.steps.recheck(image); StepDescriber describer = semantics.describer();
+    semantics.steps.recheck(image);
+    StepDescriber describer = semantics.describer();
     expected.removeIf(outcome -> outcome.interruptions() > 0);
     actual.removeIf(outcome -> outcome.interruptions() > 0);
     if (isSame(expected, actual)) {
       throw new StepBack(Note.INTERRUPTED_BROADCAST.of(describer.step(step.event)));
     }
-    throw new ModelError(
+    throw StepBack.orError(
+        semantics.definition,
         "the nodes declared symmetric are not. Taking "
             + permutations.show(permutation)
             + ", two steps should match: (1) "

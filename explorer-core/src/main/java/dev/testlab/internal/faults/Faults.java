@@ -45,8 +45,10 @@ public final class Faults {
   private final int[] restartCounters;
   private final List<List<NodeFault>> inside = new ArrayList<>();
 
-  /** For each node that can restart: the id of the event, the place of its counter, and the budget. */
- private final int[] outageTable;
+  /**
+   * For each node that can restart: the id of the event, the place of its counter, and the budget.
+   */
+  private final int[] outageTable;
 
   public Faults(Definition definition, StepTable table, Codec codec) {
     this.world = definition.world();
@@ -76,7 +78,7 @@ public final class Faults {
               ? List.of()
               : NodeFault.all(world, node));
     }
-    
+
     cuts = new NetworkCuts(definition, table, codec);
     if (world.partitions > 0) {
       shared.add(cuts);
@@ -95,7 +97,10 @@ public final class Faults {
             .toArray();
   }
 
-  /** Appends the ids of the restarts and crashes that have budget left, and returns the new count. Hot. */
+  /**
+   * Appends the ids of the restarts and crashes that have budget left, and returns the new count.
+   * Hot.
+   */
   public int listOutages(int[] states, int at, int[] out, int from) {
     int count = from;
     int[] table = outageTable;

@@ -1,5 +1,4 @@
 package dev.testlab.internal.jvm;
-import java.util.function.Supplier;
 
 import dev.testlab.Address;
 import dev.testlab.internal.codec.SharedObjects;
@@ -27,6 +26,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -248,7 +248,8 @@ public final class SharedState {
     }
   }
 
-  /** Lets each run within {@code check} find a changed state instead. Other threads wait meanwhile.
+  /**
+   * Lets each run within {@code check} find a changed state instead. Other threads wait meanwhile.
    */
   public void assume(Sample sample, Runnable check) {
     turns.writeLock().lock();

@@ -1,6 +1,4 @@
 package dev.testlab.internal.model;
-import java.util.stream.IntStream;
-import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +13,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +124,9 @@ public record Definition(
 
   /** Returns the indexes of the properties of some kinds. */
   public int[] propertiesOf(Predicate<PropertySpec.Kind> wanted) {
-    return IntStream.range(0, properties.size()).filter(index -> wanted.test(kindOf(index))).toArray();
+    return IntStream.range(0, properties.size())
+        .filter(index -> wanted.test(kindOf(index)))
+        .toArray();
   }
 
   /** Tells whether some property depends on where runs end. */

@@ -1,7 +1,4 @@
 package dev.testlab.internal.model;
-import java.util.function.BiFunction;
-import java.util.Locale;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,10 +13,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +109,7 @@ public final class History implements Node<Object> {
       open.put(client, copier.freeze(invoke.operation()));
     } else if (!open.containsKey(client)) {
       throw noneIsOpen(client);
-} else if (report instanceof Return returned) {
+    } else if (report instanceof Return returned) {
       complete(client, returned.result(), copier);
     } else {
       open.remove(client);
@@ -196,13 +196,16 @@ public final class History implements Node<Object> {
   }
 
   /** Returns each way to put one more operation into the order. */
-  private List<Candidate> longer(Candidate candidate, BiFunction<String, String, Optional<Effect>> performer) {
+  private List<Candidate> longer(
+      Candidate candidate, BiFunction<String, String, Optional<Effect>> performer) {
     Way way = candidate.way();
     List<Candidate> longer = new ArrayList<>();
     open.forEach(
         (client, operation) -> {
           Effect effect =
-              way.results().containsKey(client) ? null : performer.apply(way.object(), operation).orElse(null);
+              way.results().containsKey(client)
+                  ? null
+                  : performer.apply(way.object(), operation).orElse(null);
           if (effect != null) {
             Map<String, String> results = new TreeMap<>(way.results());
             results.put(client, effect.result());
@@ -214,7 +217,8 @@ public final class History implements Node<Object> {
         place < givenUp.size();
         place = candidate.used().nextClearBit(place + 1)) {
       String operation = givenUp.get(place);
-      Effect effect = tried.add(operation) ? performer.apply(way.object(), operation).orElse(null) : null;
+      Effect effect =
+          tried.add(operation) ? performer.apply(way.object(), operation).orElse(null) : null;
       if (effect != null) {
         BitSet used = (BitSet) candidate.used().clone();
         used.set(place);

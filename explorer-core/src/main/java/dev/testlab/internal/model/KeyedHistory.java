@@ -1,14 +1,16 @@
 package dev.testlab.internal.model;
+
 import static java.util.Objects.requireNonNull;
-import dev.testlab.Context;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.function.Supplier;
+
 import dev.testlab.Constant;
-import java.util.function.Consumer;
-import dev.testlab.Specification;
+import dev.testlab.Context;
 import dev.testlab.KeyedSpecification;
 import dev.testlab.Node;
+import dev.testlab.Specification;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The hidden node of history for a {@link KeyedSpecification}. Linearizability is local: a history
@@ -44,7 +46,9 @@ public final class KeyedHistory implements Node<Object> {
 
   /** Takes a node of {@link #factoryFor}. */
   static boolean isLinearizable(Object node) {
-    return node instanceof KeyedHistory keyed ? keyed.isLinearizable : ((History) node).isLinearizable();
+    return node instanceof KeyedHistory keyed
+        ? keyed.isLinearizable
+        : ((History) node).isLinearizable();
   }
 
   @Override
@@ -63,8 +67,11 @@ public final class KeyedHistory implements Node<Object> {
     change(key, context, history -> history.onMessage(report, context));
   }
 
-  /** Equal keys, such as two kinds of list, may freeze differently. The first then stands for all. */
-  @SuppressWarnings("unchecked") // An operation of the wrong type makes it throw, which is reported.
+  /**
+   * Equal keys, such as two kinds of list, may freeze differently. The first then stands for all.
+   */
+  @SuppressWarnings(
+      "unchecked") // An operation of the wrong type makes it throw, which is reported.
   private String keyOf(Object operation, History.Copier copier) {
     Object key =
         ((KeyedSpecification<Object>) specification.get())

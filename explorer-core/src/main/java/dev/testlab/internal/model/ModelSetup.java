@@ -1,5 +1,4 @@
 package dev.testlab.internal.model;
-import dev.testlab.internal.hooks.Scopes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +19,7 @@ import dev.testlab.internal.api.DerivedView;
 import dev.testlab.internal.api.NetworkRules;
 import dev.testlab.internal.api.Outside;
 import dev.testlab.internal.codec.Shapes;
+import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.jvm.Jvm;
 import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.load.Program;
@@ -299,7 +299,7 @@ final class ModelSetup implements Setup, Subsystem.Host {
         "linearizable is declared twice; give one specification all the objects");
     NodeSpec<Object> history =
         add(Address.of(World.HISTORY), KeyedHistory.factoryFor(specification), null);
-world.historyNode = history.index();
+    world.historyNode = history.index();
     world.otherFunctions.add(specification);
     always(name, history, KeyedHistory::isLinearizable);
   }
@@ -377,7 +377,8 @@ world.historyNode = history.index();
     world.assumptions.add(line.isEmpty() ? name : line);
   }
 
-  @Override public <V> void sometimes(String name, View<V> view, Predicate<? super V> holds) {
+  @Override
+  public <V> void sometimes(String name, View<V> view, Predicate<? super V> holds) {
     property(name, PropertySpec.Kind.SOMETIMES, view, holds, null);
   }
 

@@ -23,19 +23,21 @@ public record PropertySpec(
     ALWAYS,
     SOMETIMES,
     AT_END,
-    EVENTUALLY, LEADS_TO,
+    EVENTUALLY,
+    LEADS_TO,
 
- /** A bound: no step follows a state in which it is false. */
- ASSUME;
+    /** A bound: no step follows a state in which it is false. */
+    ASSUME;
 
     public boolean isLiveness() {
-      return this == EVENTUALLY || this == LEADS_TO; }
+      return this == EVENTUALLY || this == LEADS_TO;
+    }
 
-    /** Tells whether it matters in every state on the way to another, and so to the order of steps. */
+    /**
+     * Tells whether it matters in every state on the way to another, and so to the order of steps.
+     */
     public boolean followsRuns() {
       return isLiveness() || this == ASSUME;
     }
   }
-
-
 }

@@ -38,9 +38,9 @@ public final class World {
   public int timerLimit;
 
   /** The line of each call of {@code assume}. */
- public final List<String> assumptions = new ArrayList<>();
+  public final List<String> assumptions = new ArrayList<>();
 
- /** Adapters and specifications, for what they capture. */
+  /** Adapters and specifications, for what they capture. */
   public final List<Object> otherFunctions = new ArrayList<>();
 
   /** By the name of each node, hidden ones too. */

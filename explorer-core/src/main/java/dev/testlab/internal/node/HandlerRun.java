@@ -12,7 +12,6 @@ import dev.testlab.internal.hooks.Scopes;
 import dev.testlab.internal.jvm.Doubts;
 import dev.testlab.internal.jvm.PropertyScope;
 import dev.testlab.internal.jvm.Refusal;
-import dev.testlab.internal.model.History;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.ModelError;
 import dev.testlab.internal.model.Throwables;
@@ -249,7 +248,9 @@ final class HandlerRun {
     scope.meet(node);
     // A specification has one answer to each history, so like a property it has no choices.
     PropertyScope ofHistory =
-        event.receiver == nodes.definition.world().historyNode ? new PropertyScope(nodes.definition.jvm(), doubts) : null;
+        event.receiver == nodes.definition.world().historyNode
+            ? new PropertyScope(nodes.definition.jvm(), doubts)
+            : null;
     Scope outer = Scopes.swap(ofHistory != null ? ofHistory : scope);
     Throwable thrown;
     try {

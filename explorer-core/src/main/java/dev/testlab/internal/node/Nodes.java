@@ -51,9 +51,15 @@ public final class Nodes {
     return new Nodes(definition, watch, tally, null, simulation);
   }
 
-  /** Like {@link #emptied}, with a tally of its own. Building it resets the statics, so steps must wait. */
+  /**
+   * Like {@link #emptied}, with a tally of its own. Building it resets the statics, so steps must
+   * wait.
+   */
   public Nodes apart() {
-    return definition.jvm().shared.alone(() -> new Nodes(definition, watch, new Tally(), null, simulation));
+    return definition
+        .jvm()
+        .shared
+        .alone(() -> new Nodes(definition, watch, new Tally(), null, simulation));
   }
 
   private Nodes(

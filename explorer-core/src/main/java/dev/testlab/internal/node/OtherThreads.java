@@ -1,5 +1,4 @@
 package dev.testlab.internal.node;
-import java.util.concurrent.ThreadPoolExecutor;
 
 import dev.testlab.internal.hooks.Scheduler;
 import dev.testlab.internal.hooks.Scopes;
@@ -18,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,14 @@ final class OtherThreads implements Scheduler {
   }
 
   ScheduledExecutorService of(@Nullable Object pool, int threads) {
-    return pools.computeIfAbsent(pool, unused -> own.forOtherThreads(threads, threads == Integer.MAX_VALUE && pool instanceof ThreadPoolExecutor real ? real : null));
+    return pools.computeIfAbsent(
+        pool,
+        unused ->
+            own.forOtherThreads(
+                threads,
+                threads == Integer.MAX_VALUE && pool instanceof ThreadPoolExecutor real
+                    ? real
+                    : null));
   }
 
   int waitingIn(Object pool) {
@@ -149,11 +156,6 @@ final class OtherThreads implements Scheduler {
    * Tells whether a task that has just been handed over runs before this thread goes on. A
    * library's tasks never do: it hands over many, and is written for either order.
    */
-  /** Chooses whether a pool's queue is still full, though its threads are about to take from it. */
-  boolean findsTheQueueFull() {
-    return scope().pick(OpenChoice.among(List.of("the pool's queue has room", "the pool's queue is still full"))) == 1;
-  }
-
   boolean runsAtOnce(String task) {
     return Scopes.isCalledByOwnCode()
         && StackWalker.getInstance()
@@ -287,5 +289,14 @@ final class OtherThreads implements Scheduler {
     while (!waits.isEmpty()) {
       var unused = waits.remove(waits.size() - 1).thread.runIn(new EndedScope(jvm), carriers);
     }
+  }
+
+  /** Chooses whether a pool's queue is still full, though its threads are about to take from it. */
+  boolean findsTheQueueFull() {
+    return scope()
+            .pick(
+                OpenChoice.among(
+                    List.of("the pool's queue has room", "the pool's queue is still full")))
+        == 1;
   }
 }

@@ -1,5 +1,4 @@
 package dev.testlab.internal.node;
-import java.util.concurrent.ThreadPoolExecutor;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,6 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
   /** The tasks that it has been given. The first few start its threads, and never see the queue. */
   private int submitted;
 
-
   /** Its tasks that have begun and not ended. */
   private int running;
 
@@ -70,14 +69,20 @@ final class StepExecutor extends AbstractExecutorService implements ScheduledExe
     this(node, new LinkedHashMap<>(), 0, null);
   }
 
-  private StepExecutor(OpaqueNode node, Map<Object, Scheduled<?>> scheduled, int threads, @Nullable ThreadPoolExecutor growing) { this.growing = growing;
+  private StepExecutor(
+      OpaqueNode node,
+      Map<Object, Scheduled<?>> scheduled,
+      int threads,
+      @Nullable ThreadPoolExecutor growing) {
+    this.growing = growing;
     this.node = node;
     this.scheduled = scheduled;
     this.threads = growing == null ? threads : Math.max(1, growing.getCorePoolSize());
   }
 
   /** Returns an executor of the same node in which every task is an event. */
-  StepExecutor forOtherThreads(int count, @Nullable ThreadPoolExecutor pool) { return new StepExecutor(node, scheduled, count, pool);
+  StepExecutor forOtherThreads(int count, @Nullable ThreadPoolExecutor pool) {
+    return new StepExecutor(node, scheduled, count, pool);
   }
 
   private boolean isOwn() {

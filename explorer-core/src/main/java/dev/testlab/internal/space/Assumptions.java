@@ -1,8 +1,12 @@
 package dev.testlab.internal.space;
+
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.model.PropertySpec;
 
-/** Tells which states lie outside the bounds of {@code setup.assume}. Each {@link Semantics} has its own. */
+/**
+ * Tells which states lie outside the bounds of {@code setup.assume}. Each {@link Semantics} has its
+ * own.
+ */
 public final class Assumptions {
   private final PropertyChecker checker;
   private final int[] properties;

@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells which events can happen in a state; none can outside the assumptions. Each {@link Semantics} has its own. Hot. */
+/**
+ * Tells which events can happen in a state; none can outside the assumptions. Each {@link
+ * Semantics} has its own. Hot.
+ */
 public final class EnabledEvents {
   private final StepTable table;
   private final Faults faults;
@@ -30,7 +33,8 @@ public final class EnabledEvents {
   private final ReadyTimers timers = new ReadyTimers();
 
   EnabledEvents(Nodes nodes, Assumptions assumptions) {
- this.assumptions = assumptions; this.hasAssumptions = nodes.definition.hasAssumptions();
+    this.assumptions = assumptions;
+    this.hasAssumptions = nodes.definition.hasAssumptions();
     this.table = nodes.table;
     this.faults = nodes.faults;
     this.layout = faults.layout;
@@ -109,7 +113,8 @@ public final class EnabledEvents {
    * Takes out the crashes of nodes that are down and the timers that are not due, and adds
    * partitions and waiting.
    */
-  private int meetConditions(int[] states, int at, int from, int listed) { int count = from;
+  private int meetConditions(int[] states, int at, int from, int listed) {
+    int count = from;
     long nextDue = Long.MAX_VALUE;
     for (int i = from; i < listed; i++) {
       Event event = events.get(ids[i]);

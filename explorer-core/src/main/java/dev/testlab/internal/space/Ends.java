@@ -31,7 +31,8 @@ public final class Ends {
         return false;
       }
     }
-    return !hasPendingMessage(states, at) && !semantics.assumptions.exclude(states, at); }
+    return !hasPendingMessage(states, at) && !semantics.assumptions.exclude(states, at);
+  }
 
   /**
    * Under {@code duplicating()} a message is pending only if it is owed, and delivering it with no
@@ -80,9 +81,14 @@ public final class Ends {
         : !event.kind.isFault();
   }
 
-  /** Tells whether two states differ at most in which messages and responses are owed, and so step alike. */
+  /**
+   * Tells whether two states differ at most in which messages and responses are owed, and so step
+   * alike.
+   */
   public boolean stepAlike(int[] state, int[] other) {
-    int flags = semantics.layout.obligations; int messages = semantics.layout.messages; if (!semantics.definition.tracksOwedMessages()) {
+    int flags = semantics.layout.obligations;
+    int messages = semantics.layout.messages;
+    if (!semantics.definition.tracksOwedMessages()) {
       return Arrays.equals(state, Layout.LOCALS, flags, other, Layout.LOCALS, flags)
           && Arrays.equals(state, messages, state[0], other, messages, other[0]);
     }
@@ -112,7 +118,8 @@ public final class Ends {
 
   /**
    * Returns what a property, by index, says of a state. For an {@code atEnd} that must be an end,
-   * and the answer is true if only {@code limitTimers} kept it from coming to hold. A {@code sometimes} holds only within the assumptions.
+   * and the answer is true if only {@code limitTimers} kept it from coming to hold. A {@code
+   * sometimes} holds only within the assumptions.
    */
   public Truth truth(int property, int[] states, int at) {
     Truth truth = semantics.properties.truth(property, states, at);

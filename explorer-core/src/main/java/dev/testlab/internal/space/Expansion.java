@@ -1,10 +1,11 @@
 package dev.testlab.internal.space;
+
 import dev.testlab.internal.table.Arrival;
-import dev.testlab.internal.table.Move;
-import java.util.Arrays;
-import dev.testlab.internal.table.Wire;
-import dev.testlab.internal.table.Layout;
 import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
+import dev.testlab.internal.table.Wire;
+import java.util.Arrays;
 
 /**
  * Lists the moves out of a batch of states, each with its successor's fingerprint. Each {@link
@@ -31,10 +32,10 @@ final class Expansion {
   /** The events that may give a new state, each with the index of its parent in the high half. */
   private long[] wanted = {};
 
-/** By the id of an event. */
+  /** By the id of an event. */
   private int[] receivers = {};
 
- private int knownEvents;
+  private int knownEvents;
 
   private int[] scratch = {};
 
@@ -87,17 +88,14 @@ final class Expansion {
       kept[size] = (long) parent << Integer.SIZE | event;
       size += Arrival.mayGiveNews(arrivals[parent], event, nodes[event]);
     }
-Arrays.fill(marks, 0, count + 1, 0);
+    Arrays.fill(marks, 0, count + 1, 0);
     return size;
   }
 
-
-
-
-
   private void addMoves(Parents parents, int count, MoveList out) {
     for (int next = 0; (next = addCached(parents, next, count, out)) < count; next++) {
-      int parent = (int) (wanted[next] >>> Integer.SIZE); addStep(
+      int parent = (int) (wanted[next] >>> Integer.SIZE);
+      addStep(
           parents.states,
           parents.starts[parent],
           parents.fingerprints[parent],
@@ -136,7 +134,7 @@ Arrays.fill(marks, 0, count + 1, 0);
       // The one flag that is left is that of a move which only discards.
       size += 1 - (Arrival.commutesAsDiscard(parents.arrivals[parent], event) & (int) flags);
     }
-out.size = size;
+    out.size = size;
     return next;
   }
 

@@ -1,10 +1,11 @@
 package dev.testlab.internal.space;
+
 import dev.testlab.internal.model.Definition;
-import dev.testlab.internal.table.Move;
-import java.util.Arrays;
-import dev.testlab.internal.table.Layout;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.table.Event;
+import dev.testlab.internal.table.Layout;
+import dev.testlab.internal.table.Move;
+import java.util.Arrays;
 
 /**
  * Keeps, in each state, whether the run that led to it owes each liveness property a response. So a

@@ -47,7 +47,9 @@ public final class PartReader {
     return step().andSiblings().get(in.count());
   }
 
-  /** Like {@link #move}, for one that is known to occur, so that a slow handler is not given up on. */
+  /**
+   * Like {@link #move}, for one that is known to occur, so that a slow handler is not given up on.
+   */
   public Move realMove() {
     return semantics.step(local(), event()).andSiblings().get(in.count());
   }

@@ -132,7 +132,10 @@ public final class PastLimit {
   }
 
   /** What follows a state outside the assumptions is unknown, so it counts as met. */
-  private boolean isMet(int property, int[] state) { if (semantics.assumptions.exclude(state, 0)) { return true; } else if (semantics.properties.truth(property, state, 0) != Truth.TRUE) {
+  private boolean isMet(int property, int[] state) {
+    if (semantics.assumptions.exclude(state, 0)) {
+      return true;
+    } else if (semantics.properties.truth(property, state, 0) != Truth.TRUE) {
       return false;
     } else if (semantics.definition.kindOf(property) != PropertySpec.Kind.AT_END) {
       return true;
@@ -151,7 +154,9 @@ public final class PastLimit {
     boolean hasEnd = false;
     for (Run<Move> run; (run = queue.poll()) != null; ) {
       boolean isEnd = semantics.isEnd(run.state, 0);
-      if (queue.states() > FEW_STATES || semantics.assumptions.exclude(run.state, 0) || (isEnd && semantics.properties.truth(property, run.state, 0) == Truth.TRUE)) {
+      if (queue.states() > FEW_STATES
+          || semantics.assumptions.exclude(run.state, 0)
+          || (isEnd && semantics.properties.truth(property, run.state, 0) == Truth.TRUE)) {
         return false;
       }
       hasEnd |= isEnd;

@@ -1,4 +1,5 @@
 package dev.testlab.internal.space;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.api.DerivedView;
@@ -47,11 +48,13 @@ public final class PropertyChecker {
   private final int[] watchedNodes;
   private final int bitsPerPropertyValues;
   private final Doubts doubts = new Doubts();
+
   /** By the id of a local: one more than the id of its {@link PropertyValues}, or 0. */
   private int[] valuesByLocal = {};
 
   private int evaluations;
-  private @Nullable Throwable lastThrown; private @Nullable Object lastProjected;
+  private @Nullable Throwable lastThrown;
+  private @Nullable Object lastProjected;
 
   PropertyChecker(Semantics semantics, Codec codec, Watch.Post post) {
     this.semantics = semantics;
@@ -88,10 +91,14 @@ public final class PropertyChecker {
     return code != VectorMap.ABSENT ? Truth.of(code) : learn(property, states, at, hash);
   }
 
-  /** Like {@link #truth}, for a state that is asked about only once. It takes no room in the cache. */
+  /**
+   * Like {@link #truth}, for a state that is asked about only once. It takes no room in the cache.
+   */
   public Truth truthOnce(int property, int[] state) {
     Local[] locals = semantics.table.locals.byId();
-    return readsOneNode(property) ? truth(property, state, 0) : evaluate(properties[property], node -> locals[state[Layout.LOCALS + node]]);
+    return readsOneNode(property)
+        ? truth(property, state, 0)
+        : evaluate(properties[property], node -> locals[state[Layout.LOCALS + node]]);
   }
 
   public boolean readsOneNode(int property) {
@@ -204,7 +211,9 @@ public final class PropertyChecker {
     for (int i = 0; i < readings.length; i++) {
       Projection part = parts.get(i);
       readings[i] =
-          part.isWholeProperty() ? evaluate(part.property(), only).code() : project(part, local, constants);
+          part.isWholeProperty()
+              ? evaluate(part.property(), only).code()
+              : project(part, local, constants);
     }
     return new PropertyValues(readings, constants);
   }
@@ -222,11 +231,7 @@ public final class PropertyChecker {
     PropertyValues propertyValues =
         likely != null && Arrays.equals(likely.readings, read.readings)
             ? likely
-            : semantics
-                .readings
-                .propertyValuesByNode
-                .get(local.node)
-                .intern(read);
+            : semantics.readings.propertyValuesByNode.get(local.node).intern(read);
     local.propertyValues = propertyValues;
     return propertyValues;
   }
@@ -249,7 +254,8 @@ public final class PropertyChecker {
   }
 
   private int learnValues(int local) {
-    valuesByLocal = local < valuesByLocal.length ? valuesByLocal : Arrays.copyOf(valuesByLocal, 2 * local + 16);
+    valuesByLocal =
+        local < valuesByLocal.length ? valuesByLocal : Arrays.copyOf(valuesByLocal, 2 * local + 16);
     valuesByLocal[local] = propertyValues(semantics.table.local(local)).id() + 1;
     return valuesByLocal[local];
   }
@@ -260,7 +266,8 @@ public final class PropertyChecker {
       byte[] bytes = bytesOf(part, local);
       Object value = lastProjected;
       if (bytes == null
-          || !(doubts.isEmpty() || doubts.allAgree(() -> Arrays.equals(bytes, bytesOf(part, local))))) {
+          || !(doubts.isEmpty()
+              || doubts.allAgree(() -> Arrays.equals(bytes, bytesOf(part, local))))) {
         // The whole node stands for the view. That tells more apart, so nothing is missed.
         return idOfWhole(local);
       }
@@ -308,7 +315,8 @@ public final class PropertyChecker {
     doubts.clear();
     // The first evaluations build every node, and so would notice a view that is not deterministic.
     ViewCall call = new ViewCall(semantics, codec, doubts, locals, node -> null);
-    Truth truth = evaluateOnce(property, evaluations < DOUBLE_CHECKED ? call : call.withConstants());
+    Truth truth =
+        evaluateOnce(property, evaluations < DOUBLE_CHECKED ? call : call.withConstants());
     if (truth == Truth.TRIGGERED) {
       semantics.tally.noteTrigger(property);
     }
@@ -348,10 +356,10 @@ public final class PropertyChecker {
         property,
         post,
         () -> {
-          Readings.Tree view = requireNonNull(semantics.readings.trees.get(property)); boolean holds = call.test(property.holds(), view);
+          Readings.Tree view = requireNonNull(semantics.readings.trees.get(property));
+          boolean holds = call.test(property.holds(), view);
           // Asked even where its answer does not matter, since it may throw.
-          boolean isTriggered =
-              property.trigger() != null && call.test(property.trigger(), view);
+          boolean isTriggered = property.trigger() != null && call.test(property.trigger(), view);
           return holds ? Truth.TRUE : isTriggered ? Truth.TRIGGERED : Truth.FALSE;
         },
         thrown -> {

@@ -1,7 +1,4 @@
 package dev.testlab.internal.space;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.IdentityHashMap;
 
 import dev.testlab.View;
 import dev.testlab.internal.api.DerivedView;
@@ -16,10 +13,13 @@ import dev.testlab.internal.table.Local;
 import dev.testlab.internal.table.PropertyValues;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits each property's view into its largest one-node parts, the projections. Every local carries
@@ -68,7 +68,7 @@ public final class Readings {
   /** By the identity of a property. */
   final Map<PropertySpec, Tree> trees = new IdentityHashMap<>();
 
-public Readings(Definition definition) {
+  public Readings(Definition definition) {
     for (int node = 0; node < definition.nodes().size(); node++) {
       ofNode.add(new ArrayList<>());
       propertyValuesByNode.add(new Interner<>(PropertyValues[]::new));

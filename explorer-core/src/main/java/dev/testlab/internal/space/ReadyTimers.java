@@ -1,6 +1,7 @@
 package dev.testlab.internal.space;
-import java.util.Arrays;
+
 import dev.testlab.internal.table.Event;
+import java.util.Arrays;
 
 /**
  * One thread's copy of {@link Local#ready}, with the few timers of most locals packed into one

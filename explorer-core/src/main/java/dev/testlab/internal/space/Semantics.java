@@ -11,7 +11,6 @@ import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.Handlers;
 import dev.testlab.internal.node.Nodes;
 import dev.testlab.internal.node.StepDescriber;
-import dev.testlab.internal.table.Arrival;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Layout;
 import dev.testlab.internal.table.Local;
@@ -55,15 +54,15 @@ public final class Semantics implements StateSpace {
   public final StepBuilder steps;
   public final Ends ends;
   public final EnabledEvents enabled;
- public final Assumptions assumptions;
- public final Obligations obligations;
+  public final Assumptions assumptions;
+  public final Obligations obligations;
 
   final StepTable table;
   final Readings readings;
   private final @Nullable Predicate<Move> avoided;
   private final Wire wire;
   private final Interner<Local> locals;
-  
+
   private final Watch.Post post;
   private final Expansion expansion;
   private final World world;
@@ -86,10 +85,10 @@ public final class Semantics implements StateSpace {
     this.layout = faults.layout;
     this.wire = table.wire;
     this.locals = table.locals;
-    
+
     this.world = definition.world();
     this.isTimed = definition.hasVirtualTime();
-    
+
     this.tallier = new Tallier(nodes);
     this.post = nodes.watch.newPost();
     this.handlers = new Handlers(nodes, post, cancelled);
@@ -137,7 +136,10 @@ public final class Semantics implements StateSpace {
     return new Semantics(nodes.emptied(), new Readings(definition), null, handlers.cancellation());
   }
 
-  /** Like {@link #emptied}, but with a tally of its own too, and safe while other threads take steps. */
+  /**
+   * Like {@link #emptied}, but with a tally of its own too, and safe while other threads take
+   * steps.
+   */
   public Semantics apart() {
     return new Semantics(nodes.apart(), new Readings(definition), null, handlers.cancellation());
   }
@@ -267,8 +269,6 @@ public final class Semantics implements StateSpace {
     expansion.expandAll(parents, out);
   }
 
-
-
   /** Tells whether a state's fault budgets and its partition allow {@code move}. */
   public boolean canAfford(int[] states, int at, Move move) {
     return faults.allow(states, at, move);
@@ -289,14 +289,16 @@ public final class Semantics implements StateSpace {
 
   @Override
   public int apply(int[] states, int at, Move move, int[] out, int outAt) {
-    if (move.unusual && move.reports.isEmpty()) { System.arraycopy(states, at, out, outAt, states[at]);
+    if (move.unusual && move.reports.isEmpty()) {
+      System.arraycopy(states, at, out, outAt, states[at]);
       if (move.thrown == null) {
         // It is the start of the history, which may be the last node.
         obligations.update(out, outAt, move);
       }
       return states[at];
     }
-    System.arraycopy(states, at, out, outAt, layout.messages); if (move.unusual) {
+    System.arraycopy(states, at, out, outAt, layout.messages);
+    if (move.unusual) {
       out[outAt + Layout.LOCALS + world.historyNode] = historyAfter(states, at, move).id();
     }
     out[outAt + move.place] = move.nextId;

@@ -25,7 +25,9 @@ public interface StateSpace {
     }
   }
 
-  /** Makes the checks of {@link #expand} on a state that an assumption keeps from being expanded. */
+  /**
+   * Makes the checks of {@link #expand} on a state that an assumption keeps from being expanded.
+   */
   default void inspect(int[] states, int at) {}
 
   /**

@@ -45,7 +45,8 @@ public final class StepBuilder {
    * {@link Semantics#expand}.
    */
   public void forgetLocals() {
-    semantics.table.locals.clear(); semantics.enabled.forgetLocals();
+    semantics.table.locals.clear();
+    semantics.enabled.forgetLocals();
   }
 
   private Local recall(Local old) {
@@ -72,14 +73,17 @@ public final class StepBuilder {
         semantics.describer().nondeterminism(old.event, List.of(wanted), outcomes(first)));
   }
 
-  /** Like {@link Semantics#step}, without the second run, for a caller who knows what must come out. */
+  /**
+   * Like {@link Semantics#step}, without the second run, for a caller who knows what must come out.
+   */
   public Move expected(Local from, Event event) {
     Move first = from.known(event);
     return first != null ? first : learn(from, event, false);
   }
 
   /** Runs a step that is not in the table, puts it there, and returns its first move. */
-  Move learn(Local from, Event event, boolean runsTwice) { StepPaths paths = handlers.checkedPaths(from, event, runsTwice);
+  Move learn(Local from, Event event, boolean runsTwice) {
+    StepPaths paths = handlers.checkedPaths(from, event, runsTwice);
     List<Outcome> outcomes = paths.outcomes();
     List<Route> routes = paths.routes();
     // The chain is built backwards, so that moves with no fault come first and counterexamples

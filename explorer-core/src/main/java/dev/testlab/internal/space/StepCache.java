@@ -28,10 +28,6 @@ final class StepCache {
     return ((long) (local + 1) << (Integer.SIZE - 1) | event) << FLAG_BITS;
   }
 
-
-
-
-
   /**
    * Returns where a step's key belongs in {@code entries}. The steps of one local lie side by side.
    */

@@ -1,5 +1,4 @@
 package dev.testlab.internal.space;
-import dev.testlab.internal.table.PropertyValues;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +16,7 @@ import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.node.NodeKind;
 import dev.testlab.internal.table.Local;
+import dev.testlab.internal.table.PropertyValues;
 import dev.testlab.internal.table.Watch;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,8 @@ final class ViewCall {
   private final IntFunction<Local> locals;
   private final IntFunction<@Nullable Object> liveNodes;
   private final PropertyScope scope;
-  private boolean usesConstants; private final List<NodeKind> used = new ArrayList<>(1);
+  private boolean usesConstants;
+  private final List<NodeKind> used = new ArrayList<>(1);
 
   /** A node for which {@code liveNodes} has no object is built from its local. */
   ViewCall(
@@ -94,8 +95,6 @@ final class ViewCall {
     return this;
   }
 
-
-
   boolean test(Predicate<@Nullable Object> predicate, Readings.Tree view) {
     Object value = valueOf(view);
     Scopes.swap(scope);
@@ -119,7 +118,7 @@ final class ViewCall {
   }
 
   Object valueOf(View<?> part) {
-    
+
     if (part instanceof NodeSpec<?> node) {
       Object live = liveNodes.apply(node.index());
       if (live != null) {

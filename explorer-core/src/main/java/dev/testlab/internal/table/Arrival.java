@@ -11,8 +11,8 @@ package dev.testlab.internal.table;
  * cannot go on for ever. So s·b is reached at its true depth without taking b here. Every state is
  * still visited; and if b throws, it was reported at p.
  *
- * <p>Assumptions and liveness can tell q from s·b, unless no property sees a. So in a model that has
- * any, a move that a property sees gives no arrival.
+ * <p>Assumptions and liveness can tell q from s·b, unless no property sees a. So in a model that
+ * has any, a move that a property sees gives no arrival.
  */
 public final class Arrival {
   /** For an initial state, and for a caller that wants every move. */

@@ -1,16 +1,16 @@
 package dev.testlab.internal.table;
-import dev.testlab.internal.model.PropertySpec;
 
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.World;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Where things are in a state. A state is a run of ints inside some array: its own length, the id
- * of each node's local, a counter for each fault whose budget is shared, a flag for each liveness property, then the ids of the
- * messages in flight.
+ * of each node's local, a counter for each fault whose budget is shared, a flag for each liveness
+ * property, then the ids of the messages in flight.
  */
 public final class Layout {
   /** The place of the first node's local. */
@@ -52,13 +52,14 @@ public final class Layout {
     obligations = counters + declared.size();
     messages = obligations + definition.propertiesOf(PropertySpec.Kind::isLiveness).length;
     followsRuns = definition.hasLiveness() || definition.hasAssumptions();
-    
+
     budgets = new int[messages];
     counterHashes = new long[messages];
     for (int place = obligations; place < messages; place++) {
       counterHashes[place] = Hashes.of("obligation " + (place - obligations)) | 1;
     }
-    for (int place = counters; place < obligations; place++) { budgets[place] = declared.get(place - counters).budget();
+    for (int place = counters; place < obligations; place++) {
+      budgets[place] = declared.get(place - counters).budget();
       // A counter adds its hash once per unit. An odd hash gives every count another sum.
       counterHashes[place] = Hashes.of(declared.get(place - counters).tag()) | 1;
     }

@@ -30,7 +30,7 @@ public final class Move {
   public final Local from;
   public final Event event;
   public final Local next;
-  
+
   /** The id of {@link #next}, and its place in a state, so that the hot loop need not load it. */
   public final int nextId;
 
@@ -115,7 +115,9 @@ public final class Move {
     this.from = from;
     this.event = event;
     this.next = outcome.next();
-    this.nextId = next.id(); this.place = Layout.LOCALS + next.node; this.fault = cost.fault();
+    this.nextId = next.id();
+    this.place = Layout.LOCALS + next.node;
+    this.fault = cost.fault();
     this.interruptions = outcome.interruptions();
     this.interrupted = interruptions > 0;
     this.thrown = outcome.thrown();
@@ -148,7 +150,10 @@ public final class Move {
             && next == from
             && sends.length == 0
             && !layout.definition.network().fifo();
-    this.arrival = layout.nodesAreApart && !(layout.followsRuns && this.visible) ? Arrival.by(event, sends, onlyDiscards) : Arrival.UNKNOWN;
+    this.arrival =
+        layout.nodesAreApart && !(layout.followsRuns && this.visible)
+            ? Arrival.by(event, sends, onlyDiscards)
+            : Arrival.UNKNOWN;
     long change =
         next.hash - from.hash + wire.fixedChange(consumes ? event : null, outcome.sends());
     for (int counter : spends) {

@@ -1,9 +1,9 @@
 package dev.testlab.internal.table;
-import org.jspecify.annotations.Nullable;
 
 import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.hashing.Interned;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values that properties read from one local. Two locals of a node with the same values look
@@ -18,10 +18,10 @@ public final class PropertyValues extends Interned<PropertyValues> {
    */
   public final @Nullable Object[] constants;
 
-
   public PropertyValues(int[] readings, @Nullable Object[] constants) {
     super(Hashes.of(readings.length, Arrays.hashCode(readings)));
-    this.readings = readings; this.constants = constants;
+    this.readings = readings;
+    this.constants = constants;
   }
 
   @Override

@@ -101,7 +101,9 @@ final class Discovery {
                   job.model(),
                   exploration,
                   List.of(),
-                  Stream.concat(Wording.of(exploration.notes()).stream(), violations.gaps.stream()).toList(), null);
+                  Stream.concat(Wording.of(exploration.notes()).stream(), violations.gaps.stream())
+                      .toList(),
+                  null);
           Stop stop = exploration.coverage().stop();
           return new Check(
               scenario,
@@ -176,7 +178,8 @@ final class Discovery {
 
   /** Under {@code auto} a run builds on those before it, so all of them are made again. */
   private String rediscover(Job job, Violation violation) {
-    Request request = request(job).with(Setting.SEED, violation.seed().orElse(common.get(Setting.SEED)));
+    Request request =
+        request(job).with(Setting.SEED, violation.seed().orElse(common.get(Setting.SEED)));
     return Commands.explore(
         job.model(),
         common.get(Setting.CLASSPATH),

@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * @param next the command that takes an incomplete search further
  */
 public record ExplorationReport(
-    String model, Exploration exploration, List<Finding> findings, List<String> notes, @Nullable String next) {
+    String model,
+    Exploration exploration,
+    List<Finding> findings,
+    List<String> notes,
+    @Nullable String next) {
   public String verdict() {
     return exploration.verdict().name().toLowerCase(Locale.ROOT);
   }
@@ -39,10 +43,18 @@ public record ExplorationReport(
     Coverage coverage = exploration.coverage();
     return switch (exploration.verdict()) {
       case VERIFIED ->
-          "every property holds in " + (exploration.usage().assumptions().isEmpty() ? "the whole state space" : "every state") + boundOfAssumptions() + boundOfDraws() + boundOfSamples();
+          "every property holds in "
+              + (exploration.usage().assumptions().isEmpty()
+                  ? "the whole state space"
+                  : "every state")
+              + boundOfAssumptions()
+              + boundOfDraws()
+              + boundOfSamples();
       case SAMPLED ->
           "no violation in "
-              + Text.count(coverage.means().executions(), "seeded run") + boundOfAssumptions() + ", which is no proof: with "
+              + Text.count(coverage.means().executions(), "seeded run")
+              + boundOfAssumptions()
+              + ", which is no proof: with "
               + Exploration.CONFIDENCE_PERCENT
               + "% confidence, at most "
               + requireNonNull(failureRateBound())
@@ -66,14 +78,18 @@ public record ExplorationReport(
                   ? "No violation was found so far"
                   : "There is no violation within "
                       + Text.count(coverage.depth(), "step")
-                      + " of the start") + boundOfAssumptions() + "; the rest is unchecked";
+                      + " of the start")
+              + boundOfAssumptions()
+              + "; the rest is unchecked";
       case ERROR -> String.valueOf(requireNonNull(exploration.error()).getMessage());
     };
   }
 
   private String boundOfAssumptions() {
     List<String> lines = exploration.usage().assumptions().stream().distinct().toList();
-    return lines.isEmpty() ? "" : " within the bound of assume (at " + String.join(", ", lines) + ")";
+    return lines.isEmpty()
+        ? ""
+        : " within the bound of assume (at " + String.join(", ", lines) + ")";
   }
 
   private String boundOfSamples() {
@@ -284,7 +300,9 @@ public record ExplorationReport(
     root.put("states", coverage.states());
     root.put("transitions", coverage.transitions());
     root.put("executions", coverage.means().executions());
-    root.put("seededRuns", exploration.usage().seededRuns()); root.put("assumptions", new Json.Inline(exploration.usage().assumptions())); root.put("reductions", new Json.Inline(coverage.means().reductions()));
+    root.put("seededRuns", exploration.usage().seededRuns());
+    root.put("assumptions", new Json.Inline(exploration.usage().assumptions()));
+    root.put("reductions", new Json.Inline(coverage.means().reductions()));
     root.put("rounds", coverage.means().rounds());
     root.put("depth", Math.max(0, coverage.depth()));
     root.put("seconds", BigDecimal.valueOf(exploration.elapsed().toMillis(), 3));
@@ -296,7 +314,8 @@ public record ExplorationReport(
     root.put("statesByDepth", new Json.Inline(exploration.usage().statesByDepth()));
     root.put("saved", exploration.usage().saved());
     root.put("failures", findings.stream().map(ExplorationReport::json).toList());
-    root.put("notes", notes); root.put("next", next);
+    root.put("notes", notes);
+    root.put("next", next);
     return root;
   }
 

@@ -1,6 +1,4 @@
 package dev.testlab.internal.explore;
-import java.util.stream.IntStream;
-import dev.testlab.internal.search.InitialStates;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +16,7 @@ import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Engine;
+import dev.testlab.internal.search.InitialStates;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Statement;
@@ -35,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -172,7 +172,9 @@ public final class Explorer {
     InitialStates initial = new InitialStates(semantics);
     if (initial.count() > 0
         && IntStream.range(0, initial.count())
-            .allMatch(number -> semantics.assumptions.exclude(semantics.initial(initial.starts(number)), 0))) {
+            .allMatch(
+                number ->
+                    semantics.assumptions.exclude(semantics.initial(initial.starts(number)), 0))) {
       throw new ModelError(
           "assume (at "
               + String.join(", ", semantics.definition.world().assumptions)

@@ -1,9 +1,8 @@
 package dev.testlab.internal.explore;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.liveness.LivenessSearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.replay.Replay;
 import dev.testlab.internal.replay.Replayer;
@@ -11,7 +10,6 @@ import dev.testlab.internal.replay.TraceBuilder;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
@@ -183,11 +181,10 @@ public final class OtherViolations {
     Semantics avoiding =
         semantics.avoiding(move -> answers.computeIfAbsent(move, unused -> isAvoided(move, task)));
     Coverage coverage =
-        how
-            .search(
-                avoiding,
-                settings.withMaxStates(Math.min(task.maxStates(), settings.maxStates())),
-                control);
+        how.search(
+            avoiding,
+            settings.withMaxStates(Math.min(task.maxStates(), settings.maxStates())),
+            control);
     List<String> violated =
         coverage.counterexamples().stream().map(Counterexample::invariant).toList();
     coverage.counterexamples().forEach(run -> report(run, avoiding));

@@ -74,7 +74,7 @@ final class Attempts {
     Control control =
         new Control(
             request.get(Setting.MAX_MEMORY), nodesThatHang, request.newWatch(), storage, engine);
-    control.notes.addAll(notes); control.startNanos = startNanos;
+    control.notes.addAll(notes);
     Explorer explorer =
         new Explorer(
             request.get(Setting.STRATEGY).build(request), request.settings(), control, startNanos);

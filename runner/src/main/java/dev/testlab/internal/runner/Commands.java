@@ -1,14 +1,14 @@
 package dev.testlab.internal.runner;
-import java.time.Duration;
-import java.util.Optional;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.json.Json;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -18,7 +18,22 @@ public final class Commands {
   private static final String LAUNCHER_PROPERTY = "testlab.command";
 
   private static final List<Setting<?>> OTHER_OPTIONS =
-      List.of(Setting.REDUCTIONS, Setting.AUDIT, Setting.EXACT, Setting.FINGERPRINT_BITS, Setting.THREADS, Setting.SPARK, Setting.OUT, Setting.MAX_HANDLER_TIME, Setting.MAX_MEMORY, Setting.MAX_DEPTH, Setting.MAX_RUNS, Setting.MAX_STATES, Setting.MAX_TIME, Setting.CHECKPOINT, Setting.CHECKPOINT_EVERY);
+      List.of(
+          Setting.REDUCTIONS,
+          Setting.AUDIT,
+          Setting.EXACT,
+          Setting.FINGERPRINT_BITS,
+          Setting.THREADS,
+          Setting.SPARK,
+          Setting.OUT,
+          Setting.MAX_HANDLER_TIME,
+          Setting.MAX_MEMORY,
+          Setting.MAX_DEPTH,
+          Setting.MAX_RUNS,
+          Setting.MAX_STATES,
+          Setting.MAX_TIME,
+          Setting.CHECKPOINT,
+          Setting.CHECKPOINT_EVERY);
 
   private Commands() {}
 
@@ -77,10 +92,13 @@ public final class Commands {
     } else if (setting == Setting.MAX_MEMORY) {
       return List.of(Quantities.showBytes((Long) value));
     }
-    return List.of(asArgument(String.valueOf(value instanceof Optional<?> given ? given.orElseThrow() : value)));
+    return List.of(
+        asArgument(
+            String.valueOf(value instanceof Optional<?> given ? given.orElseThrow() : value)));
   }
 
-  private static List<String> runsOf(String model, Request request) { List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
+  private static List<String> runsOf(String model, Request request) {
+    List<String> words = new ArrayList<>(List.of("explore", asArgument(model)));
     request
         .get(Setting.PARAMETERS)
         .forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
@@ -95,10 +113,12 @@ public final class Commands {
       words.addAll(request.get(Setting.SWARM) ? List.of("--swarm") : List.of());
       Stream.of(Setting.MAX_DEPTH, Setting.MAX_RUNS)
           .filter(request::has)
-          .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString()))); } else if (request.get(Setting.STRATEGY) == StrategyKind.AUTO && request.has(Setting.SEED)) {
+          .forEach(limit -> words.addAll(List.of(limit.flag, request.get(limit).toString())));
+    } else if (request.get(Setting.STRATEGY) == StrategyKind.AUTO && request.has(Setting.SEED)) {
       words.add("--seed=" + request.get(Setting.SEED));
     }
-    words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of()); return words;
+    words.addAll(request.get(Setting.KEEP_GOING) ? List.of("--keep-going") : List.of());
+    return words;
   }
 
   public static String line(List<Path> classpath, List<String> arguments) {

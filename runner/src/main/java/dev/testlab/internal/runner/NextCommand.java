@@ -1,13 +1,15 @@
 package dev.testlab.internal.runner;
+
 import static java.util.stream.Collectors.joining;
-import dev.testlab.internal.result.Exploration;
-import java.util.stream.Stream;
+
 import dev.testlab.internal.hashing.Hashes;
-import java.util.Optional;
-import java.util.HexFormat;
+import dev.testlab.internal.result.Exploration;
 import dev.testlab.internal.search.Stop;
-import org.jspecify.annotations.Nullable;
 import java.io.File;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what to run after a search that ended incomplete. */
 final class NextCommand {
@@ -22,20 +24,26 @@ final class NextCommand {
       return null;
     }
     // Seeded runs are not saved, so the next ones should be others.
-    long seeds = request.isSeeded() ? ended.coverage().means().executions() : ended.usage().seededRuns();
-    Request next = raised(ended.coverage().stop(), request.with(Setting.SEED, request.get(Setting.SEED) + seeds));
+    long seeds =
+        request.isSeeded() ? ended.coverage().means().executions() : ended.usage().seededRuns();
+    Request next =
+        raised(
+            ended.coverage().stop(), request.with(Setting.SEED, request.get(Setting.SEED) + seeds));
     return Commands.exploreWithEveryOption(model, canBeSaved(next) ? saved(next, model) : next);
   }
 
   private static Request raised(Stop stop, Request request) {
     return switch (stop) {
-      case TIME -> request.with(Setting.MAX_TIME, request.get(Setting.MAX_TIME).multipliedBy(MORE_TIME));
+      case TIME ->
+          request.with(Setting.MAX_TIME, request.get(Setting.MAX_TIME).multipliedBy(MORE_TIME));
       case STATES -> times(request, Setting.MAX_STATES);
       case RUNS -> times(request, Setting.MAX_RUNS);
       // A checkpoint holds for one bound of depth only.
       case DEPTH ->
           request
-              .with(Setting.MAX_DEPTH, (int) Math.min(Integer.MAX_VALUE, 2L * request.get(Setting.MAX_DEPTH) + 1))
+              .with(
+                  Setting.MAX_DEPTH,
+                  (int) Math.min(Integer.MAX_VALUE, 2L * request.get(Setting.MAX_DEPTH) + 1))
               .without(Setting.CHECKPOINT)
               .without(Setting.CHECKPOINT_EVERY);
       case ENDLESS -> request.without(Setting.STRATEGY).without(Setting.MAX_RUNS);
@@ -46,7 +54,8 @@ final class NextCommand {
   }
 
   private static Request times(Request request, Setting<Long> count) {
-    return request.with(count, Math.min(request.get(count), Long.MAX_VALUE / MORE_STATES) * MORE_STATES);
+    return request.with(
+        count, Math.min(request.get(count), Long.MAX_VALUE / MORE_STATES) * MORE_STATES);
   }
 
   /** What cannot go to disk is whole states, and the step table. Seeded runs keep neither. */
@@ -68,19 +77,26 @@ final class NextCommand {
 
   private static boolean canBeSaved(Request request) {
     return request.get(Setting.STRATEGY).has(StrategyKind.Feature.CHECKPOINTS)
-        && Stream.of(Setting.CHECKPOINT, Setting.EXACT, Setting.AUDIT, Setting.SPARK).noneMatch(request::has);
+        && Stream.of(Setting.CHECKPOINT, Setting.EXACT, Setting.AUDIT, Setting.SPARK)
+            .noneMatch(request::has);
   }
 
-  /** The folder's name has all that a checkpoint must agree in, so one of another search is not in the way. */
+  /**
+   * The folder's name has all that a checkpoint must agree in, so one of another search is not in
+   * the way.
+   */
   private static Request saved(Request request, LoadedModel model) {
     String search =
-        Stream.of(Setting.PARAMETERS, Setting.FINGERPRINT_BITS, Setting.KEEP_GOING, Setting.MAX_DEPTH)
+        Stream.of(
+                Setting.PARAMETERS, Setting.FINGERPRINT_BITS, Setting.KEEP_GOING, Setting.MAX_DEPTH)
             .map(setting -> request.get(setting).toString())
             .collect(joining(" ", request.get(Setting.REDUCTIONS).words(), ""));
     String name =
-        TraceFiles.shortName(model.name().substring(model.name().lastIndexOf(File.separatorChar) + 1))
+        TraceFiles.shortName(
+                model.name().substring(model.name().lastIndexOf(File.separatorChar) + 1))
             + "-"
             + HexFormat.of().toHexDigits((short) Hashes.of(search));
-    return request.with(Setting.CHECKPOINT, Optional.of(request.get(Setting.OUT).resolve("checkpoint-" + name)));
+    return request.with(
+        Setting.CHECKPOINT, Optional.of(request.get(Setting.OUT).resolve("checkpoint-" + name)));
   }
 }

@@ -1,14 +1,13 @@
 package dev.testlab.internal.runner;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.learned.Reduction;
 import dev.testlab.internal.learned.Tuning;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Strategy;
 import java.util.EnumSet;
 import java.util.List;

@@ -46,7 +46,8 @@ public final class Request {
     return new Request(fewer);
   }
 
-  /** Refuses options that do not go together. It is for the finished request, so their order is
+  /**
+   * Refuses options that do not go together. It is for the finished request, so their order is
    * free.
    */
   void checkCombination() {

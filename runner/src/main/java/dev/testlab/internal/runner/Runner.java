@@ -57,7 +57,12 @@ public final class Runner {
     findings.sort(
         Comparator.comparingInt(
             finding -> finding.violation().trace() == null ? Integer.MAX_VALUE : finding.steps()));
-    return new ExplorationReport(model.name(), exploration, findings, Wording.of(notes), NextCommand.after(exploration, model, request));
+    return new ExplorationReport(
+        model.name(),
+        exploration,
+        findings,
+        Wording.of(notes),
+        NextCommand.after(exploration, model, request));
   }
 
   /** Only searches. */

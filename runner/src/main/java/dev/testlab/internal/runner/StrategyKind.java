@@ -1,5 +1,4 @@
 package dev.testlab.internal.runner;
-import dev.testlab.internal.seeded.AutoSearch;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import dev.testlab.internal.liveness.LivenessSearch;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Suggestions;
 import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.seeded.AutoSearch;
 import dev.testlab.internal.seeded.Sampling;
 import dev.testlab.internal.stateless.StatelessSearch;
 import java.util.List;
@@ -24,12 +24,15 @@ public enum StrategyKind {
       Feature.REDUCTIONS,
       Feature.CHECKPOINTS,
       Feature.SPARK),
-  EXHAUSTIVE( "every state, and nothing else",
+  EXHAUSTIVE(
+      "every state, and nothing else",
       request -> request.get(Setting.REDUCTIONS).search(),
       Feature.REDUCTIONS,
       Feature.CHECKPOINTS,
       Feature.SPARK),
-  STATELESS("optimal DPOR, which keeps no states", request -> LivenessSearch.before(StatelessSearch.STRATEGY)),
+  STATELESS(
+      "optimal DPOR, which keeps no states",
+      request -> LivenessSearch.before(StatelessSearch.STRATEGY)),
   RANDOM(
       "seeded runs of a model too large to exhaust",
       request -> sampling(request, false),

@@ -383,13 +383,12 @@ class CheckpointTest {
   }
 
   @Test
-  void livenessRulesOutACheckpoint() throws IOException {
+  void aSearchWithLivenessResumesToo() {
     Ticker ticker = new Ticker();
     ticker.hasLiveness = true;
     model = ticker;
-    assertThat(Wording.of(stopAt(10).notes()))
-        .anyMatch(note -> note.startsWith("no checkpoint was saved: liveness"));
-    assertThat(read(saved())).isEmpty();
+    stopAt(10);
+    assertThat(Wording.of(stopAt(20).notes())).contains("resumed from a checkpoint of 10 states");
   }
 
   @Test

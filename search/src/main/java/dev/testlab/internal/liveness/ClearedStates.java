@@ -1,9 +1,9 @@
 package dev.testlab.internal.liveness;
-import java.util.HashMap;
-import java.util.Map;
-import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
+
 import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.space.Semantics;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The states that one walk has found to lead to no fair cycle, so that it need not look again. It

@@ -1,14 +1,15 @@
 package dev.testlab.internal.liveness;
-import java.util.stream.IntStream;
+
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.testlab.internal.space.Semantics;
-import java.util.function.Predicate;
 import java.util.Optional;
-import dev.testlab.internal.search.Control;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Tells whether a state leads to a fair cycle on which a response stays owed. It follows only the
@@ -55,7 +56,8 @@ final class CycleFinder {
   Optional<Counterexample> close(Counterexample run, int[] last, int property, long maxStates) {
     StateGraph graph = new StateGraph(semantics);
     graph.addRoot(last, run.starts(), run.steps());
-    return semantics.isEnd(last, 0) || growUntilFair(graph, property, maxStates) ? LassoFinder.find(graph, property)
+    return semantics.isEnd(last, 0) || growUntilFair(graph, property, maxStates)
+        ? LassoFinder.find(graph, property)
         : Optional.empty();
   }
 
@@ -106,7 +108,7 @@ final class CycleFinder {
   private static boolean hasFairCycle(StateGraph graph) {
     BitSet all = new BitSet();
     all.set(0, graph.size());
-    return new Components(graph, all).fair.stream()
-        .anyMatch(state -> !graph.semantics.isEnd(graph.state(state), 0));
+    return new Components(graph, all)
+        .fair.stream().anyMatch(state -> !graph.semantics.isEnd(graph.state(state), 0));
   }
 }

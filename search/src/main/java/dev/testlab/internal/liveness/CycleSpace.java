@@ -1,13 +1,16 @@
 package dev.testlab.internal.liveness;
+
 import dev.testlab.internal.space.MoveList;
-import java.util.List;
-import dev.testlab.internal.table.Move;
 import dev.testlab.internal.space.Parents;
 import dev.testlab.internal.space.Semantics;
-import org.jspecify.annotations.Nullable;
 import dev.testlab.internal.space.StateSpace;
+import dev.testlab.internal.table.Move;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Another state space, which also notes the moves that are taken in it and looks for cycles. Hot. */
+/**
+ * Another state space, which also notes the moves that are taken in it and looks for cycles. Hot.
+ */
 final class CycleSpace implements StateSpace {
   final StateSpace inner;
   private final TakenMoves taken;

@@ -1,22 +1,23 @@
 package dev.testlab.internal.liveness;
-import java.util.Objects;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.testlab.internal.search.Graph;
-import dev.testlab.internal.table.Move;
-import java.util.Set;
+
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Graph;
+import dev.testlab.internal.search.Search;
+import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
+import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.PartWriter;
 import dev.testlab.internal.space.Semantics;
-import dev.testlab.internal.search.Coverage;
-import java.util.Optional;
-import dev.testlab.internal.search.Control;
 import dev.testlab.internal.space.StateSpace;
-import dev.testlab.internal.search.Settings;
-import dev.testlab.internal.space.PartReader;
-import dev.testlab.internal.search.Search;
+import dev.testlab.internal.table.Move;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Adds the search for fair cycles to the walks of one exhaustive search. For a model with no
@@ -34,7 +35,8 @@ import dev.testlab.internal.search.Search;
 public final class Cycles {
   private static final int FIRST_STATES = 4_096;
   private static final int GROWTH = 4;
-  private static final Set<Stop> REPEATABLE = Set.of(Stop.COMPLETE, Stop.ABANDONED, Stop.DEPTH, Stop.STATES);
+  private static final Set<Stop> REPEATABLE =
+      Set.of(Stop.COMPLETE, Stop.ABANDONED, Stop.DEPTH, Stop.STATES);
 
   private final Semantics semantics;
   private final Settings settings;
@@ -64,7 +66,8 @@ public final class Cycles {
   }
 
   /** Begins to walk a graph. Each counterexample must go through {@link #close}. */
-  public Search walk(Graph graph, Settings budget) { return isNeeded ? new Walks(graph, budget) : control.engine.walk(graph, budget, control);
+  public Search walk(Graph graph, Settings budget) {
+    return isNeeded ? new Walks(graph, budget) : control.engine.walk(graph, budget, control);
   }
 
   /** Notes a step that the search stands in for without taking it, such as a mirror image. */
@@ -152,7 +155,8 @@ public final class Cycles {
     @Override
     public StateSpace newSpace() {
       StateSpace space = inner.newSpace();
-      return new CycleSpace(space, taken, new CycleFinder(space.semantics(), cyclic, cleared, control));
+      return new CycleSpace(
+          space, taken, new CycleFinder(space.semantics(), cyclic, cleared, control));
     }
 
     @Override
@@ -186,11 +190,13 @@ public final class Cycles {
 
   /** Walks one graph as often as it takes. */
   private final class Walks implements Search {
-    private final Watched graph; private final Settings walkSettings;
+    private final Watched graph;
+    private final Settings walkSettings;
     private final Map<String, Counterexample> found = new LinkedHashMap<>();
     private Search walk;
 
-    Walks(Graph inner, Settings budget) { this.walkSettings = budget;
+    Walks(Graph inner, Settings budget) {
+      this.walkSettings = budget;
       this.graph = new Watched(inner);
       this.walk = control.engine.walk(graph, walkSettings, control);
     }
@@ -203,11 +209,14 @@ public final class Cycles {
           return last;
         }
         last.counterexamples().forEach(run -> found.put(run.invariant(), run));
-        boolean mayRepeat = REPEATABLE.contains(last.stop()) && (found.isEmpty() || settings.keepGoing());
+        boolean mayRepeat =
+            REPEATABLE.contains(last.stop()) && (found.isEmpty() || settings.keepGoing());
         boolean hasMissed = mayRepeat && (mustRepeat() || cleared.isPartial);
-        // A bound that has ended this walk ends the next too, so only new cyclic steps are worth one.
+        // A bound that has ended this walk ends the next too, so only new cyclic steps are worth
+        // one.
         boolean isBounded = last.stop() == Stop.DEPTH || last.stop() == Stop.STATES;
-        boolean repeats = mayRepeat && (isBounded ? hasFoundMore : mustRepeat()) && !control.isStopped();
+        boolean repeats =
+            mayRepeat && (isBounded ? hasFoundMore : mustRepeat()) && !control.isStopped();
         prepareNextWalk();
         if (!repeats || graph.isInnerAbandoned) {
           return result(last, hasMissed);
@@ -219,7 +228,9 @@ public final class Cycles {
 
     private Coverage result(Coverage last, boolean hasMissed) {
       Stop stop = last.stop();
-      if (hasMissed && !graph.isInnerAbandoned && (stop == Stop.COMPLETE || stop == Stop.ABANDONED)) {
+      if (hasMissed
+          && !graph.isInnerAbandoned
+          && (stop == Stop.COMPLETE || stop == Stop.ABANDONED)) {
         stop = Objects.requireNonNullElse(control.reason(), Stop.STATES);
       }
       Coverage.Means means = last.means();

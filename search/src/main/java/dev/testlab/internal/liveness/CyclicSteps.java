@@ -1,18 +1,16 @@
 package dev.testlab.internal.liveness;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.stream.IntStream;
+
 import dev.testlab.internal.search.StrongComponents;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
-import org.eclipse.collections.impl.map.mutable.primitive.IntIntHashMap;
-import dev.testlab.internal.table.Move;
-import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
-import java.util.BitSet;
+import java.util.Map;
 import java.util.Set;
-import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The moves that may lie on a cycle of states, among those that a search has taken so far.
@@ -50,14 +48,23 @@ final class CyclicSteps {
 
   /** Numbers the strongly connected components among the locals of some moves, by local. */
   private static int[] components(List<Move> moves) {
-    Map<Integer, List<Move>> byLocal = moves.stream().collect(Collectors.groupingBy(move -> move.from.id()));
-    int locals = 1 + moves.stream().mapToInt(move -> Math.max(move.from.id(), move.next.id())).max().orElse(0);
+    Map<Integer, List<Move>> byLocal =
+        moves.stream().collect(Collectors.groupingBy(move -> move.from.id()));
+    int locals =
+        1
+            + moves.stream()
+                .mapToInt(move -> Math.max(move.from.id(), move.next.id()))
+                .max()
+                .orElse(0);
     int[] components = new int[locals];
     StrongComponents search = new StrongComponents(locals);
     for (int root : byLocal.keySet()) {
       search.search(
           root,
-          local -> byLocal.getOrDefault(local, List.of()).stream().mapToInt(move -> move.next.id()).toArray(),
+          local ->
+              byLocal.getOrDefault(local, List.of()).stream()
+                  .mapToInt(move -> move.next.id())
+                  .toArray(),
           members -> IntStream.of(members).forEach(local -> components[local] = members[0]));
     }
     return components;

@@ -1,12 +1,10 @@
 package dev.testlab.internal.liveness;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.shrink.Shrinker;
-import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 
@@ -30,7 +29,7 @@ public final class LassoFinder {
   private final PropertySpec spec;
 
   // By state.
-private final int[] parent;
+  private final int[] parent;
   private final int[] parentEdge;
   private final int[] queue;
   private int queued;
@@ -90,7 +89,8 @@ private final int[] parent;
     }
     StateGraph.Root root = requireNonNull(graph.roots.get(state));
     List<Move> steps = Stream.concat(root.steps().stream(), way.stream()).toList();
-    return Shrinker.minimize(new Counterexample(spec.name(), root.starts(), steps), graph.semantics);
+    return Shrinker.minimize(
+        new Counterexample(spec.name(), root.starts(), steps), graph.semantics);
   }
 
   /**

@@ -1,11 +1,15 @@
 package dev.testlab.internal.liveness;
-import dev.testlab.internal.search.Stop;
+
 import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Search;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.search.Strategy;
 import org.jspecify.annotations.Nullable;
-import dev.testlab.internal.search.Search;
 
-/** Checks liveness with the unreduced search, ahead of a search that keeps no states and so sees no cycle. */
+/**
+ * Checks liveness with the unreduced search, ahead of a search that keeps no states and so sees no
+ * cycle.
+ */
 public final class LivenessSearch implements Search {
   private final Search cycles;
   private final Search others;
@@ -23,7 +27,10 @@ public final class LivenessSearch implements Search {
     return (semantics, settings, control) -> {
       Search search = others.begin(semantics, settings, control);
       return semantics.definition.hasLiveness()
-          ? new LivenessSearch(UnreducedSearch.STRATEGY.begin(semantics, settings, control), search, settings.keepGoing())
+          ? new LivenessSearch(
+              UnreducedSearch.STRATEGY.begin(semantics, settings, control),
+              search,
+              settings.keepGoing())
           : search;
     };
   }
@@ -32,7 +39,8 @@ public final class LivenessSearch implements Search {
   public Coverage advance(long budget) {
     if (first == null) {
       Coverage coverage = cycles.advance(budget);
-      if (coverage.stop() != Stop.COMPLETE || !(keepsGoing || coverage.counterexamples().isEmpty())) {
+      if (coverage.stop() != Stop.COMPLETE
+          || !(keepsGoing || coverage.counterexamples().isEmpty())) {
         return coverage;
       }
       first = coverage;

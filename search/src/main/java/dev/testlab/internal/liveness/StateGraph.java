@@ -1,10 +1,9 @@
 package dev.testlab.internal.liveness;
+
 import static java.util.Objects.requireNonNull;
-import java.util.function.Predicate;
 
 import dev.testlab.internal.hashing.VectorMap;
 import dev.testlab.internal.space.Semantics;
-import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
@@ -12,8 +11,8 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.eclipse.collections.impl.list.mutable.primitive.IntArrayList;
-import org.eclipse.collections.impl.map.mutable.primitive.IntObjectHashMap;
 import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
 import org.eclipse.collections.impl.set.mutable.primitive.IntHashSet;
 
@@ -37,7 +36,7 @@ public final class StateGraph {
 
   final Map<Integer, Root> roots = new LinkedHashMap<>();
 
-private final List<int[]> states = new ArrayList<>();
+  private final List<int[]> states = new ArrayList<>();
   private final List<int[]> edges = new ArrayList<>();
 
   /** By state and edge, for the few edges that have any. */
@@ -102,7 +101,7 @@ private final List<int[]> states = new ArrayList<>();
               : null;
       boolean isLeftOut = next == null || !isWanted.test(next);
       pairs[2 * i] = isLeftOut ? OUTSIDE : numberOf(requireNonNull(next), maxStates);
-pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
+      pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event.id() : FAULT;
       List<Event> timers = isLeftOut ? List.of() : semantics.renewals.of(move);
       if (!timers.isEmpty()) {
         renewed.put(keyOf(number, i), timers);
@@ -119,8 +118,6 @@ pairs[2 * i + 1] = semantics.ends.isOwed(state(number), move.event) ? move.event
   int[] state(int number) {
     return states.get(number);
   }
-
-
 
   int degree(int number) {
     return edges.get(number).length / 2;

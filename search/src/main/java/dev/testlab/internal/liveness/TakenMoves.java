@@ -1,13 +1,17 @@
 package dev.testlab.internal.liveness;
-import java.util.Set;
+
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.table.Move;
 import java.util.HashSet;
 import java.util.List;
-import dev.testlab.internal.space.PartWriter;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.testlab.internal.table.Move;
-import dev.testlab.internal.space.PartReader;
 
-/** The moves that a search has taken and that spend nothing, from which come its {@link CyclicSteps}. Threads share it. */
+/**
+ * The moves that a search has taken and that spend nothing, from which come its {@link
+ * CyclicSteps}. Threads share it.
+ */
 final class TakenMoves {
   /** Those that {@link #cyclic} was made from. It changes only between walks. */
   private final Set<Move> known = new HashSet<>();
@@ -25,7 +29,10 @@ final class TakenMoves {
     return cyclic;
   }
 
-  /** Takes the news in, and tells whether more moves may now lie on a cycle. Only while nobody notes. */
+  /**
+   * Takes the news in, and tells whether more moves may now lie on a cycle. Only while nobody
+   * notes.
+   */
   boolean update() {
     if (news.isEmpty()) {
       return false;

@@ -83,7 +83,6 @@ final class Checkpointer {
     } catch (IOException e) {
       throw new Folder.Unusable(folder.path, e);
     }
-    
   }
 
   private Map<String, String> identityFor(
@@ -193,10 +192,8 @@ final class Checkpointer {
     }
   }
 
-
-
   boolean isDue() {
-    return  Duration.ofNanos(System.nanoTime() - savedAtNanos).compareTo(period) >= 0;
+    return Duration.ofNanos(System.nanoTime() - savedAtNanos).compareTo(period) >= 0;
   }
 
   /** {@code rest} writes the graph and the walk, and leaves every file of the walk whole. */
@@ -252,7 +249,7 @@ final class Checkpointer {
   /** Says what the same command would do next. */
   Statement outlook(Stop stop) {
     if (savedStates < 0) {
-      return  Note.NO_CHECKPOINT.of();
+      return Note.NO_CHECKPOINT.of();
     }
     Note next = stop == Stop.STATES ? Note.LARGER_BUDGET_RESUMES : Note.COMMAND_RESUMES;
     return next.of(savedStates, folder.path);

@@ -1,18 +1,19 @@
 package dev.testlab.internal.search;
-import static java.util.Objects.requireNonNull;
-import java.io.UncheckedIOException;
-import java.util.function.Consumer;
-import java.util.concurrent.atomic.LongAdder;
-import dev.testlab.internal.space.PartWriter;
-import dev.testlab.internal.files.FileErrors;
-import dev.testlab.internal.space.Semantics;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.files.FileErrors;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.table.Watch;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Control {
   private static final Duration EXTRA_TIME = Duration.ofSeconds(1);
-
-  /** When the exploration began, by {@link System#nanoTime}. It may have had searches before this one. */
-  public volatile long startNanos = System.nanoTime();
 
   public final Watch watch;
   public final MemoryBudget memory;
@@ -37,7 +35,10 @@ public final class Control {
   /** For the result. */
   public final List<Statement> notes = new CopyOnWriteArrayList<>();
 
-  /** For the progress line: the steps that were run only for a reduction, and the seeded runs beside an exhaustive search. */
+  /**
+   * For the progress line: the steps that were run only for a reduction, and the seeded runs beside
+   * an exhaustive search.
+   */
   public final LongAdder learned = new LongAdder();
 
   public final LongAdder seededRuns = new LongAdder();
@@ -53,7 +54,7 @@ public final class Control {
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
 
   private volatile Runnable sideWork = () -> {};
- private volatile boolean isOutOfTime;
+  private volatile boolean isOutOfTime;
   private volatile long outOfTimeNanos;
 
   private volatile Statistics statistics = new Statistics(false);
@@ -118,7 +119,10 @@ public final class Control {
     return pressure.get() == Pressure.IS_SQUEEZING;
   }
 
-  /** Saves a checkpoint while no walk is open, if the search keeps any. {@code rest} writes what it has. */
+  /**
+   * Saves a checkpoint while no walk is open, if the search keeps any. {@code rest} writes what it
+   * has.
+   */
   public void saveBetweenWalks(Semantics semantics, long states, Consumer<PartWriter> rest) {
     if (storage.checkpointer == null || reason() == Stop.ABANDONED || reason() == Stop.VIOLATION) {
       return;
@@ -132,7 +136,9 @@ public final class Control {
 
   void stopForTheDisk(UncheckedIOException failure) {
     stop(Stop.DISK);
-    notes.add(Note.DISK_UNUSABLE.of(storage.folder.path, FileErrors.reason(requireNonNull(failure.getCause()))));
+    notes.add(
+        Note.DISK_UNUSABLE.of(
+            storage.folder.path, FileErrors.reason(requireNonNull(failure.getCause()))));
   }
 
   public boolean isCheckpointDue() {
@@ -151,7 +157,9 @@ public final class Control {
     stop.compareAndSet(Stop.ABANDONED, null);
   }
 
-  /** Has {@code work} run at each {@link #offerTurn}. It must be quick when it has nothing to do. */
+  /**
+   * Has {@code work} run at each {@link #offerTurn}. It must be quick when it has nothing to do.
+   */
   public void shareTimeWith(Runnable work) {
     sideWork = work;
   }

@@ -2,7 +2,6 @@ package dev.testlab.internal.search;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Event;
@@ -35,10 +34,11 @@ public final class Lasso {
     if (!isOwed(semantics, property, run)) {
       return NONE;
     } else if (semantics.isEnd(run.state, 0)) {
-return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
+      return semantics.ends.isFinal(property, run.state, 0) ? ENDING : NONE;
     }
     // Comparing states is much faster than asking the property about each.
-    Run<Move> start = repeats(semantics, run) ? startOfCycle(semantics, property, run) : null; return start != null && starved(semantics, start, run).isEmpty() ? start.length : NONE;
+    Run<Move> start = repeats(semantics, run) ? startOfCycle(semantics, property, run) : null;
+    return start != null && starved(semantics, start, run).isEmpty() ? start.length : NONE;
   }
 
   private static boolean repeats(Semantics semantics, Run<Move> run) {

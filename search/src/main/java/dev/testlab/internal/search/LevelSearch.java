@@ -1,8 +1,5 @@
 package dev.testlab.internal.search;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.testlab.internal.files.FileErrors;
 import dev.testlab.internal.space.MoveList;
 import dev.testlab.internal.space.StateSpace;
 import dev.testlab.internal.table.Arrival;
@@ -84,7 +81,8 @@ public final class LevelSearch implements Search {
       // The walk is garbage now, which leaves room for the report.
       return Stop.MEMORY;
     } catch (UncheckedIOException e) {
-      control.stopForTheDisk(e);return Stop.DISK;
+      control.stopForTheDisk(e);
+      return Stop.DISK;
     }
   }
 

@@ -232,9 +232,9 @@ final class LevelWalk implements AutoCloseable {
     Checkpointer checkpointer = control.storage.checkpointer;
     if (checkpointer == null
         || fingerprints == null
-        
         || level.leftOut
-        || control.reason() == Stop.ABANDONED || control.reason() == Stop.VIOLATION
+        || control.reason() == Stop.ABANDONED
+        || control.reason() == Stop.VIOLATION
         || workers.stream().anyMatch(Worker::isTorn)) {
       return;
     }

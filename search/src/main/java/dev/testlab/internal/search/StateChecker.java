@@ -1,5 +1,4 @@
 package dev.testlab.internal.search;
-import org.jspecify.annotations.Nullable;
 
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.space.Semantics;
@@ -8,6 +7,7 @@ import dev.testlab.internal.space.Truth;
 import dev.testlab.internal.table.Move;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Checks states against the properties for one worker, and reports to the findings. Hot. */
 public final class StateChecker {
@@ -104,7 +104,8 @@ public final class StateChecker {
     for (int property : liveness) {
       Findings.Finding known = best[property];
       if (semantics.obligations.isOwed(property, states, at)
-          && (known == null || finding(property, states, at, depth, state, Findings.NO_MOVE).isBefore(known))
+          && (known == null
+              || finding(property, states, at, depth, state, Findings.NO_MOVE).isBefore(known))
           && (isEnd
               ? semantics.ends.isFinal(property, states, at)
               : space.leadsToFairCycle(property, states, at))) {
@@ -168,7 +169,8 @@ public final class StateChecker {
     if (truth.violates(kinds[property])) {
       if (depth <= violatedAt[property]) {
         violatedAt[property] = depth;
-        findings.add(finding(property, states, at, depth, state, ordinal));}
+        findings.add(finding(property, states, at, depth, state, ordinal));
+      }
       return false;
     }
     if (truth == Truth.TRUE && !reached[property]) {

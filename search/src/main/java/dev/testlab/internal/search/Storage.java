@@ -1,4 +1,5 @@
 package dev.testlab.internal.search;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.testlab.internal.space.PartReader;

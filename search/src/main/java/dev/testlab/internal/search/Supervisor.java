@@ -133,8 +133,9 @@ public final class Supervisor {
         && control.memory.isSpent()) {
       control.squeeze();
     }
-    boolean isHurried = control.isOutOfTime() || (control.isStopped() && control.reason() != Stop.VIOLATION);
- Duration limit = isHurried && GRACE.compareTo(maxHandlerTime) < 0 ? GRACE : maxHandlerTime;
+    boolean isHurried =
+        control.isOutOfTime() || (control.isStopped() && control.reason() != Stop.VIOLATION);
+    Duration limit = isHurried && GRACE.compareTo(maxHandlerTime) < 0 ? GRACE : maxHandlerTime;
     Map<Watch.Call, Integer> ticks = new HashMap<>();
     for (Watch.Call call : control.watch.calls()) {
       int count = ticksByCall.getOrDefault(call, 0) + 1;
@@ -156,7 +157,10 @@ public final class Supervisor {
             counts.states.get(),
             counts.executions.get(),
             counts.depth,
-            MemoryBudget.usedBytes(), elapsed, control.learned.sum(), control.seededRuns.sum()));
+            MemoryBudget.usedBytes(),
+            elapsed,
+            control.learned.sum(),
+            control.seededRuns.sum()));
   }
 
   private static ModelError hang(Watch.Call call, Duration waited) {

@@ -1,8 +1,8 @@
 package dev.testlab.internal.search;
-import dev.testlab.internal.space.Parents;
 
 import dev.testlab.internal.packing.Packer;
 import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.Parents;
 import dev.testlab.internal.space.StateSpace;
 import dev.testlab.internal.table.Arrival;
 import dev.testlab.internal.table.Move;
@@ -20,21 +20,23 @@ final class Worker {
   private static final int BATCH_MOVES = 512;
   private static final int SHARE_STATES = 16_384;
 
-  /** Where states are slow, chunks are cut short, so that a small level has some for every thread. */
+  /**
+   * Where states are slow, chunks are cut short, so that a small level has some for every thread.
+   */
   private static final long SLOW_CHUNK_NANOS = 20_000_000;
-
 
   final StateSpace space;
   private final Control control;
   private final Statistics statistics;
   private final ParentLog.Writer parentLog;
   private final StateChecker stateChecker;
-  private final Visited.Gate gate; private final boolean hasAssumptions;
+  private final Visited.Gate gate;
+  private final boolean hasAssumptions;
 
   // The chunk being expanded. The array beside it is indexed like it, by where a state starts.
   private final ChunkBuffer input = new ChunkBuffer();
   private int[] indexInChunk = {};
-private int inputAt;
+  private int inputAt;
   private int inputIndex;
 
   private final Parents parents = new Parents();
@@ -48,7 +50,8 @@ private int inputAt;
   private int[] fresh = {};
   private int[] scratch = {};
 
-  private final ChunkBuffer output = new ChunkBuffer(); private long outputSinceNanos = System.nanoTime();
+  private final ChunkBuffer output = new ChunkBuffer();
+  private long outputSinceNanos = System.nanoTime();
 
   // Not yet added to the statistics.
   private long states;
@@ -62,7 +65,8 @@ private int inputAt;
 
   Worker(
       StateSpace space, Visited visited, ParentLog parentLog, Findings findings, Control control) {
-    this.space = space; this.hasAssumptions = space.semantics().definition.hasAssumptions();
+    this.space = space;
+    this.hasAssumptions = space.semantics().definition.hasAssumptions();
     this.gate = visited.newGate(this::successor);
     this.control = control;
     this.statistics = control.statistics();
@@ -115,7 +119,9 @@ private int inputAt;
     try {
       for (boolean hasWorked = false;
           !control.isStopped() && (batchAt < batch.size || nextBatch(level, hasWorked));
-          hasWorked = true) { control.offerTurn(); if (level.sealedBy != null) {
+          hasWorked = true) {
+        control.offerTurn();
+        if (level.sealedBy != null) {
           lookBeyond(level);
           continue;
         }
@@ -212,7 +218,6 @@ private int inputAt;
     }
     if (indexInChunk.length < input.states.length) {
       indexInChunk = new int[input.states.length];
-      
     }
     return true;
   }
@@ -225,7 +230,14 @@ private int inputAt;
       if (level.sealedBy == Stop.DEPTH) {
         level.leftOut = true;
       } else {
-        stateChecker.reportThrow(input.states, batch.origins[i], batch.moves[i], level.depth + 1, parentOf(i), ordinals[i]);}
+        stateChecker.reportThrow(
+            input.states,
+            batch.origins[i],
+            batch.moves[i],
+            level.depth + 1,
+            parentOf(i),
+            ordinals[i]);
+      }
     }
   }
 
@@ -248,7 +260,8 @@ private int inputAt;
   private void keep(int index, Level level) {
     Move move = batch.moves[index];
     int origin = batch.origins[index];
-    long parent = parentOf(index); int ordinal = ordinals[index];
+    long parent = parentOf(index);
+    int ordinal = ordinals[index];
     int at =
         beginOutput(
             input.states[origin] + move.growth, batch.fingerprints[index], move.arrival, level);
@@ -291,7 +304,8 @@ private int inputAt;
   }
 
   /** Hands the new states so far to the next level. */
-  void flush(Level level) { outputSinceNanos = System.nanoTime();
+  void flush(Level level) {
+    outputSinceNanos = System.nanoTime();
     if (output.count > 0) {
       output.firstState = parentLog.flush();
       level.nextChunks.add(output);

@@ -1,20 +1,22 @@
 package dev.testlab.internal.seeded;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.node.StepDescriber;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Layout;
-import java.util.HashMap;
-import dev.testlab.internal.table.PropertyValues;
 import dev.testlab.internal.table.Move;
-import java.util.List;
+import dev.testlab.internal.table.PropertyValues;
+import dev.testlab.internal.table.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.testlab.internal.table.Run;
-import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.space.Semantics;
 import java.util.Deque;
-import dev.testlab.internal.table.Event;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The places from which guided runs go on. It has one for each thing that some run has met: each
@@ -37,7 +39,9 @@ final class Archive {
     }
   }
 
-  /** The things of one sort. The list is in the order of meeting, which unlike ids the seed decides. */
+  /**
+   * The things of one sort. The list is in the order of meeting, which unlike ids the seed decides.
+   */
   private static final class Things {
     final Map<Object, Entry> byThing = new HashMap<>();
     final List<Entry> entries = new ArrayList<>();
@@ -86,7 +90,8 @@ final class Archive {
   private List<PropertyValues> viewOf(int[] state) {
     List<PropertyValues> view = new ArrayList<>(watchedNodes.length);
     for (int node : watchedNodes) {
-      view.add(semantics.properties.propertyValues(semantics.parts.local(state[Layout.LOCALS + node])));
+      view.add(
+          semantics.properties.propertyValues(semantics.parts.local(state[Layout.LOCALS + node])));
     }
     return view;
   }

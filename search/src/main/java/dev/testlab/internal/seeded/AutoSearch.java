@@ -1,40 +1,44 @@
 package dev.testlab.internal.seeded;
+
 import static java.util.Objects.requireNonNull;
-import java.time.Duration;
-import dev.testlab.internal.search.Note;
-import java.util.LinkedHashMap;
+
+import dev.testlab.internal.jvm.Threads;
 import dev.testlab.internal.packing.Packer;
-import dev.testlab.internal.table.Cancelled;
-import java.util.List;
-import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.packing.Unpacker;
-import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.search.Control;
+import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Coverage;
+import dev.testlab.internal.search.Note;
+import dev.testlab.internal.search.Search;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Stop;
-import dev.testlab.internal.jvm.Threads;
+import dev.testlab.internal.search.Strategy;
+import dev.testlab.internal.space.PartReader;
+import dev.testlab.internal.space.PartWriter;
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Cancelled;
+import java.time.Duration;
 import java.util.ArrayList;
-import dev.testlab.internal.search.Search;
-import dev.testlab.internal.search.Control;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.testlab.internal.space.PartWriter;
-import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.space.Semantics;
-import dev.testlab.internal.search.Strategy;
 
 /**
- * An exhaustive search that lends a quarter of the time to {@link GuidedRuns}, once its first second
- * is over. The runs can only add violations: every count, and the verdict {@code verified}, are the
- * exhaustive search's own.
+ * An exhaustive search that lends a quarter of the time to {@link GuidedRuns}, once its first
+ * second is over. The runs can only add violations: every count, and the verdict {@code verified},
+ * are the exhaustive search's own.
  *
- * <p>The runs take their turn on whichever thread {@linkplain Control#offerTurn offers} one, and the
- * others wait as they come by. So they get their share in the middle of a level or of learning too.
+ * <p>The runs take their turn on whichever thread {@linkplain Control#offerTurn offers} one, and
+ * the others wait as they come by. So they get their share in the middle of a level or of learning
+ * too.
  */
 public final class AutoSearch implements Search {
   /** How the time is shared. The runs get {@code share} of what the exhaustive search has had. */
   public record Timing(Duration headStart, double share, Duration minTurn) {
-    public static final Timing DEFAULT = new Timing(Duration.ofSeconds(1), 1 / 3.0, Duration.ofMillis(50));
+    public static final Timing DEFAULT =
+        new Timing(Duration.ofSeconds(1), 1 / 3.0, Duration.ofMillis(50));
   }
 
   private final Search exhaustive;
@@ -44,7 +48,10 @@ public final class AutoSearch implements Search {
   private final long firstSeed;
   private final Timing timing;
 
-  /** When the next turn is due, in nanoseconds after {@link Control#startNanos}. */
+  /** Of the first offer, so that starting the model does not count. 0 until then. */
+  private volatile long startNanos;
+
+  /** When the next turn is due, in nanoseconds after that. */
   private volatile long dueNanos;
 
   // Guarded by this.
@@ -52,11 +59,19 @@ public final class AutoSearch implements Search {
   private @Nullable GuidedRuns runs;
   private @Nullable Throwable failure;
 
-  /** By property: the first run that violated it, by content, since the runs have a table of their own. */
+  /**
+   * By property: the first run that violated it, by content, since the runs have a table of their
+   * own.
+   */
   private final Map<String, byte[]> found = new LinkedHashMap<>();
 
   private AutoSearch(
-      Search exhaustive, Semantics semantics, Settings settings, Control control, long firstSeed, Timing timing) {
+      Search exhaustive,
+      Semantics semantics,
+      Settings settings,
+      Control control,
+      long firstSeed,
+      Timing timing) {
     this.exhaustive = exhaustive;
     this.semantics = semantics;
     this.settings = settings;
@@ -68,7 +83,13 @@ public final class AutoSearch implements Search {
 
   public static Strategy of(Strategy exhaustive, long firstSeed, Timing timing) {
     return (semantics, settings, control) ->
-        new AutoSearch(exhaustive.begin(semantics, settings, control), semantics, settings, control, firstSeed, timing);
+        new AutoSearch(
+            exhaustive.begin(semantics, settings, control),
+            semantics,
+            settings,
+            control,
+            firstSeed,
+            timing);
   }
 
   @Override
@@ -86,10 +107,13 @@ public final class AutoSearch implements Search {
   }
 
   private long now() {
-    return System.nanoTime() - control.startNanos;
+    return System.nanoTime() - startNanos;
   }
 
   private void takeTurnIfDue() {
+    if (startNanos == 0) {
+      startNanos = System.nanoTime();
+    }
     if (now() >= dueNanos) {
       takeTurn();
     }
@@ -122,7 +146,8 @@ public final class AutoSearch implements Search {
 
   /** Returns whether there are to be more runs. */
   private boolean runUntil(long end) {
-    GuidedRuns source = runs != null ? runs : new GuidedRuns(semantics, firstSeed, settings, control);
+    GuidedRuns source =
+        runs != null ? runs : new GuidedRuns(semantics, firstSeed, settings, control);
     runs = source;
     do {
       for (Counterexample run : source.advance(() -> now() >= end)) {
@@ -148,7 +173,11 @@ public final class AutoSearch implements Search {
     PartReader parts = new PartReader(semantics.fork(() -> false), new Unpacker(run));
     parts.firstUses();
     return new Counterexample(
-        invariant, parts.in.list(parts::realMove), parts.in.list(parts::realMove), OptionalLong.of(firstSeed), null);
+        invariant,
+        parts.in.list(parts::realMove),
+        parts.in.list(parts::realMove),
+        OptionalLong.of(firstSeed),
+        null);
   }
 
   /** Where both have a violation of a property, the exhaustive search's is the shorter. */

@@ -1,31 +1,28 @@
 package dev.testlab.internal.seeded;
-import java.util.BitSet;
-import java.util.Deque;
-import java.util.ArrayDeque;
+
 import static java.util.Objects.requireNonNull;
-import dev.testlab.internal.search.Settings;
+
+import dev.testlab.internal.hashing.Hashes;
 import dev.testlab.internal.search.Control;
-import java.util.stream.Stream;
-import java.util.List;
 import dev.testlab.internal.search.Counterexample;
+import dev.testlab.internal.search.Settings;
+import dev.testlab.internal.search.WorkerPool;
 import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.testlab.internal.table.Move;
-import dev.testlab.internal.table.Run;
-import dev.testlab.internal.hashing.Hashes;
-import dev.testlab.internal.search.WorkerPool;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Seeded runs that learn from each other: some begin at the start, and the others go on from a place
- * in the {@link Archive}. A deep bug needs several rare things in a row, and this way each has to
- * be met only once.
+ * Seeded runs that learn from each other: some begin at the start, and the others go on from a
+ * place in the {@link Archive}. A deep bug needs several rare things in a row, and this way each
+ * has to be met only once.
  *
- * <p>The runs of a batch are planned together and archived in the order of their seeds. So the first
- * seed decides them all, whatever the threads and however the time is divided.
+ * <p>The runs of a batch are planned together and archived in the order of their seeds. So the
+ * first seed decides them all, whatever the threads and however the time is divided.
  */
 public final class GuidedRuns implements AutoCloseable {
   private static final int MAX_BATCH = 64;
@@ -36,10 +33,12 @@ public final class GuidedRuns implements AutoCloseable {
   /** One run in this many begins at the start. */
   private static final int FRESH_EVERY = 4;
 
-/** A step table of this size is exchanged for an empty one, and the archive with it. */
+  /** A step table of this size is exchanged for an empty one, and the archive with it. */
   private static final long MAX_TABLE_BYTES = 256 << 20;
 
-  /** What a local or an event takes besides its content, with its steps and the runs kept for it. */
+  /**
+   * What a local or an event takes besides its content, with its steps and the runs kept for it.
+   */
   private static final int BYTES_PER_PART = 1_000;
 
   private record Plan(long seed, @Nullable Place from) {}
@@ -57,7 +56,6 @@ public final class GuidedRuns implements AutoCloseable {
 
   /** The runs of the batches that are over. */
   private long runs;
-  
 
   /** The longest run from the start. */
   private int horizon = FIRST_STEPS;
@@ -67,7 +65,9 @@ public final class GuidedRuns implements AutoCloseable {
   private @Nullable Walk[] walks = {};
   private final AtomicInteger next = new AtomicInteger();
 
-  /** It keeps a step table of its own, so it changes nothing for another search of {@code model}. */
+  /**
+   * It keeps a step table of its own, so it changes nothing for another search of {@code model}.
+   */
   public GuidedRuns(Semantics model, long firstSeed, Settings settings, Control control) {
     this.firstSeed = firstSeed;
     this.settings = settings;
@@ -87,7 +87,10 @@ public final class GuidedRuns implements AutoCloseable {
     return runs;
   }
 
-  /** Goes on with one batch until it is done or {@code isOver}. If it is done, returns its violations. */
+  /**
+   * Goes on with one batch until it is done or {@code isOver}. If it is done, returns its
+   * violations.
+   */
   public List<Counterexample> advance(BooleanSupplier isOver) {
     if (batch.isEmpty()) {
       plan();
@@ -95,7 +98,9 @@ public final class GuidedRuns implements AutoCloseable {
     workerPool.run(
         Math.min(settings.threads(), batch.size() - next.get()),
         thread -> {
-          for (int index; (index = next.getAndUpdate(taken -> Math.min(taken + 1, batch.size()))) < batch.size(); ) {
+          for (int index;
+              (index = next.getAndUpdate(taken -> Math.min(taken + 1, batch.size())))
+                  < batch.size(); ) {
             walks[index] = walk(perThread.get(thread), batch.get(index));
             control.seededRuns.increment();
             if (isOver.getAsBoolean()) {
@@ -119,7 +124,9 @@ public final class GuidedRuns implements AutoCloseable {
     }
     long size = Math.min(Math.min(MAX_BATCH, Math.max(2, runs)), settings.maxRuns() - runs);
     for (int i = 0; i < size; i++) {
-      batch.add(new Plan(firstSeed + runs + i, (runs + i) % FRESH_EVERY == 0 ? null : archive.pick()));}
+      batch.add(
+          new Plan(firstSeed + runs + i, (runs + i) % FRESH_EVERY == 0 ? null : archive.pick()));
+    }
     walks = new Walk[batch.size()];
     next.set(0);
   }
@@ -133,7 +140,8 @@ public final class GuidedRuns implements AutoCloseable {
 
   private Walk walk(Semantics own, Plan plan) {
     SeededRandom draws = new SeededRandom(~plan.seed());
-    Walk walk = new Walk(own, new Sampling(draws.below(2) == 0, true, firstSeed, 1), horizon, plan.seed());
+    Walk walk =
+        new Walk(own, new Sampling(draws.below(2) == 0, true, firstSeed, 1), horizon, plan.seed());
     int most = Math.min(maxSteps, settings.maxDepth());
     return plan.from() == null
         ? walk.run(most, settings.keepGoing())
@@ -150,8 +158,9 @@ public final class GuidedRuns implements AutoCloseable {
       }
       horizon = batch.get(i).from() == null ? Math.max(horizon, walk.steps) : horizon;
     }
-runs += walks.length;
-    int most = settings.maxDepth() == Integer.MAX_VALUE ? Sampling.DEFAULT_STEPS : settings.maxDepth();
+    runs += walks.length;
+    int most =
+        settings.maxDepth() == Integer.MAX_VALUE ? Sampling.DEFAULT_STEPS : settings.maxDepth();
     maxSteps = (int) Math.min(2L * maxSteps, most);
     batch.clear();
     return violations;
@@ -161,5 +170,4 @@ runs += walks.length;
   public void close() {
     workerPool.close();
   }
-
 }

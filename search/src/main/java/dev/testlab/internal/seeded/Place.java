@@ -1,12 +1,14 @@
 package dev.testlab.internal.seeded;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.table.Move;
 import dev.testlab.internal.table.Run;
 import java.util.ArrayDeque;
-import dev.testlab.internal.table.Move;
-import java.util.List;
-import dev.testlab.internal.space.Semantics;
-import java.util.Deque;
 import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** A run so far, from which another can go on. */
@@ -14,8 +16,9 @@ record Place(List<Move> starts, Run<Move> run) {
   private static final int MAX_STEPS_BACK = 8;
 
   /**
-   * Returns a place like this one with more still to happen. By the time that a run has met something
-   * rare, it has often used up the requests, timers and faults that a bug would need next.
+   * Returns a place like this one with more still to happen. By the time that a run has met
+   * something rare, it has often used up the requests, timers and faults that a bug would need
+   * next.
    */
   Place loosened(Semantics semantics, SeededRandom random) {
     Run<Move> earlier = run;
@@ -45,7 +48,9 @@ record Place(List<Move> starts, Run<Move> run) {
     for (; at.before != null; at = at.before) {
       Move move = requireNonNull(at.last);
       boolean isNeeded =
-          kept.isEmpty() || !move.reports.isEmpty() || (nodes.get(move.from.node) && move.next != move.from);
+          kept.isEmpty()
+              || !move.reports.isEmpty()
+              || (nodes.get(move.from.node) && move.next != move.from);
       for (int sent : move.sends) {
         isNeeded |= messages.get(sent);
       }
@@ -64,7 +69,8 @@ record Place(List<Move> starts, Run<Move> run) {
       if (move.visible && violatesAny(at.state, semantics)) {
         break;
       }
-    } return at;
+    }
+    return at;
   }
 
   private static boolean violatesAny(int[] state, Semantics semantics) {

@@ -51,7 +51,6 @@ final class Walk {
    */
   private final int lastCopy;
 
-
   // Of the state at hand.
   private int[] state = {};
   private Run<Move> run = new Run<>(state);
@@ -75,7 +74,8 @@ final class Walk {
         semantics.definition.hasVirtualTime() ? new Timeline(semantics, mix, random) : null;
     boolean dropsCopies = semantics.definition.tracksOwedMessages() && random.below(4) > 0;
     // Spread over the orders of magnitude, since a run that never ends has a long horizon.
-    this.lastCopy = dropsCopies ? random.below(1 + (horizon >> random.below(12))) : Integer.MAX_VALUE;
+    this.lastCopy =
+        dropsCopies ? random.below(1 + (horizon >> random.below(12))) : Integer.MAX_VALUE;
   }
 
   /** With {@code keepGoing} it goes on past the violation of a property. */
@@ -94,7 +94,11 @@ final class Walk {
   }
 
   /** Goes on from the end of an earlier run's first steps, with odds of its own. */
-  Walk resume(Place earlier, int maxSteps, boolean keepGoing) { starts.addAll(earlier.starts()); run = earlier.run(); state = run.state; steps = run.length;
+  Walk resume(Place earlier, int maxSteps, boolean keepGoing) {
+    starts.addAll(earlier.starts());
+    run = earlier.run();
+    state = run.state;
+    steps = run.length;
     inherited = steps;
     return goOn(maxSteps, keepGoing);
   }
@@ -150,7 +154,8 @@ final class Walk {
     for (Event event : semantics.enabled.in(state)) {
       if (event.kind.isFault()) {
         faults.add(event);
-      } else if (!semantics.definition.network().keepsAll() || (mayDeliver(event) && changesSomething(event))) {
+      } else if (!semantics.definition.network().keepsAll()
+          || (mayDeliver(event) && changesSomething(event))) {
         pending.add(event);
       }
     }
@@ -216,7 +221,8 @@ final class Walk {
     if (candidates.isEmpty() && !pending.isEmpty()) {
       Event event =
           timeline != null
-              ? timeline.pick(state, pending, scheduler, steps - inherited) : scheduler.pick(pending, steps - inherited);
+              ? timeline.pick(state, pending, scheduler, steps - inherited)
+              : scheduler.pick(pending, steps - inherited);
       addMoves(event, true);
       if (candidates.isEmpty()) {
         addMoves(event, false);

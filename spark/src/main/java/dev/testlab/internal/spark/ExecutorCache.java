@@ -1,7 +1,7 @@
 package dev.testlab.internal.spark;
-import dev.testlab.internal.liveness.Cycles;
 
 import dev.testlab.internal.learned.ReducedSearch;
+import dev.testlab.internal.liveness.Cycles;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.Graph;
@@ -49,7 +49,7 @@ final class ExecutorCache {
               saved.in.hasMore()
                   ? ReducedSearch.graphOf(saved, semantics, settings, control, cycles)
                   : Graph.plain(semantics, () -> false));
-round = new Round(number, graph, new ConcurrentLinkedQueue<>());
+      round = new Round(number, graph, new ConcurrentLinkedQueue<>());
     }
     return round;
   }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Expander {
   private final StateSpace space;
   private final Assignment assignment;
-  private final StateChecker stateChecker; private final boolean hasAssumptions;
+  private final StateChecker stateChecker;
+  private final boolean hasAssumptions;
   private final Outbox outbox;
   private final @Nullable SecondHash second;
   private final MoveList moves = new MoveList();
@@ -38,7 +39,8 @@ final class Expander {
       boolean isWide,
       Findings findings,
       Statistics counts) {
-    this.space = space; this.hasAssumptions = space.semantics().definition.hasAssumptions();
+    this.space = space;
+    this.hasAssumptions = space.semantics().definition.hasAssumptions();
     this.assignment = assignment;
     this.stateChecker = new StateChecker(space, findings, counts);
     this.outbox = new Outbox(space.semantics(), assignment.partitions(), isWide);
@@ -94,7 +96,9 @@ final class Expander {
 
   private void send(int[] states, int at, long parent, int index) {
     Move move = moves.moves[index];
-    if (hasAssumptions && move.visible && space.semantics().assumptions.exclude(build(states, at, move), 0)) {
+    if (hasAssumptions
+        && move.visible
+        && space.semantics().assumptions.exclude(build(states, at, move), 0)) {
       if (assignment.isLast()) {
         leftOut = true;
       } else {

@@ -102,7 +102,8 @@ class PartitionedSearch implements Search {
       if (statistics.states.get() >= pauseAt) {
         return Stop.PAUSED;
       }
-      control.offerTurn(); statistics.states.addAndGet(size);
+      control.offerTurn();
+      statistics.states.addAndGet(size);
       statistics.beginLevel(depth, size);
       findings.reach(depth, semantics.definition);
       if (!settings.keepGoing() && !findings.isEmpty()) {
@@ -123,7 +124,10 @@ class PartitionedSearch implements Search {
       size = absorb(levels.advance(assignment), levels.partitions());
       findings.checkedDepth = depth;
       if (assignment.isLast() && (size > 0 || leftOut)) {
-        return Stop.DEPTH; } } return Stop.COMPLETE;
+        return Stop.DEPTH;
+      }
+    }
+    return Stop.COMPLETE;
   }
 
   private List<StateBatch> seed() {

@@ -18,7 +18,8 @@ public final class Registry<T> {
       items = Arrays.copyOf(items, 2 * size);
     }
     items[size] = item;
-    size = size + 1; return size - 1;
+    size = size + 1;
+    return size - 1;
   }
 
   /**

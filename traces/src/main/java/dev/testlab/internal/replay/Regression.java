@@ -158,8 +158,10 @@ public final class Regression {
     if (followed.starts().size() == semantics.layout.nodes) {
       LiveCheck.confirm(semantics, followed.starts(), followed.steps());
     }
-    Statement extent = semantics.definition.hasAssumptions() ? Reason.WITHIN_THE_BOUND.of(extent()) : extent();
- return exact.with( Replay.Status.FIXED, stepsGone() == 0 ? extent : Reason.BOTH.of(extent, lostSteps()));
+    Statement extent =
+        semantics.definition.hasAssumptions() ? Reason.WITHIN_THE_BOUND.of(extent()) : extent();
+    return exact.with(
+        Replay.Status.FIXED, stepsGone() == 0 ? extent : Reason.BOTH.of(extent, lostSteps()));
   }
 
   private int stepsGone() {

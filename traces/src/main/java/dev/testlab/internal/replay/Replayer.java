@@ -51,7 +51,8 @@ public final class Replayer {
   /** The runs as moves, for each that is being followed. */
   private Map<Run<Recorded>, Run<Move>> moves = new HashMap<>();
 
-  private boolean lostTrack; private boolean isCutOff;
+  private boolean lostTrack;
+  private boolean isCutOff;
 
   /** Whether some step has sent or armed something else than recorded. */
   private boolean hasOtherEvents;
@@ -73,7 +74,10 @@ public final class Replayer {
     if (!judge.knowsInvariant()) {
       List<String> names =
           semantics.definition.properties().stream()
-              .filter(property -> property.kind() != PropertySpec.Kind.SOMETIMES && property.kind() != PropertySpec.Kind.ASSUME)
+              .filter(
+                  property ->
+                      property.kind() != PropertySpec.Kind.SOMETIMES
+                          && property.kind() != PropertySpec.Kind.ASSUME)
               .map(PropertySpec::name)
               .toList();
       return result(
@@ -102,7 +106,10 @@ public final class Replayer {
       }
       runs = next;
       Replay ending = ending(runs, label, i >= starts - 1);
-      if (ending != null) { return ending; } else if (i >= starts - 1 && runs.stream().anyMatch(run -> semantics.assumptions.exclude(run.state, 0))) {
+      if (ending != null) {
+        return ending;
+      } else if (i >= starts - 1
+          && runs.stream().anyMatch(run -> semantics.assumptions.exclude(run.state, 0))) {
         // A bound hides a failure, and mends nothing.
         isCutOff = true;
         return result(Replay.Status.STALE, Reason.LEAVES_THE_BOUND.of(label), runs.get(0));

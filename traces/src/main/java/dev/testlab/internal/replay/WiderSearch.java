@@ -1,12 +1,10 @@
 package dev.testlab.internal.replay;
-import dev.testlab.internal.liveness.UnreducedSearch;
 
-import dev.testlab.internal.liveness.LivenessSearch;
+import dev.testlab.internal.liveness.UnreducedSearch;
 import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.node.Simulation;
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
-import dev.testlab.internal.search.LevelSearch;
 import dev.testlab.internal.search.Settings;
 import dev.testlab.internal.search.Strategy;
 import dev.testlab.internal.seeded.Sampling;
@@ -52,8 +50,7 @@ final class WiderSearch {
                     node ->
                         node.opaque() != null && node.index() != definition.world().servicesNode);
     boolean isTimed = definition.hasVirtualTime();
-    Strategy strategy =
-        isTimed ? new Sampling(false, true, 0, 1) : UnreducedSearch.STRATEGY;
+    Strategy strategy = isTimed ? new Sampling(false, true, 0, 1) : UnreducedSearch.STRATEGY;
     Settings settings =
         Settings.within(
             isOpaque ? MAX_STATES_IF_OPAQUE : MAX_STATES, Integer.MAX_VALUE, MAX_SEEDED_RUNS);

@@ -1,9 +1,9 @@
 package dev.testlab.internal.result;
-import dev.testlab.internal.search.Control;
 
 import dev.testlab.internal.jvm.Sampled;
 import dev.testlab.internal.live.LiveCheck;
 import dev.testlab.internal.model.PropertySpec;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.space.Semantics;
@@ -37,15 +37,17 @@ public record Usage(
     Map<String, Long> saved,
     LiveCheck.@Nullable Share live,
     List<String> wideDraws,
-    List<Sampled> sampled, List<String> assumptions, long seededRuns) {
+    List<Sampled> sampled,
+    List<String> assumptions,
+    long seededRuns) {
   public static final Usage UNKNOWN =
       new Usage(
-          List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of(), List.of(), 0);
+          List.of(), List.of(), Map.of(), false, List.of(), Map.of(), null, List.of(), List.of(),
+          List.of(), 0);
 
   public static Usage of(
-      Semantics semantics,
-      Coverage coverage,
-      Control control, LiveCheck.@Nullable Share live) { Statistics statistics = control.statistics();
+      Semantics semantics, Coverage coverage, Control control, LiveCheck.@Nullable Share live) {
+    Statistics statistics = control.statistics();
     Set<String> wideDraws = new TreeSet<>(semantics.tally.wideDraws());
     wideDraws.addAll(semantics.definition.jvm().wideDraws());
     Map<String, Long> sometimes = new LinkedHashMap<>();
@@ -68,6 +70,8 @@ public record Usage(
         new TreeMap<>(statistics.saved),
         live,
         List.copyOf(wideDraws),
-        semantics.definition.jvm().sampled(), List.copyOf(semantics.definition.world().assumptions), control.seededRuns.sum());
+        semantics.definition.jvm().sampled(),
+        List.copyOf(semantics.definition.world().assumptions),
+        control.seededRuns.sum());
   }
 }
