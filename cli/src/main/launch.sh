@@ -12,17 +12,21 @@ classpath=$(IFS=:; echo "${jars[*]}")
 # The JVM's own warnings would go to standard output, into the JSON.
 options=(-Xlog:disable -Xlog:all=error:stderr -XX:-UsePerfData -XX:MaxRAMPercentage=75)
 given="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}"
+young=(-Xmn128m -XX:MaxTenuringThreshold=0)
+# Spark's batches are large, and last as long as a task.
+if [ -n "${spark_jar:-}" ]; then young=(-XX:NewRatio=15); fi
 case $given in
   *-XX:+Use*GC*) ;;
   # A heap that starts at its full size never stops to compact; memory is taken only as it is touched.
   # What outlives one collection of the young heap is a table, and stays.
   *-Xm[xsn]* | *RAM* | *Size=*) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:NewRatio=7 -XX:MaxTenuringThreshold=0) ;;
-  *) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:InitialRAMPercentage=75 -Xmn128m -XX:MaxTenuringThreshold=0) ;;
+  *) options+=(-XX:+UseParallelGC -XX:+UseCondCardMark -XX:InitialRAMPercentage=75 "${young[@]}") ;;
 esac
 # The optimising compiler competes with the search for cores. It is spared code that is merely warm,
 # and keeps the paths into users' code out of the search loop and out of each other.
 options+=(-XX:Tier4InvocationThreshold=60000 -XX:Tier4MinInvocationThreshold=6000)
 options+=(-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=150000 -XX:CompileCommand=quiet)
+options+=(-XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000)
 for method in codec.{En,De}coder::value space.{Expansion::{addStep,addCached,select},StepBuilder::learn,PropertyChecker::{read,truth,learnValues}} \
   node.{Handlers::{run,attempt},NodeClass::{en,de}code}; do
   options+=("-XX:CompileCommand=dontinline,dev.testlab.internal.$method")

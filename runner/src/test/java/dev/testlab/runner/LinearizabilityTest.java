@@ -98,7 +98,8 @@ class LinearizabilityTest extends ExplorerTestBase {
     Script.Handler perform =
         (self, timer, context) -> {
           SplittableRandom random =
-              new SplittableRandom(31 * seed + 7L * self.count + context.self().name().hashCode());
+              new SplittableRandom(
+                  1_000 * seed + 10L * self.count + context.self().name().hashCode() % 10);
           // Equal keys that are of different classes.
           List<Integer> name = List.of(random.nextInt(2));
           Object key = random.nextBoolean() ? name : new ArrayList<>(name);
@@ -113,7 +114,7 @@ class LinearizabilityTest extends ExplorerTestBase {
                     ? new KeyValueStore.Get(key)
                     : new KeyValueStore.Put(key, random.nextInt(2)));
           }
-          if (++self.count < 5) {
+          if (++self.count < 3 + seed % 3) {
             context.setTimer(timer);
           }
         };

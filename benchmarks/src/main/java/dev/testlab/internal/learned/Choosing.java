@@ -40,14 +40,17 @@ public class Choosing {
             Tuning.DEFAULT);
     Automaton automaton = new Automaton(semantics);
     Prober.Failures failures = new Prober.Failures(new HashSet<>(), Set.of());
-    Round learning = new Round(plan, failures, automaton, null, null, null, null);
-    new LevelSearch(
-            () -> new ReducedSpace(semantics, learning),
-            Searches.settings(1),
-            new Control(Long.MAX_VALUE))
+    Control control = new Control(Long.MAX_VALUE);
+    Round learning = new Round(plan, control, failures, automaton, null, null, null, null);
+    new LevelSearch(() -> new ReducedSpace(semantics, learning), Searches.settings(1), control)
         .finish();
-    Prober prober = new Prober(semantics, plan.tuning, failures, null);
-    chooser = new SetChooser(automaton.freeze(plan, prober), plan, prober);
+    Prober prober = learning.newProber(semantics);
+    automaton.takeLessons();
+    boolean hasMore;
+    do {
+      hasMore = automaton.closeFurther(plan, prober);
+    } while (hasMore);
+    chooser = new SetChooser(automaton.facts(plan), plan, prober);
     for (int run = 0; run < RUNS; run++) {
       addRun(semantics, run);
     }

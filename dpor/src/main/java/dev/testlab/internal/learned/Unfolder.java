@@ -46,6 +46,13 @@ final class Unfolder {
       take(permutations == null ? move : permutations.apply(move, standsFor, semantics));
       reduced = move.thrown == null ? normalize(semantics.successor(reduced, move)) : reduced;
     }
+    int property = semantics.definition.indexOfProperty(path.invariant());
+    if (property >= 0
+        && semantics.properties.truth(property, real, 0)
+            != semantics.properties.truth(property, reduced, 0)) {
+      // The search ended before it came to check this state for symmetry.
+      space.inspect(reduced, 0);
+    }
     return new Counterexample(path.invariant(), path.starts(), steps);
   }
 

@@ -12,7 +12,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import org.eclipse.collections.impl.map.mutable.primitive.IntIntHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +22,38 @@ public final class PartWriter {
   private final Semantics semantics;
   public final Packer out;
 
-  // By id: its number, from 1 as they are met; or else 0.
-  private final IntIntHashMap locals = new IntIntHashMap();
-  private final IntIntHashMap events = new IntIntHashMap();
+  /** Gives ids numbers from 1, as they are met. Hot: it is asked about each int of a state. */
+  private static final class Numbers {
+    private int[] byId = {};
+    private int[] ids = new int[16];
+    private int size;
+
+    /** Returns 0 for an id that has not been met. */
+    int get(int id) {
+      return id < byId.length ? byId[id] : 0;
+    }
+
+    /** Returns 0 the first time. */
+    int meet(int id) {
+      int number = get(id);
+      if (number == 0) {
+        byId = id < byId.length ? byId : Arrays.copyOf(byId, 2 * id + 16);
+        ids = size < ids.length ? ids : Arrays.copyOf(ids, 2 * size);
+        ids[size++] = id;
+        byId[id] = size;
+      }
+      return number;
+    }
+
+    void clear() {
+      while (size > 0) {
+        byId[ids[--size]] = 0;
+      }
+    }
+  }
+
+  private final Numbers locals = new Numbers();
+  private final Numbers events = new Numbers();
   private final IdentityHashMap<Past, Integer> pasts = new IdentityHashMap<>();
 
   public PartWriter(Semantics semantics, Packer out) {
@@ -80,7 +108,7 @@ public final class PartWriter {
   }
 
   public void event(Event event) {
-    int number = meet(events, event.id());
+    int number = events.meet(event.id());
     out.number(number);
     if (number == 0) {
       out.text(event.kind.name())
@@ -92,7 +120,7 @@ public final class PartWriter {
   }
 
   public void local(Local local) {
-    int number = meet(locals, local.id());
+    int number = locals.meet(local.id());
     out.number(number);
     if (number == 0) {
       content(local);
@@ -122,14 +150,5 @@ public final class PartWriter {
           past.extras.write(out, this::event);
           out.number(past.picks.length).ints(past.picks, past.picks.length).fixed(past.outputs);
         });
-  }
-
-  /** Returns 0 the first time. */
-  private static int meet(IntIntHashMap numbers, int id) {
-    int number = numbers.get(id);
-    if (number == 0) {
-      numbers.put(id, numbers.size() + 1);
-    }
-    return number;
   }
 }

@@ -19,6 +19,8 @@ final class Deduplicator implements Stage {
    */
   private final long[] hints = new long[1 << HINT_BITS];
 
+  private final int[] indexes = new int[256];
+  private final boolean isWide;
   private final int partition;
   private final Iterator<StateBatch> visited;
   private final Consumer<Report> reports;
@@ -30,6 +32,7 @@ final class Deduplicator implements Stage {
   Deduplicator(
       int partition, boolean isWide, Iterator<StateBatch> visited, Consumer<Report> reports) {
     this.partition = partition;
+    this.isWide = isWide;
     this.visited = visited;
     this.reports = reports;
     this.announced = new GrowingSet(isWide);
@@ -42,22 +45,35 @@ final class Deduplicator implements Stage {
       throw new IllegalStateException(
           "a parcel of partition " + batch.partition + " is out of its place");
     } else if (!batch.hasStates()) {
+      addAll(batch, announced);
       for (int i = 0; i < batch.size(); i++) {
-        announced.add(batch.fingerprints[i], batch.check(i));
         hints[hintOf(batch.fingerprints[i])] |= 1L << (batch.fingerprints[i] >>> Integer.SIZE);
       }
       return List.of();
     }
     visited.forEachRemaining(this::takeVisited);
     hasReadVisited = true;
-    BitSet fresh = new BitSet();
-    for (int i = 0; i < batch.size(); i++) {
-      if (taken.add(batch.fingerprints[i], batch.check(i))) {
-        fresh.set(i);
-      }
-    }
+    BitSet fresh = addAll(batch, taken);
     newStates += fresh.cardinality();
     return fresh.isEmpty() ? List.of() : List.of(batch.only(fresh));
+  }
+
+  /** Returns the indexes of those that were new. */
+  private BitSet addAll(StateBatch batch, GrowingSet set) {
+    BitSet fresh = new BitSet();
+    for (int from = 0; from < batch.size(); from += indexes.length) {
+      int count = Math.min(indexes.length, batch.size() - from);
+      for (int i = 0; i < count; i++) {
+        indexes[i] = from + i;
+        if (isWide && set.add(batch.fingerprints[from + i], batch.check(from + i))) {
+          fresh.set(from + i);
+        }
+      }
+      for (int i = (isWide ? 0 : set.addAll(batch.fingerprints, indexes, count)) - 1; i >= 0; i--) {
+        fresh.set(indexes[i]);
+      }
+    }
+    return fresh;
   }
 
   private void takeVisited(StateBatch old) {

@@ -4,12 +4,14 @@ import dev.testlab.internal.search.Findings;
 import dev.testlab.internal.search.StateChecker;
 import dev.testlab.internal.search.Statistics;
 import dev.testlab.internal.space.MoveList;
+import dev.testlab.internal.space.Parents;
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.SecondHash;
 import dev.testlab.internal.space.StateSpace;
 import dev.testlab.internal.table.Arrival;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,13 @@ import org.jspecify.annotations.Nullable;
  * does no harm, since of two findings the shallower stands; and its partition then needs no model.
  */
 final class Expander {
+  private static final int BATCH_STATES = 32;
+
+  /** The driver finds a move again by the fingerprint that it leads to. */
+  private static final int SOME_MOVE = 0;
+
+  private final Parents parents = new Parents();
+  private int[] fresh = {};
   private final StateSpace space;
   private final Assignment assignment;
   private final StateChecker stateChecker;
@@ -63,9 +72,20 @@ final class Expander {
     parts.parts();
     List<StateBatch> out = new ArrayList<>();
     int[] states = batch.states();
+    parents.begin(states);
     for (int index = 0, at = 0; index < batch.size(); at += states[at], index++) {
+      long fingerprint = batch.fingerprints[index];
       parts.resolve(states, at);
-      expand(states, at, batch.fingerprints[index]);
+      stateChecker.checkEnd(states, at, assignment.depth(), fingerprint);
+      if ((fingerprint & assignment.unsampledBits()) == 0) {
+        stateChecker.count(states, at, assignment.unsampledBits() + 1);
+      }
+      // An arrival is made of ids, which mean nothing to the next process.
+      parents.add(at, fingerprint, Arrival.UNKNOWN);
+      if (parents.size == BATCH_STATES || index == batch.size() - 1) {
+        expandParents();
+        parents.begin(states);
+      }
       if (outbox.isFull()) {
         outbox.drainTo(out);
       }
@@ -73,53 +93,63 @@ final class Expander {
     return out;
   }
 
-  private void expand(int[] states, int at, long fingerprint) {
-    stateChecker.checkEnd(states, at, assignment.depth(), fingerprint);
-    if ((fingerprint & assignment.unsampledBits()) == 0) {
-      stateChecker.count(states, at, assignment.unsampledBits() + 1);
-    }
+  private void expandParents() {
     moves.clear();
-    // An arrival is made of ids, which mean nothing to the next process.
-    space.expand(states, at, fingerprint, Arrival.UNKNOWN, moves);
+    space.expandAll(parents, moves);
     transitions += moves.transitions;
+    if (moves.hasThrow || hasAssumptions) {
+      dropThoseThatLeadNowhere();
+    }
+    fresh = moves.size <= fresh.length ? fresh : new int[2 * moves.size];
+    int count = second == null ? outbox.siftNew(moves, fresh) : moves.size;
+    for (int i = 0; i < count; i++) {
+      send(second == null ? fresh[i] : i);
+    }
+  }
+
+  /** Reports the moves that throw, and checks the successors outside the assumptions. */
+  private void dropThoseThatLeadNowhere() {
+    int kept = 0;
     for (int i = 0; i < moves.size; i++) {
-      if (moves.moves[i].thrown == null) {
-        send(states, at, fingerprint, i);
+      Move move = moves.moves[i];
+      if (move.thrown == null
+          && !(hasAssumptions
+              && move.visible
+              && space.semantics().assumptions.exclude(build(i), 0))) {
+        moves.copy(i, kept++);
       } else if (assignment.isLast()) {
         leftOut = true;
+      } else if (move.thrown == null) {
+        stateChecker.checkExcluded(successor, assignment.depth() + 1, parentOf(i), SOME_MOVE);
       } else {
         stateChecker.reportThrow(
-            states, at, moves.moves[i], assignment.depth() + 1, fingerprint, i);
+            parents.states, moves.origins[i], move, assignment.depth() + 1, parentOf(i), SOME_MOVE);
+      }
+    }
+    moves.size = kept;
+  }
+
+  private long parentOf(int index) {
+    return parents
+        .fingerprints[Arrays.binarySearch(parents.starts, 0, parents.size, moves.origins[index])];
+  }
+
+  private void send(int index) {
+    build(index);
+    long check = second == null ? 0 : second.of(successor, 0);
+    if (second == null || outbox.isNew(moves.fingerprints[index], check)) {
+      long parent = parentOf(index);
+      outbox.add(successor, moves.fingerprints[index], check, parent);
+      if (moves.moves[index].visible && !assignment.isLast()) {
+        stateChecker.checkNew(successor, 0, assignment.depth() + 1, parent, SOME_MOVE);
       }
     }
   }
 
-  private void send(int[] states, int at, long parent, int index) {
+  private int[] build(int index) {
+    int[] states = parents.states;
+    int at = moves.origins[index];
     Move move = moves.moves[index];
-    if (hasAssumptions
-        && move.visible
-        && space.semantics().assumptions.exclude(build(states, at, move), 0)) {
-      if (assignment.isLast()) {
-        leftOut = true;
-      } else {
-        stateChecker.checkExcluded(successor, assignment.depth() + 1, parent, index);
-      }
-      return;
-    }
-    long check = second == null ? 0 : second.of(build(states, at, move), 0);
-    if (outbox.isNew(moves.fingerprints[index], check)) {
-      outbox.add(
-          second == null ? build(states, at, move) : successor,
-          moves.fingerprints[index],
-          check,
-          parent);
-      if (move.visible && !assignment.isLast()) {
-        stateChecker.checkNew(successor, 0, assignment.depth() + 1, parent, index);
-      }
-    }
-  }
-
-  private int[] build(int[] states, int at, Move move) {
     if (successor.length < states[at] + move.growth) {
       successor = new int[2 * (states[at] + move.growth)];
     }

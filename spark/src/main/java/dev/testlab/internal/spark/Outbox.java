@@ -1,5 +1,7 @@
 package dev.testlab.internal.spark;
 
+import dev.testlab.internal.hashing.RecentFingerprints;
+import dev.testlab.internal.space.MoveList;
 import dev.testlab.internal.space.Semantics;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +24,7 @@ final class Outbox {
   private final int partitions;
   private final boolean isWide;
   private final GrowingSet sent;
+  private final RecentFingerprints recent = new RecentFingerprints();
 
   private int[] states = new int[64];
   private int length;
@@ -39,10 +42,22 @@ final class Outbox {
 
   /** If it is new, the caller must {@link #add} it. */
   boolean isNew(long fingerprint, long check) {
-    if (sent.size() == MAX_REMEMBERED) {
+    if (sent.size() >= MAX_REMEMBERED) {
       sent.clear();
     }
     return sent.add(fingerprint, check);
+  }
+
+  /**
+   * Lists in {@code fresh} the moves whose successors are new, and returns their count. Only if not
+   * wide.
+   */
+  int siftNew(MoveList moves, int[] fresh) {
+    if (sent.size() >= MAX_REMEMBERED) {
+      sent.clear();
+    }
+    return sent.addAll(
+        moves.fingerprints, fresh, recent.sift(moves.fingerprints, 0, moves.size, fresh));
   }
 
   void add(int[] state, long fingerprint, long check, long parent) {
