@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=runner/src/main/resources/dev/testlab/internal/config/testlab.schema.json
+# yaml-language-server: $schema=profiles/src/main/resources/dev/testlab/internal/config/testlab.schema.json
 version: 1
 
 regressions: models/src/test/resources/regressions
@@ -20,8 +20,8 @@ profiles:
     strategy: pct
     swarm: true
     models:
-      - {model: checkout, strategy: exhaustive, parameters: {clients: 3}}
-      - {model: paxos, strategy: exhaustive, parameters: {proposers: 5}}
+      - {model: checkout, strategy: auto, parameters: {clients: 3}}
+      - {model: paxos, strategy: auto, parameters: {proposers: 5}}
       - {model: checkout, parameters: {clients: 6, replicas: [5, 7], retries: 4, restarts: 4}}
       - {model: paxos, parameters: {proposers: 6, acceptors: 7}}
       - {model: raft-election, parameters: {nodes: 7, terms: 8, restarts: 4}}

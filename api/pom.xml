@@ -26,6 +26,7 @@
               <exclude>dev.testlab.Context#now()</exclude>
               <exclude>dev.testlab.Context#setTimer(java.lang.Object,java.time.Duration)</exclude>
               <exclude>dev.testlab.Setup#allow(java.lang.String)</exclude>
+              <exclude>dev.testlab.Setup#assume(dev.testlab.View,java.util.function.Predicate)</exclude>
               <exclude>dev.testlab.Setup#crashes(int,java.util.List)</exclude>
               <exclude>dev.testlab.Setup#diskFaults(int,int,java.util.List)</exclude>
               <exclude>dev.testlab.Setup#eventually(java.lang.String,dev.testlab.View,java.util.function.Predicate)</exclude>

@@ -207,6 +207,24 @@ class CommandLineTest {
     assertThat(Run.testlab(line + " --json").assertExit(2).json().text("message")).contains(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "--max-states 20000, --max-states 200000 --checkpoint",
+    "--max-depth 15 --threads 1, --threads 1 --out OUT --max-depth 31 --checkpoint",
+    "--max-states 20000 --exact, --exact --out OUT --max-states 200000"
+  })
+  void anIncompleteResultEndsWithTheCommandThatTakesItFurther(String budget, String raised) {
+    String[] first =
+        ("explore paxos --strategy exhaustive --reduction none --out " + folder + " " + budget)
+            .split(" ");
+    String last = Run.of(first).assertExit(3).out().lines().reduce("", (before, line) -> line);
+    assertThat(last)
+        .startsWith("next: testlab explore paxos")
+        .contains(raised.replace("OUT", folder.toString()));
+    String[] next = last.substring("next: testlab ".length()).split(" ");
+    assertThat(Run.of(next).assertExit(0).out()).contains("100,989 states");
+  }
+
   @Test
   void listAndHelp() {
     assertThat(Run.testlab("list").assertExit(0).out())

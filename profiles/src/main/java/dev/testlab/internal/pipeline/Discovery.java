@@ -151,9 +151,10 @@ final class Discovery {
         .with(Setting.KEEP_GOING, true)
         .with(Setting.SAMPLES, SAMPLES)
         .with(Setting.MAX_DEPTH, budgets.steps())
+        .with(Setting.MAX_STATES, isSeeded ? Long.MAX_VALUE : budgets.states())
         .with(
-            isSeeded ? Setting.MAX_RUNS : Setting.MAX_STATES,
-            isSeeded ? budgets.seeds() : budgets.states())
+            Setting.MAX_RUNS,
+            isSeeded || job.strategy() == StrategyKind.AUTO ? budgets.seeds() : Long.MAX_VALUE)
         .with(
             Setting.SPARK,
             common

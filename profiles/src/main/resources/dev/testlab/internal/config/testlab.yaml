@@ -12,9 +12,9 @@ regressions: src/test/resources/regressions
 #   - {model: Checkout, invariant: "at_most_one_*", owner: payments}
 
 profiles:
-  # Every state of the small sizes.
+  # Every state of the small sizes, with seeded runs beside a search that takes long.
   pull_request:
-    strategy: exhaustive
+    strategy: auto
     models:
       # A bundled name, a class name or a .java file. Under it, for example: parameters: {clients: 1..2}
       - model: MODEL

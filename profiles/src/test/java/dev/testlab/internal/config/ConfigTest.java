@@ -151,7 +151,7 @@ class ConfigTest {
       textBlock =
           """
           shrink_time:     | shrink_tim:      | line 25: there is no key shrink_tim here. Did you mean shrink_time?
-          strategy: pct    | strategy: ptc    | line 10: strategy must be one of exhaustive, stateless, random, pct; not 'ptc'. Did you mean pct?
+          strategy: pct    | strategy: ptc    | line 10: strategy must be one of auto, exhaustive, stateless, random, pct; not 'ptc'. Did you mean pct?
           time: 4m         | time: soon       | line 21: time: 'soon' is not a duration
           time: 4m         | time: 0s         | line 21: a time must be more than 0
           steps: 500       | steps: 1.500     | line 22: steps must be a whole number from 1 to
