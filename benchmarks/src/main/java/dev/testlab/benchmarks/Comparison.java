@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times Testlab and a peer in turn on each workload, and prints a Markdown table of the medians.
@@ -19,7 +20,8 @@ import java.util.Map;
 public final class Comparison {
   private record Workload(String model, List<String> parameters, Peer peer) {}
 
-  private record Variant(String name, String reduction, int threads) {}
+  /** {@code root} is the checkout whose launcher runs it. */
+  private record Variant(String name, Path root, List<String> options) {}
 
   private static final List<Workload> WORKLOADS =
       List.of(
@@ -31,12 +33,6 @@ public final class Comparison {
               new Peer.Spin("checkout-2-3-2-1")),
           new Workload("paxos", List.of("proposers=3", "acceptors=3"), new Peer.Spin("paxos-3-3")),
           new Workload("ledger", List.of("writers=9"), new Peer.HandWritten(9)));
-
-  private static final List<Variant> VARIANTS =
-      List.of(
-          new Variant("none, 1 thread", "none", 1),
-          new Variant("none, 2 threads", "none", 2),
-          new Variant("auto, 2 threads", "auto", 2));
 
   /**
    * A short run is more at the mercy of a noisy machine, so each of the peer's is followed by
@@ -53,10 +49,16 @@ public final class Comparison {
       runs = Integer.parseInt(words.get(1));
       words.subList(0, 2).clear();
     }
+    String release = null;
+    if (words.size() >= 2 && words.get(0).equals("--against")) {
+      release = words.get(1);
+      words.subList(0, 2).clear();
+    }
     List<String> names = WORKLOADS.stream().map(Workload::model).toList();
     if (!names.containsAll(words)) {
       System.err.println(
-          "usage: benchmarks/compare [--runs N] [WORKLOAD]...   where a workload is one of "
+          "usage: benchmarks/compare [--runs N] [--against COMMIT] [WORKLOAD]...   where a workload"
+              + " is one of "
               + names);
       System.exit(2);
     }
@@ -65,9 +67,10 @@ public final class Comparison {
             + " |\n"
             + "|---|---|--:|--:|--:|--:|--:|");
     try {
+      List<Variant> variants = variants(release);
       for (Workload workload : WORKLOADS) {
         if (words.isEmpty() || words.contains(workload.model())) {
-          compare(workload, runs);
+          compare(workload, variants, runs);
         }
       }
     } catch (IOException e) {
@@ -76,7 +79,31 @@ public final class Comparison {
     }
   }
 
-  private static void compare(Workload workload, int runs)
+  private static List<Variant> variants(@Nullable String release)
+      throws IOException, InterruptedException {
+    Path here = Path.of("").toAbsolutePath();
+    List<Variant> variants =
+        new ArrayList<>(
+            List.of(
+                new Variant("none, 1 thread", here, unreduced(1)),
+                new Variant("none, 2 threads", here, unreduced(2)),
+                new Variant("default", here, List.of())));
+    if (release != null) {
+      Path root = Build.of(release).root();
+      // The launcher builds on first use, which must not be timed.
+      Measurement.of(root, List.of(root.resolve("testlab").toString(), "--version"));
+      variants.add(new Variant(release + ": none, 1 thread", root, unreduced(1)));
+      variants.add(new Variant(release + ": default", root, List.of()));
+    }
+    return variants;
+  }
+
+  private static List<String> unreduced(int threads) {
+    return List.of(
+        "--strategy", "exhaustive", "--reduction", "none", "--threads", String.valueOf(threads));
+  }
+
+  private static void compare(Workload workload, List<Variant> variants, int runs)
       throws IOException, InterruptedException {
     Path folder =
         Files.createDirectories(Path.of("benchmarks/target/runs", workload.model()))
@@ -87,7 +114,7 @@ public final class Comparison {
     for (int run = 0; run < runs; run++) {
       ofPeer.add(Measurement.of(folder, peerCommand));
       for (int repeat = 0; repeat < REPEATS; repeat++) {
-        for (Variant variant : VARIANTS) {
+        for (Variant variant : variants) {
           Measurement measured = Measurement.of(folder, command(workload, variant));
           requireEqualCounts(variant, states(measured), workload.peer().states(ofPeer.get(run)));
           ofTestlab.computeIfAbsent(variant, unused -> new ArrayList<>()).add(measured);
@@ -110,7 +137,7 @@ public final class Comparison {
 
   private static void requireEqualCounts(Variant variant, long states, long peerStates)
       throws IOException {
-    if (variant.reduction().equals("none") && states != peerStates) {
+    if (variant.options().contains("none") && states != peerStates) {
       throw new IOException("Testlab counted " + states + " states and its peer " + peerStates);
     }
   }
@@ -119,14 +146,11 @@ public final class Comparison {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of("testlab").toAbsolutePath().toString(),
+                variant.root().resolve("testlab").toString(),
                 "explore",
                 workload.model(),
-                "--json",
-                "--reduction",
-                variant.reduction(),
-                "--threads",
-                String.valueOf(variant.threads())));
+                "--json"));
+    command.addAll(variant.options());
     workload.parameters().forEach(parameter -> command.addAll(List.of("-p", parameter)));
     return command;
   }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -18,6 +19,12 @@ record Measurement(double seconds, long peakBytes, String output) {
 
   /** Runs a command in {@code folder}, and fails unless it exits with 0. */
   static Measurement of(Path folder, List<String> command)
+      throws IOException, InterruptedException {
+    return of(folder, command, Set.of(0));
+  }
+
+  /** Likewise, with any of {@code exitCodes}. */
+  static Measurement of(Path folder, List<String> command, Set<Integer> exitCodes)
       throws IOException, InterruptedException {
     Path log = Files.createTempFile("testlab-benchmark", ".log");
     try {
@@ -34,7 +41,7 @@ record Measurement(double seconds, long peakBytes, String output) {
         peakBytes = Math.max(peakBytes, highWaterMark(process));
       }
       String output = Files.readString(log);
-      if (process.exitValue() != 0) {
+      if (!exitCodes.contains(process.exitValue())) {
         throw new IOException(
             String.join(" ", command) + " exited with " + process.exitValue() + ":\n" + output);
       }

@@ -214,15 +214,14 @@ class CommandLineTest {
     "--max-states 20000 --exact, --exact --out OUT --max-states 200000"
   })
   void anIncompleteResultEndsWithTheCommandThatTakesItFurther(String budget, String raised) {
-    String[] first =
-        ("explore paxos --strategy exhaustive --reduction none --out " + folder + " " + budget)
-            .split(" ");
-    String last = Run.of(first).assertExit(3).out().lines().reduce("", (before, line) -> line);
+    String first =
+        "explore paxos --strategy exhaustive --reduction none --out " + folder + " " + budget;
+    String last = Run.testlab(first).assertExit(3).out().lines().reduce("", (before, line) -> line);
     assertThat(last)
         .startsWith("next: testlab explore paxos")
         .contains(raised.replace("OUT", folder.toString()));
-    String[] next = last.substring("next: testlab ".length()).split(" ");
-    assertThat(Run.of(next).assertExit(0).out()).contains("100,989 states");
+    assertThat(Run.testlab(last.substring("next: testlab ".length())).assertExit(0).out())
+        .contains("100,989 states");
   }
 
   @Test

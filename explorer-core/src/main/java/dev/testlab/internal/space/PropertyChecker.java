@@ -246,8 +246,8 @@ public final class PropertyChecker {
     for (int node : watchedNodes) {
       int local = states[at + Layout.LOCALS + node];
       int known = local < valuesByLocal.length ? valuesByLocal[local] : 0;
-      long id = (known != 0 ? known : learnValues(local)) - 1;
-      overflow |= id >>> bitsPerPropertyValues;
+      int id = (known != 0 ? known : learnValues(local)) - 1;
+      overflow |= (long) id >>> bitsPerPropertyValues;
       packed = packed << bitsPerPropertyValues | id;
     }
     return overflow == 0 ? packed : 0;

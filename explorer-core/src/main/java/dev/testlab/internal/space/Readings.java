@@ -66,7 +66,7 @@ public final class Readings {
   record Tree(View<?> view, @Nullable Projection projection, Tree[] inputs) {}
 
   /** By the identity of a property. */
-  final Map<PropertySpec, Tree> trees = new IdentityHashMap<>();
+  final IdentityHashMap<PropertySpec, Tree> trees = new IdentityHashMap<>();
 
   public Readings(Definition definition) {
     for (int node = 0; node < definition.nodes().size(); node++) {

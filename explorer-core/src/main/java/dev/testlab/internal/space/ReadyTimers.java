@@ -22,17 +22,17 @@ final class ReadyTimers {
     long entry = local < entries.length ? entries[local] : 0;
     out[at] = (int) entry & ID_MASK;
     out[at + 1] = (int) (entry >>> ID_BITS) & ID_MASK;
-    out[at + 2] = (int) (entry >>> 2 * ID_BITS) & ID_MASK;
-    return (int) (entry >>> PACKED * ID_BITS) - 1;
+    out[at + 2] = (int) (entry >>> (2 * ID_BITS)) & ID_MASK;
+    return (int) (entry >>> (PACKED * ID_BITS)) - 1;
   }
 
   /** Like {@link #list}, for a local that it does not have. */
   int learn(int local, Event[] ready, int[] out, int at) {
-    long entry = (ready.length + 1L) << PACKED * ID_BITS;
+    long entry = (ready.length + 1L) << (PACKED * ID_BITS);
     boolean fits = ready.length <= PACKED;
     for (int i = 0; i < ready.length; i++) {
       out[at + i] = ready[i].id();
-      entry |= (long) ready[i].id() << i * ID_BITS;
+      entry |= (long) ready[i].id() << (i * ID_BITS);
       fits &= ready[i].id() <= ID_MASK;
     }
     if (fits) {
