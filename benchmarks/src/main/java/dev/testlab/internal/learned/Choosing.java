@@ -41,7 +41,7 @@ public class Choosing {
     Automaton automaton = new Automaton(semantics);
     Prober.Failures failures = new Prober.Failures(new HashSet<>(), Set.of());
     Control control = new Control(Long.MAX_VALUE);
-    Round learning = new Round(plan, control, failures, automaton, null, null, null, null);
+    Round learning = new Round(plan, control, failures, automaton, null, null);
     new LevelSearch(() -> new ReducedSpace(semantics, learning), Searches.settings(1), control)
         .finish();
     Prober prober = learning.newProber(semantics);

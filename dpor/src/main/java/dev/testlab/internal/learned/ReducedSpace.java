@@ -4,6 +4,7 @@ import dev.testlab.internal.space.MoveList;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.space.StateSpace;
 import dev.testlab.internal.symmetry.Canonizer;
+import dev.testlab.internal.symmetry.Symmetry;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Move;
 import java.util.Arrays;
@@ -21,6 +22,7 @@ final class ReducedSpace implements StateSpace {
   private final Semantics semantics;
   private final Round round;
   private final Plan plan;
+  private final @Nullable Symmetry symmetry;
   private final @Nullable StaleCache stale;
   private final @Nullable SetChooser chooser;
   private final @Nullable Canonizer canonizer;
@@ -47,6 +49,7 @@ final class ReducedSpace implements StateSpace {
     this.semantics = semantics;
     this.round = round;
     this.plan = round.plan();
+    this.symmetry = round.symmetry();
     Prober prober = round.newProber(semantics);
     this.stale =
         plan.uses(Reduction.STALE) && round.facts() != null
@@ -56,10 +59,9 @@ final class ReducedSpace implements StateSpace {
         plan.uses(Reduction.DPOR) && round.facts() != null
             ? new SetChooser(round.facts(), plan, prober)
             : null;
-    this.canonizer =
-        round.permutations() == null ? null : new Canonizer(round.permutations(), semantics);
+    this.canonizer = symmetry == null ? null : new Canonizer(symmetry.permutations(), semantics);
     this.recent = canonizer == null ? null : new RecentSuccessors();
-    this.identity = round.permutations() == null ? new int[0] : round.permutations().identity();
+    this.identity = symmetry == null ? new int[0] : symmetry.permutations().identity();
     this.skipsIdle = plan.uses(Reduction.IDLE);
     this.avoids = semantics.avoidsAny();
     this.isFifo = semantics.definition.network().fifo();
@@ -126,8 +128,8 @@ final class ReducedSpace implements StateSpace {
 
   @Override
   public void inspect(int[] states, int at) {
-    if (round.properties() != null) {
-      round.properties().check(states, at, false, semantics);
+    if (symmetry != null) {
+      symmetry.properties().check(states, at, false, semantics);
     }
   }
 
@@ -176,8 +178,8 @@ final class ReducedSpace implements StateSpace {
     if (noted[place] == first) {
       return;
     }
-    if (round.steps() != null) {
-      round.steps().check(first, semantics);
+    if (symmetry != null) {
+      symmetry.steps().check(first, semantics);
     }
     if (round.automaton() != null && !first.idle) {
       if (!runs && !plan.tuning.keeps(Condition.SKIPPED_STEPS_ARE_LEARNED)) {
@@ -250,8 +252,8 @@ final class ReducedSpace implements StateSpace {
   @Override
   public boolean isEnd(int[] states, int at) {
     boolean isEnd = semantics.isEnd(states, at);
-    if (isEnd && round.properties() != null) {
-      round.properties().check(states, at, true, semantics);
+    if (isEnd && symmetry != null) {
+      symmetry.properties().check(states, at, true, semantics);
     }
     return isEnd;
   }

@@ -2,9 +2,7 @@ package dev.testlab.internal.learned;
 
 import dev.testlab.internal.search.Control;
 import dev.testlab.internal.space.Semantics;
-import dev.testlab.internal.symmetry.Permutations;
-import dev.testlab.internal.symmetry.PropertySymmetry;
-import dev.testlab.internal.symmetry.StepSymmetry;
+import dev.testlab.internal.symmetry.Symmetry;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +16,14 @@ record Round(
     Prober.Failures failures,
     @Nullable Automaton automaton,
     @Nullable Facts facts,
-    @Nullable Permutations permutations,
-    @Nullable StepSymmetry steps,
-    @Nullable PropertySymmetry properties) {
+    @Nullable Symmetry symmetry) {
   Prober newProber(Semantics semantics) {
-    return new Prober(semantics, plan.tuning, failures, steps, control);
+    return new Prober(
+        semantics, plan.tuning, failures, symmetry == null ? null : symmetry.steps(), control);
   }
 
   /** Tells whether its graph is the model's own, and it has nothing to learn. */
   boolean isPlain() {
-    return automaton == null && facts == null && !plan.uses(Reduction.IDLE) && permutations == null;
+    return automaton == null && facts == null && !plan.uses(Reduction.IDLE) && symmetry == null;
   }
 }

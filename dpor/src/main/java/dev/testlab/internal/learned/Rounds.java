@@ -16,15 +16,12 @@ import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.PartWriter;
 import dev.testlab.internal.space.Semantics;
-import dev.testlab.internal.symmetry.Permutations;
-import dev.testlab.internal.symmetry.PropertySymmetry;
 import dev.testlab.internal.symmetry.StepBack;
-import dev.testlab.internal.symmetry.StepSymmetry;
+import dev.testlab.internal.symmetry.Symmetry;
 import dev.testlab.internal.table.Cancelled;
+import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,9 +38,6 @@ final class Rounds implements Search {
    */
   private static final int MAX_FULL_ROUNDS = 4;
 
-  /** With symmetry, learning more steps than this many per state costs more than it can save. */
-  private static final int MAX_LESSONS_PER_STATE = 20;
-
   /** A search without learning gets this many states for each unit of work that learning takes. */
   private static final int TRIAL_STATES_PER_WORK = 8;
 
@@ -59,13 +53,11 @@ final class Rounds implements Search {
   private final boolean isAuto;
   private final Semantics semantics;
   private final Prober.Failures failures;
-  private final Map<String, Counterexample> found = new LinkedHashMap<>();
+  private final RealRuns found;
   private final Automaton automaton;
   private final Cycles cycles;
   private final Learning learning;
-  private @Nullable Permutations permutations;
-  private @Nullable StepSymmetry stepSymmetry;
-  private @Nullable PropertySymmetry propertySymmetry;
+  private @Nullable Symmetry symmetry;
 
   /** A first round that was complete. It used no facts, so it stands whatever it learned. */
   private @Nullable Coverage proof;
@@ -101,6 +93,7 @@ final class Rounds implements Search {
     this.semantics = semantics.fork(control::isStopped);
     this.failures =
         new Prober.Failures(ConcurrentHashMap.newKeySet(), new TreeSet<>(control.nodesThatHang));
+    this.found = new RealRuns(this.semantics, cycles);
     this.automaton = new Automaton(this.semantics);
     this.learning = new Learning(automaton, plan, isAuto);
   }
@@ -157,7 +150,7 @@ final class Rounds implements Search {
       }
       graph = nextGraph();
     }
-    long trialStates = learning.work() * (permutations == null ? TRIAL_STATES_PER_WORK : 1);
+    long trialStates = learning.work() * (symmetry == null ? TRIAL_STATES_PER_WORK : 1);
     walk =
         cycles.walk(
             graph,
@@ -237,8 +230,8 @@ final class Rounds implements Search {
     }
     statesBefore = coverage.states();
     boolean walks = !learning.hasBegun() && proof == null;
-    if (walks) {
-      dropWhatCannotPay(coverage);
+    if (walks && isAuto) {
+      Review.afterFirstRound(plan, coverage.states(), automaton.lessonCount());
     }
     facts = null;
     learning.begin(walks);
@@ -286,7 +279,7 @@ final class Rounds implements Search {
 
   private Set<Reduction> review() {
     return isAuto && facts != null
-        ? Review.of(newRound(facts, false), semantics, settings)
+        ? Review.onWalks(newRound(facts, false), semantics, settings)
         : Set.of();
   }
 
@@ -297,12 +290,7 @@ final class Rounds implements Search {
     plan.save(out);
     out.each(failures.nodes(), node -> out.number(node));
     out.each(failures.steps(), step -> parts.step(step.from(), step.event()));
-    out.each(
-        found.values(),
-        run ->
-            out.text(run.invariant())
-                .each(run.starts(), parts::move)
-                .each(run.steps(), parts::move));
+    found.save(parts);
     automaton.save(parts);
     out.number(LEARNING_FOLLOWS).flag(facts != null).flag(isInARound);
     learning.save(out);
@@ -319,10 +307,7 @@ final class Rounds implements Search {
     plan.restore(in);
     failures.nodes().addAll(in.list(in::count));
     in.times(() -> failures.steps().add(new Prober.Step(parts.local(), parts.event())));
-    for (Counterexample run :
-        in.list(() -> new Counterexample(in.text(), in.list(parts::move), in.list(parts::move)))) {
-      found.put(run.invariant(), run);
-    }
+    found.restore(parts);
     automaton.restore(parts);
     int mark = in.count();
     boolean hasFacts = mark == LEARNING_FOLLOWS ? in.flag() : mark == 1;
@@ -350,20 +335,9 @@ final class Rounds implements Search {
       }
     }
     for (Counterexample path : coverage.counterexamples()) {
-      Counterexample real =
-          graph.round.isPlain()
-              ? path
-              : Unfolder.unfold(
-                  path, new ReducedSpace(semantics.fork(() -> false), graph.round), permutations);
-      // An incomplete automaton may have taken a message for stale, or the search past limitTimers
-      // has more states from the real state, and is undecided.
-      Counterexample run = cycles.close(real).orElse(null);
-      if (run != null) {
-        found.merge(
-            run.invariant(),
-            run,
-            (known, other) -> other.steps().size() < known.steps().size() ? other : known);
-      } else if (automaton.lessonCount() == 0 && semantics.tally.undecided().isEmpty()) {
+      if (!found.add(path, graph.round)
+          && automaton.lessonCount() == 0
+          && semantics.tally.undecided().isEmpty()) {
         throw new IllegalStateException(
             "a counterexample to " + path.invariant() + " does not hold unreduced");
       }
@@ -371,43 +345,16 @@ final class Rounds implements Search {
   }
 
   private Round newRound(@Nullable Facts facts, boolean learns) {
-    Automaton learner = learns && plan.learns() ? automaton : null;
-    if (plan.uses(Reduction.SYMMETRY) && permutations == null) {
-      permutations = new Permutations(semantics);
-      stepSymmetry =
-          new StepSymmetry(
-              permutations,
-              first -> {
-                if (plan.learns()
-                    && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
-                  automaton.note(first);
-                }
-              },
-              cycles,
-              control);
-      stepSymmetry.checkStarts(semantics);
-    }
-
-    if (permutations != null && propertySymmetry == null) {
-      propertySymmetry = new PropertySymmetry(permutations, comparesWholeLocals, control);
+    if (plan.uses(Reduction.SYMMETRY) && symmetry == null) {
+      symmetry = Symmetry.of(semantics, this::learnImage, cycles, comparesWholeLocals, control);
     }
     return new Round(
-        plan, control, failures, learner, facts, permutations, stepSymmetry, propertySymmetry);
+        plan, control, failures, learns && plan.learns() ? automaton : null, facts, symmetry);
   }
 
-  /**
-   * Follows a first round that was cut short. That round had no facts, and so shows what the model
-   * is like unreduced.
-   */
-  private void dropWhatCannotPay(Coverage first) {
-    boolean isSymmetric = plan.uses(Reduction.SYMMETRY);
-    if (isAuto
-        && !isSymmetric
-        && first.states() > plan.tuning.roundStates()
-        && automaton.lessonCount() > first.states() / 2) {
-      plan.leaveOut(Note.TOO_MANY_LOCALS.of(), Reduction.IDLE, Reduction.STALE, Reduction.DPOR);
-    } else if (isAuto && automaton.lessonCount() > MAX_LESSONS_PER_STATE * first.states()) {
-      plan.leaveOut(Note.TOO_MANY_STEPS.of(), Reduction.STALE, Reduction.DPOR);
+  private void learnImage(Move first) {
+    if (plan.learns() && plan.tuning.keeps(Condition.AUTOMATON_IS_CLOSED_UNDER_PERMUTATIONS)) {
+      automaton.note(first);
     }
   }
 
@@ -415,11 +362,10 @@ final class Rounds implements Search {
     close();
     control.resume();
     comparesWholeLocals = true;
-    propertySymmetry = null;
+    symmetry = symmetry == null || back.reason != null ? null : symmetry.onWholeLocals(control);
     if (back.reason != null) {
       plan.leaveOut(back.reason, Reduction.SYMMETRY);
-      permutations = null;
-      stepSymmetry = null;
+
       // They remember answers that were given under symmetry.
       facts = facts == null ? null : automaton.facts(plan);
     }
@@ -443,7 +389,7 @@ final class Rounds implements Search {
       }
     }
     return last.with(
-        List.copyOf(found.values()),
+        found.all(),
         new Coverage.Means(
             plan.words(), count, !hidesDepth && !semantics.definition.hasLiveness(), 0, notes));
   }

@@ -4,6 +4,7 @@ import dev.testlab.internal.model.Definition;
 import dev.testlab.internal.search.Counterexample;
 import dev.testlab.internal.space.Semantics;
 import dev.testlab.internal.symmetry.Permutations;
+import dev.testlab.internal.symmetry.Symmetry;
 import dev.testlab.internal.table.Event;
 import dev.testlab.internal.table.Move;
 import java.util.ArrayList;
@@ -33,10 +34,15 @@ final class Unfolder {
   }
 
   /** The real run need not violate what the path does. */
-  static Counterexample unfold(
-      Counterexample path, ReducedSpace space, @Nullable Permutations permutations) {
+  static Counterexample unfold(Counterexample path, Round round, Semantics semantics) {
+    Symmetry symmetry = round.symmetry();
     boolean failedToStart = path.starts().get(path.starts().size() - 1).thrown != null;
-    return failedToStart ? path : new Unfolder(space, permutations).unfold(path);
+    return failedToStart
+        ? path
+        : new Unfolder(
+                new ReducedSpace(semantics, round),
+                symmetry == null ? null : symmetry.permutations())
+            .unfold(path);
   }
 
   private Counterexample unfold(Counterexample path) {

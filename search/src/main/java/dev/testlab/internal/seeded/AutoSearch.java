@@ -131,7 +131,8 @@ public final class AutoSearch implements Search {
     try {
       goesOn = runUntil(end);
     } catch (Cancelled e) {
-      // Whoever cancelled has left the reason with the control.
+      // A search that only begins again is stopped for a moment too.
+      goesOn = true;
     } catch (OutOfMemoryError e) {
       endRuns();
     } catch (RuntimeException | Error e) {

@@ -63,7 +63,6 @@ public final class GuidedRuns implements AutoCloseable {
   private int maxSteps = FIRST_STEPS;
   private final List<Plan> batch = new ArrayList<>();
   private @Nullable Walk[] walks = {};
-  private final AtomicInteger next = new AtomicInteger();
 
   /**
    * It keeps a step table of its own, so it changes nothing for another search of {@code model}.
@@ -95,16 +94,18 @@ public final class GuidedRuns implements AutoCloseable {
     if (batch.isEmpty()) {
       plan();
     }
+    // A run that was cancelled has left a gap, so the batch is gone through from its start.
+    AtomicInteger next = new AtomicInteger();
     workerPool.run(
-        Math.min(settings.threads(), batch.size() - next.get()),
+        (int) Math.min(settings.threads(), Stream.of(walks).filter(Objects::isNull).count()),
         thread -> {
-          for (int index;
-              (index = next.getAndUpdate(taken -> Math.min(taken + 1, batch.size())))
-                  < batch.size(); ) {
-            walks[index] = walk(perThread.get(thread), batch.get(index));
-            control.seededRuns.increment();
-            if (isOver.getAsBoolean()) {
-              return;
+          for (int index; (index = next.getAndIncrement()) < walks.length; ) {
+            if (walks[index] == null) {
+              walks[index] = walk(perThread.get(thread), batch.get(index));
+              control.seededRuns.increment();
+              if (isOver.getAsBoolean()) {
+                return;
+              }
             }
           }
         });
@@ -128,7 +129,6 @@ public final class GuidedRuns implements AutoCloseable {
           new Plan(firstSeed + runs + i, (runs + i) % FRESH_EVERY == 0 ? null : archive.pick()));
     }
     walks = new Walk[batch.size()];
-    next.set(0);
   }
 
   private long weigh() {
