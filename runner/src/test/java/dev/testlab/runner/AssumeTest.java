@@ -54,11 +54,40 @@ class AssumeTest extends ExplorerTestBase {
 
   @Test
   void aCutRunIsNoEndAndNoCycle() {
-    assertVerified(
-        bounded(3, (setup, count) -> setup.eventually("large", count, value -> value > 9)));
+    assertThat(
+            assertVerified(
+                    bounded(
+                        3, (setup, count) -> setup.eventually("large", count, value -> value > 9)))
+                .toString())
+        .contains("large held in no state within the bound");
     Result result =
         explore(bounded(3, (setup, count) -> setup.atEnd("never", count, value -> false)));
     assertThat(result.unreached()).containsExactly("never");
+  }
+
+  /** That another counter can leave the bound is no reason to think that the work gets done. */
+  @Test
+  void leavingTheBoundPastTheLimitOnTimersExcusesNothing() {
+    Model model =
+        setup -> {
+          setup.limitTimers(2);
+          NodeRef<Script> clock =
+              Script.node(
+                  setup,
+                  Script.A,
+                  Script.arms("tick"),
+                  (self, timer, context) -> {
+                    if (++self.count < 6) {
+                      context.setTimer(timer);
+                    }
+                  });
+          setup.assume(clock, node -> node.count <= 3);
+          setup.eventually(
+              "done",
+              Script.node(setup, Script.B, Script.QUIET, Script.COUNT),
+              node -> node.count > 0);
+        };
+    assertViolated(model, "done", 2);
   }
 
   @Test

@@ -82,9 +82,6 @@ final class NaiveExplorer {
   /** By state: the transitions out of it. */
   private final List<Long> transitionsOf = new ArrayList<>();
 
-  /** Whether an assumption has cut some run. */
-  private boolean isCut;
-
   /** Whether this explores on from the end of a run that the limit on timers cut. */
   private final boolean isPastLimit;
 
@@ -448,15 +445,14 @@ final class NaiveExplorer {
   }
 
   private void visit(State state, Object event) {
-    if (program.checks().stream()
-        .anyMatch(check -> check.kind() == Program.Kind.ASSUME && !holds(check, state))) {
-      isCut = true;
+    if (!isPastLimit
+        && program.checks().stream()
+            .anyMatch(check -> check.kind() == Program.Kind.ASSUME && !holds(check, state))) {
+
       if (current >= 0) {
         edges.get(current).add(new Edge<>(event, null));
       }
-      if (!isPastLimit) {
-        check(state, current < 0 ? 0 : depths.get(current) + 1, true);
-      }
+      check(state, current < 0 ? 0 : depths.get(current) + 1, true);
       return;
     }
     Integer known = numbers.putIfAbsent(state, states.size());
@@ -520,18 +516,15 @@ final class NaiveExplorer {
     NaiveExplorer onward =
         onwardFrom(new State(memories, end.network(), end.owed(), end.faults(), end.history()));
     return isTooLarge
-        || (!onward.isCut
-            && onward.states.stream()
-                .noneMatch(
-                    state ->
-                        holds(check, state) && (check.isLiveness() || isSettled(check, state))));
+        || onward.states.stream()
+            .noneMatch(
+                state -> holds(check, state) && (check.isLiveness() || isSettled(check, state)));
   }
 
   private boolean isSettled(Check check, State state) {
     NaiveExplorer onward = onwardFrom(state);
     return !hasPendingMessage(state)
-        && (onward.isCut
-            || onward.ends.isEmpty()
+        && (onward.ends.isEmpty()
             || onward.ends.stream().anyMatch(end -> holds(check, onward.states.get(end))));
   }
 

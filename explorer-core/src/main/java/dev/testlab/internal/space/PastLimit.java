@@ -61,7 +61,10 @@ public final class PastLimit {
     Boolean answer = answers.get(key);
     if (answer == null) {
       int[] start = lifted(end);
-      answer = !isMetOnAWalk(property, start) && isNeverMet(property, start);
+      // Where an assumption cut this search, neither answer would be known.
+      answer =
+          semantics.assumptions.without(
+              () -> !isMetOnAWalk(property, start) && isNeverMet(property, start));
       if (answers.size() == MAX_ANSWERS) {
         answers.clear();
       }
@@ -131,11 +134,8 @@ public final class PastLimit {
     return true;
   }
 
-  /** What follows a state outside the assumptions is unknown, so it counts as met. */
   private boolean isMet(int property, int[] state) {
-    if (semantics.assumptions.exclude(state, 0)) {
-      return true;
-    } else if (semantics.properties.truth(property, state, 0) != Truth.TRUE) {
+    if (semantics.properties.truth(property, state, 0) != Truth.TRUE) {
       return false;
     } else if (semantics.definition.kindOf(property) != PropertySpec.Kind.AT_END) {
       return true;
@@ -155,7 +155,6 @@ public final class PastLimit {
     for (Run<Move> run; (run = queue.poll()) != null; ) {
       boolean isEnd = semantics.isEnd(run.state, 0);
       if (queue.states() > FEW_STATES
-          || semantics.assumptions.exclude(run.state, 0)
           || (isEnd && semantics.properties.truth(property, run.state, 0) == Truth.TRUE)) {
         return false;
       }

@@ -7,19 +7,21 @@ import dev.testlab.internal.model.RestartGroup;
 import dev.testlab.internal.model.TimeRules;
 import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.Simulation;
+import dev.testlab.internal.search.Coverage;
 import dev.testlab.internal.search.Note;
 import dev.testlab.internal.search.Statement;
+import dev.testlab.internal.search.Stop;
 import dev.testlab.internal.space.PastLimit;
 import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What a verdict does not cover, for the features that a model uses. */
 final class Caveats {
   private Caveats() {}
 
-  /** {@code hasPassed} tells that the search was finished, and found nothing. */
-  static List<Statement> of(Semantics semantics, boolean isClean, boolean hasPassed) {
+  static List<Statement> of(Semantics semantics, Coverage coverage, boolean isClean) {
     Definition definition = semantics.definition;
     List<Statement> notes = new ArrayList<>();
     TimeRules time = definition.world().time;
@@ -44,8 +46,17 @@ final class Caveats {
     if (semantics.nodes.simulation != null) {
       addServices(semantics.nodes.simulation.bounds(), isClean, notes);
     }
-    if (hasPassed) {
+    if (isClean && coverage.stop().isFinished()) {
       addVacuous(semantics, notes);
+    }
+    if (isClean && coverage.stop() == Stop.COMPLETE && definition.hasAssumptions()) {
+      IntStream.of(definition.propertiesOf(kind -> kind == PropertySpec.Kind.EVENTUALLY))
+          .filter(property -> !coverage.reached().get(property))
+          .forEach(
+              property ->
+                  notes.add(
+                      Note.NEVER_MET_WITHIN_THE_BOUND.of(
+                          definition.properties().get(property).name())));
     }
     return notes;
   }

@@ -147,7 +147,7 @@ public final class Explorer {
         coverage = coverage.endedBy(requireNonNull(control.reason()));
       }
     }
-    notes.addAll(Caveats.of(semantics, isClean, isClean && isFinished));
+    notes.addAll(Caveats.of(semantics, coverage, isClean));
     // Only a local search leaves its states' parts in this table.
     notes.addAll(control.engine == Engine.LOCAL ? hints(semantics, coverage, isClean) : List.of());
     notes.addAll(control.notes);

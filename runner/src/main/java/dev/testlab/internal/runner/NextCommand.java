@@ -18,9 +18,14 @@ final class NextCommand {
 
   private NextCommand() {}
 
-  /** Returns null if the search was not incomplete, or the command line cannot name the model. */
+  /**
+   * Returns null if the search was not incomplete, no option would help, or the command line cannot
+   * name the model.
+   */
   static @Nullable String after(Exploration ended, LoadedModel model, Request request) {
-    if (ended.verdict() != Exploration.Verdict.INCOMPLETE || !model.canBeLoadedByName()) {
+    if (ended.verdict() != Exploration.Verdict.INCOMPLETE
+        || ended.coverage().stop() == Stop.UNDECIDED
+        || !model.canBeLoadedByName()) {
       return null;
     }
     // Seeded runs are not saved, so the next ones should be others.

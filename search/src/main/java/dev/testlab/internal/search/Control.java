@@ -54,6 +54,11 @@ public final class Control {
   private final AtomicReference<@Nullable Stop> stop = new AtomicReference<>();
 
   private volatile Runnable sideWork = () -> {};
+
+  /** Set by the side work. It is asked to give that memory up before the search itself is. */
+  public volatile boolean sideWorkHoldsMemory;
+
+  public volatile boolean sideWorkMustGiveUp;
   private volatile boolean isOutOfTime;
   private volatile long outOfTimeNanos;
 
@@ -104,9 +109,14 @@ public final class Control {
     return isOutOfTime && System.nanoTime() - outOfTimeNanos > EXTRA_TIME.toNanos();
   }
 
-  /** Asks a walk that can spill to give up memory, and stops any other search. */
+  /**
+   * Asks the side work to give up memory, or else a walk that can spill. It stops any other search.
+   */
   void squeeze() {
-    if (pressure.compareAndExchange(Pressure.SQUEEZES, Pressure.IS_SQUEEZING) == Pressure.STOPS) {
+    if (sideWorkHoldsMemory) {
+      sideWorkMustGiveUp = true;
+    } else if (pressure.compareAndExchange(Pressure.SQUEEZES, Pressure.IS_SQUEEZING)
+        == Pressure.STOPS) {
       stop(Stop.MEMORY);
     }
   }

@@ -29,6 +29,11 @@ final class Archive {
   /** A pick is the rarest of this many. */
   private static final int CANDIDATES = 12;
 
+  /** With what the properties' caches keep of it. */
+  private static final int BYTES_PER_ENTRY = 400;
+
+  private static final int BYTES_PER_STEP = 48;
+
   private static final class Entry {
     Place place;
     int runs;
@@ -57,6 +62,12 @@ final class Archive {
   private final Map<Event, Long> sorts = new HashMap<>();
   private long runs;
 
+  // Two bounds on the bytes of the states that it keeps alive: each run once, or each place by
+  // itself.
+  private long bytesByRun;
+  private long bytesByPlace;
+  private long lastKeptRun;
+
   Archive(Semantics semantics, SeededRandom random) {
     this.semantics = semantics;
     this.random = random;
@@ -77,11 +88,11 @@ final class Archive {
       if (move.next != move.from || move.sends.length > 0) {
         Place place = new Place(end.starts(), at);
         if (move.visible) {
-          meet(views, viewOf(at.state), place);
+          meet(views, viewOf(at.state), place, end);
         }
         long kind = kindOf(move);
-        meet(kinds, kind, place);
-        meet(pairs, Hashes.of(lastKinds[move.from.node], kind), place);
+        meet(kinds, kind, place, end);
+        meet(pairs, Hashes.of(lastKinds[move.from.node], kind), place, end);
         lastKinds[move.from.node] = kind;
       }
     }
@@ -113,18 +124,32 @@ final class Archive {
     return sorts.computeIfAbsent(event, unused -> Hashes.of(event.kind + describer.labelOf(event)));
   }
 
-  private void meet(Things things, Object thing, Place place) {
+  private void meet(Things things, Object thing, Place place, Place end) {
     Entry entry = things.byThing.get(thing);
     if (entry == null) {
       entry = new Entry(place);
       things.byThing.put(thing, entry);
       things.entries.add(entry);
+      bytesByPlace += bytesOf(place);
     }
-    if (entry.lastRun != runs) {
-      entry.lastRun = runs;
-      // So that each way to a thing has its turn.
-      entry.place = random.below(++entry.runs) == 0 ? place : entry.place;
+    // So that each way to a thing has its turn.
+    if (entry.lastRun != runs && random.below(++entry.runs) == 0) {
+      bytesByPlace += bytesOf(place) - bytesOf(entry.place);
+      bytesByRun += lastKeptRun == runs ? 0 : bytesOf(end);
+      lastKeptRun = runs;
+      entry.place = place;
     }
+    entry.lastRun = runs;
+  }
+
+  private static long bytesOf(Place place) {
+    return (long) place.run().length * (BYTES_PER_STEP + Integer.BYTES * place.run().state.length);
+  }
+
+  /** Estimates the memory that it holds. */
+  long bytes() {
+    long entries = views.entries.size() + kinds.entries.size() + (long) pairs.entries.size();
+    return BYTES_PER_ENTRY * entries + Math.min(bytesByRun, bytesByPlace);
   }
 
   /** Returns null if it has nothing of the sort that it drew. */

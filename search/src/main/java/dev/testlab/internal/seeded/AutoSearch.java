@@ -114,8 +114,21 @@ public final class AutoSearch implements Search {
     if (startNanos == 0) {
       startNanos = System.nanoTime();
     }
-    if (now() >= dueNanos) {
+    if (control.sideWorkMustGiveUp) {
+      giveUpMemory();
+    } else if (now() >= dueNanos) {
       takeTurn();
+    }
+  }
+
+  /**
+   * The runs begin again later, with the next seeds. If that keeps happening, they get ever rarer.
+   */
+  private synchronized void giveUpMemory() {
+    if (control.sideWorkMustGiveUp) {
+      endRuns();
+      dueNanos = Math.max(dueNanos, 2 * now());
+      control.sideWorkMustGiveUp = false;
     }
   }
 
@@ -148,8 +161,11 @@ public final class AutoSearch implements Search {
   /** Returns whether there are to be more runs. */
   private boolean runUntil(long end) {
     GuidedRuns source =
-        runs != null ? runs : new GuidedRuns(semantics, firstSeed, settings, control);
+        runs != null
+            ? runs
+            : new GuidedRuns(semantics, firstSeed + control.seededRuns.sum(), settings, control);
     runs = source;
+    control.sideWorkHoldsMemory = true;
     do {
       for (Counterexample run : source.advance(() -> now() >= end)) {
         if (found.isEmpty() || settings.keepGoing()) {
@@ -159,7 +175,10 @@ public final class AutoSearch implements Search {
       if (!found.isEmpty() && !settings.keepGoing()) {
         control.stop(Stop.VIOLATION);
       }
-    } while (now() < end && !control.isStopped() && source.runs() < settings.maxRuns());
+    } while (now() < end
+        && !control.isStopped()
+        && !control.sideWorkMustGiveUp
+        && source.runs() < settings.maxRuns());
     return source.runs() < settings.maxRuns();
   }
 
@@ -207,6 +226,7 @@ public final class AutoSearch implements Search {
     if (runs != null) {
       runs.close();
       runs = null;
+      control.sideWorkHoldsMemory = false;
     }
   }
 

@@ -33,13 +33,11 @@ public final class GuidedRuns implements AutoCloseable {
   /** One run in this many begins at the start. */
   private static final int FRESH_EVERY = 4;
 
-  /** A step table of this size is exchanged for an empty one, and the archive with it. */
+  /** At this size the step table and the archive are exchanged for empty ones. */
   private static final long MAX_TABLE_BYTES = 256 << 20;
 
-  /**
-   * What a local or an event takes besides its content, with its steps and the runs kept for it.
-   */
-  private static final int BYTES_PER_PART = 1_000;
+  /** What a local or an event takes besides its content, with its steps. */
+  private static final int BYTES_PER_PART = 600;
 
   private record Plan(long seed, @Nullable Place from) {}
 
@@ -113,7 +111,7 @@ public final class GuidedRuns implements AutoCloseable {
   }
 
   private void plan() {
-    if (weigh() > Math.min(MAX_TABLE_BYTES, control.memory.limitBytes / 16)) {
+    if (weigh() + archive.bytes() > Math.min(MAX_TABLE_BYTES, control.memory.limitBytes / 16)) {
       semantics = semantics.apart();
       archive = new Archive(semantics, random);
       perThread.clear();
