@@ -24,7 +24,9 @@ public final class Event extends Interned<Event> {
     /** No event, but an effect or a value on a disk, which is interned like one. */
     DATA;
 
-    /** Tells whether it is done to the system, and so is never pending. */
+    final long hash = Hashes.of(name());
+
+ /** Tells whether it is done to the system, and so is never pending. */
     public boolean isFault() {
       return this == RESTART || this == CRASH || this == PARTITION;
     }
