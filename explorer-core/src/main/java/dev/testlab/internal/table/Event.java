@@ -26,7 +26,7 @@ public final class Event extends Interned<Event> {
 
     final long hash = Hashes.of(name());
 
- /** Tells whether it is done to the system, and so is never pending. */
+    /** Tells whether it is done to the system, and so is never pending. */
     public boolean isFault() {
       return this == RESTART || this == CRASH || this == PARTITION;
     }

@@ -116,9 +116,7 @@ public final class StepTable implements Parts {
   }
 
   public Event event(Event.Kind kind, int sender, int receiver, byte[] value, long number) {
-    long route =
-        Hashes.of(
-            Hashes.of(addressHashes[sender], addressHashes[receiver]), kind.hash);
+    long route = Hashes.of(Hashes.of(addressHashes[sender], addressHashes[receiver]), kind.hash);
     long hash =
         Hashes.of(number == Event.NO_NUMBER ? route : Hashes.of(route, number), Hashes.of(value));
     synchronized (events) {
