@@ -60,6 +60,23 @@ class MicroRaftIT extends ExampleTestBase {
 
   @Test
   @Tag("long")
+  void theSameBudgetFindsItFromTenOtherSeeds() throws Exception {
+    maven("compile -Dmicroraft.version=0.5").assertExit(0);
+    for (int seed = 1_000_000; seed <= 10_000_000; seed += 1_000_000) {
+      Run run =
+          shell(
+              "testlab explore com.example.microraft.MicroRaftModel --strategy random --swarm"
+                  + " --max-depth 600 --classpath target/classes:$(echo target/dependency/*.jar |"
+                  + " tr ' ' :) --max-runs "
+                  + BUDGET
+                  + " --seed "
+                  + seed);
+      assertThat(run.assertExit(1).out()).as("seed %d", seed).contains("FAILED linearizable");
+    }
+  }
+
+  @Test
+  @Tag("long")
   void theSearchFindsItAndFindsNothingIn09OnTenTimesTheBudget() throws Exception {
     assertThat(staleRead(nightly("0.5", 0, BUDGET)).integer("seed")).isEqualTo(STALE_READ_SEED);
     assertThat(nightly("0.9", 0, 10 * BUDGET).assertExit(0).out())

@@ -206,7 +206,10 @@ class SparkClusterIT {
     Process driver =
         Run.start(
             folder,
-            "SPARK_LOCAL_IP=127.0.0.1 exec testlab explore --json --spark " + master + " " + model);
+            "SPARK_LOCAL_IP=127.0.0.1 exec testlab explore --json --strategy exhaustive --spark "
+                + master
+                + " "
+                + model);
     if (tasksBeforeKill > 0) {
       while (driver.isAlive() && finishedTasks(earlier) < tasksBeforeKill) {
         Thread.sleep(20);

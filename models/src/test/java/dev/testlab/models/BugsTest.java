@@ -48,7 +48,8 @@ class BugsTest {
     "write-ahead-log, acknowledged_records_survive, 3"
   })
   void isFoundAndFixedAndStaysSo(String name, String invariant, int steps) throws Exception {
-    Options options = Options.defaults().out(out);
+    // Only this is sure to give the shortest trace, however slow the machine.
+    Options options = Options.defaults().out(out).strategy("exhaustive");
     assertThat(
             Testlab.explore(model(name), options).failures().stream()
                 .map(failure -> failure.invariant() + " in " + failure.steps()))

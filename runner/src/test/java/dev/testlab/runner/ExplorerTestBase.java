@@ -13,7 +13,7 @@ abstract class ExplorerTestBase {
   @TempDir Path out;
 
   Options options() {
-    return Options.defaults().out(out).reduction("none");
+    return Options.defaults().out(out).strategy("exhaustive").reduction("none");
   }
 
   Result explore(Model model) {

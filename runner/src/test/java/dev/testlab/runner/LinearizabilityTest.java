@@ -139,6 +139,25 @@ class LinearizabilityTest extends ExplorerTestBase {
     assertThat(verdicts).containsExactly(Verdict.VERIFIED, Verdict.VIOLATED);
   }
 
+  /** As one object, the 2⁴⁰ sets of the writes that were given up would all have to be kept. */
+  @Test
+  void operationsGivenUpOnOtherKeysCostNothing() {
+    assertVerified(
+        setup -> {
+          setup.linearizable("linearizable", KeyValueStore::new);
+          Script.node(
+              setup,
+              A,
+              Script.arms("go"),
+              (self, timer, context) -> {
+                IntStream.range(0, 40)
+                    .forEach(key -> context.invoke(new KeyValueStore.Put(key, "new")));
+                context.invoke(new KeyValueStore.Get(7));
+                context.complete("new");
+              });
+        });
+  }
+
   /** Each subset of the operations leaves another object. */
   static final class Flags implements Specification<Integer> {
     int bits;

@@ -33,7 +33,10 @@ final class Checks {
   /** Skips the test if it needs PostgreSQL and that is not installed. */
   static Options on(String engine) {
     assumeTrue(engine.equals("h2") || Servers.hasPostgres(), "PostgreSQL is not installed");
-    return Options.defaults().database(engine).out(Path.of("target", "testlab-out"));
+    return Options.defaults()
+        .strategy("exhaustive")
+        .database(engine)
+        .out(Path.of("target", "testlab-out"));
   }
 
   static Result verified(Model model, Options options) {

@@ -56,6 +56,8 @@ final class Jobs {
   private void cancelOnStop(CountDownLatch done) {
     try {
       while (!done.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        // The driver has nothing else to do while a job runs.
+        control.offerTurn();
         synchronized (this) {
           if (control.isStopped() && done.getCount() > 0 && !context.sc().isStopped()) {
             context.cancelAllJobs();

@@ -102,7 +102,7 @@ class PartitionedSearch implements Search {
       if (statistics.states.get() >= pauseAt) {
         return Stop.PAUSED;
       }
-      control.offerTurn();
+
       statistics.states.addAndGet(size);
       statistics.beginLevel(depth, size);
       findings.reach(depth, semantics.definition);

@@ -33,7 +33,8 @@ class LocalModeTest {
 
   private ExplorationReport explore(
       String model, boolean isOnSpark, UnaryOperator<Request> options) {
-    Request request = Request.DEFAULT.with(Setting.OUT, out);
+    Request request =
+        Request.DEFAULT.with(Setting.STRATEGY, StrategyKind.EXHAUSTIVE).with(Setting.OUT, out);
     request = request.with(Setting.SPARK, Optional.ofNullable(isOnSpark ? "local[2]" : null));
     request = options.apply(request);
     return new Runner(request).explore(ModelLoader.load(model, List.of()));
@@ -205,5 +206,19 @@ class LocalModeTest {
   void theLauncherFetchesTheSparkThatIsTested() throws IOException {
     assertThat(Files.readString(Path.of("src/main/launcher/pom.xml")))
         .contains("<spark.version>" + org.apache.spark.package$.MODULE$.SPARK_VERSION() + "<");
+  }
+
+  @Test
+  void autoMakesSeededRunsWhileTheJobsRun() {
+    ExplorationReport report =
+        explore(
+            "kafka-truncation",
+            true,
+            request ->
+                request
+                    .with(Setting.STRATEGY, StrategyKind.AUTO)
+                    .with(Setting.PARAMETERS, Map.of("records", "4", "restarts", "3")));
+    assertThat(report.verdict()).isEqualTo("violated");
+    assertThat(report.exploration().usage().seededRuns()).isPositive();
   }
 }
