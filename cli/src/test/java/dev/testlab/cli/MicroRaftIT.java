@@ -69,7 +69,7 @@ class MicroRaftIT extends ExampleTestBase {
                   + " --max-depth 600 --classpath target/classes:$(echo target/dependency/*.jar |"
                   + " tr ' ' :) --max-runs "
                   + BUDGET
-                  + " --seed "
+                  + " --keep-going --seed "
                   + seed);
       assertThat(run.assertExit(1).out()).as("seed %d", seed).contains("FAILED linearizable");
     }

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** The default strategy, on models that an exhaustive search cannot finish. */
 class AutoTest extends ExplorerTestBase {
@@ -47,6 +48,7 @@ class AutoTest extends ExplorerTestBase {
 
   /** One plain run in two billion opens it. */
   @Test
+  @Tag("ci")
   void guidedRunsFindWhatNeitherLevelsNorPlainRunsDo() {
     Result result = Testlab.explore(lock(12), Options.defaults().out(out).seed(5));
     assertThat(result.verdict()).as(result.toString()).isEqualTo(Verdict.VIOLATED);

@@ -60,6 +60,8 @@ final class WatchedExecutor implements RaftNodeExecutor {
   private record Watched(Runnable task) implements Runnable {
     @Override
     public void run() {
+      // Whatever was logged on this thread before is not this task's.
+      ERROR.remove();
       task.run();
       LogRecord line = ERROR.get();
       ERROR.remove();
