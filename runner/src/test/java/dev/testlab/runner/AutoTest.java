@@ -10,10 +10,10 @@ import dev.testlab.View;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** The default strategy, on models that an exhaustive search cannot finish. */
 class AutoTest extends ExplorerTestBase {
