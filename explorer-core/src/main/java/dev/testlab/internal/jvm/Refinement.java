@@ -52,6 +52,12 @@ public final class Refinement extends RuntimeException {
     return new Refinement(Map.of(Variant.SYMMETRY, "false"), "symmetry left out: " + why);
   }
 
+  public static Refinement keepWholeHistory() {
+    return new Refinement(
+        Map.of(Variant.HISTORY_BY_KEY, "false"),
+        "the checkpoint has each history as a whole, so this search does not check it by key");
+  }
+
   /** Returns {@code given} with what the closer variant needs. */
   public Map<String, String> applyTo(Map<String, String> given) {
     Map<String, String> refined = new LinkedHashMap<>(given);

@@ -13,6 +13,7 @@ import java.util.TreeMap;
  * begins with {@link #PLAIN}, which has the fewest states. These travel as parameters, so that
  * traces, checkpoints and other processes get them with the model's own.
  *
+ * @param historyByKey whether a keyed specification's history is checked one key at a time
  * @param startUp for each choice made before the first step, the option taken if not the first
  * @param database the engine for services; empty for the default
  * @param learned what a search of services has {@linkplain Learned learned}, as a comma list
@@ -21,20 +22,24 @@ public record Variant(
     boolean layout,
     boolean identity,
     boolean symmetry,
+    boolean historyByKey,
     SortedMap<String, Integer> startUp,
     String database,
     String learned) {
-  public static final Variant PLAIN = new Variant(false, false, true, new TreeMap<>(), "", "");
+  public static final Variant PLAIN =
+      new Variant(false, false, true, true, new TreeMap<>(), "", "");
 
   public static final String PREFIX = "testlab.";
   static final String LAYOUT = PREFIX + "hashLayout";
   static final String IDENTITY = PREFIX + "identity";
   static final String SYMMETRY = PREFIX + "symmetry";
+  public static final String HISTORY_BY_KEY = PREFIX + "historyByKey";
   public static final String START_UP = PREFIX + "startUp";
 
   public static final String DATABASE = PREFIX + "database";
   public static final String LEARNED = PREFIX + "learned";
-  public static final List<String> NAMES = List.of(LAYOUT, IDENTITY, SYMMETRY, START_UP);
+  public static final List<String> NAMES =
+      List.of(LAYOUT, IDENTITY, SYMMETRY, HISTORY_BY_KEY, START_UP);
 
   /** Takes its own parameters out of {@code parameters}. */
   public static Variant takeFrom(Map<String, String> parameters) {
@@ -52,6 +57,7 @@ public record Variant(
         take(parameters, LAYOUT, false),
         take(parameters, IDENTITY, false),
         take(parameters, SYMMETRY, true),
+        take(parameters, HISTORY_BY_KEY, true),
         startUp,
         Objects.toString(parameters.remove(DATABASE), ""),
         Objects.toString(parameters.remove(LEARNED), ""));
@@ -77,6 +83,9 @@ public record Variant(
     if (!symmetry) {
       parameters.put(SYMMETRY, "false");
     }
+    if (!historyByKey) {
+      parameters.put(HISTORY_BY_KEY, "false");
+    }
     if (!startUp.isEmpty()) {
       StringJoiner picks = new StringJoiner(",");
       startUp.forEach((choice, option) -> picks.add(choice + ":" + option));
@@ -89,6 +98,6 @@ public record Variant(
   }
 
   public Variant withStartUp(SortedMap<String, Integer> picks) {
-    return new Variant(layout, identity, symmetry, picks, database, learned);
+    return new Variant(layout, identity, symmetry, historyByKey, picks, database, learned);
   }
 }

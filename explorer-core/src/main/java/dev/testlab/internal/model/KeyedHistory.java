@@ -7,6 +7,7 @@ import dev.testlab.Context;
 import dev.testlab.KeyedSpecification;
 import dev.testlab.Node;
 import dev.testlab.Specification;
+import dev.testlab.internal.jvm.Variant;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -33,9 +34,10 @@ public final class KeyedHistory implements Node<Object> {
   }
 
   /** Returns the factory of the node that suits a specification: this one, or a {@link History}. */
-  static Supplier<?> factoryFor(Supplier<? extends Specification<?>> specification) {
+  static Supplier<?> factoryFor(
+      Supplier<? extends Specification<?>> specification, Variant variant) {
     try {
-      if (specification.get() instanceof KeyedSpecification) {
+      if (variant.historyByKey() && specification.get() instanceof KeyedSpecification) {
         return () -> new KeyedHistory(specification);
       }
     } catch (RuntimeException e) {

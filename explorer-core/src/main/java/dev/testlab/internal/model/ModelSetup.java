@@ -298,7 +298,7 @@ final class ModelSetup implements Setup, Subsystem.Host {
         world.historyNode == World.ABSENT,
         "linearizable is declared twice; give one specification all the objects");
     NodeSpec<Object> history =
-        add(Address.of(World.HISTORY), KeyedHistory.factoryFor(specification), null);
+        add(Address.of(World.HISTORY), KeyedHistory.factoryFor(specification, jvm.variant), null);
     world.historyNode = history.index();
     world.otherFunctions.add(specification);
     always(name, history, KeyedHistory::isLinearizable);

@@ -3,8 +3,10 @@ package dev.testlab.internal.space;
 import dev.testlab.ExternalService;
 import dev.testlab.internal.codec.Codec;
 import dev.testlab.internal.model.Definition;
+import dev.testlab.internal.model.KeyedHistory;
 import dev.testlab.internal.model.PropertySpec;
 import dev.testlab.internal.model.RestartGroup;
+import dev.testlab.internal.model.World;
 import dev.testlab.internal.node.TimerKey;
 import dev.testlab.internal.table.Event;
 import java.util.Optional;
@@ -13,6 +15,12 @@ import java.util.stream.IntStream;
 /** Tells which models mean something else than they did when a checkpoint was written. */
 public final class SemanticsVersion {
   private SemanticsVersion() {}
+
+  /** A checkpoint of version 1 has each history as a whole. */
+  public static boolean checksHistoryByKey(Semantics semantics) {
+    int history = semantics.definition.world().historyNode;
+    return history != World.ABSENT && semantics.nodes.classOf(history) == KeyedHistory.class;
+  }
 
   /**
    * Says why a search that wrote version 1 of the checkpoint format cannot go on, if it cannot. Ask

@@ -100,6 +100,9 @@ final class Attempts {
     } catch (Checkpoints.Outdated e) {
       Path folder = request.get(Setting.CHECKPOINT).orElseThrow();
       hasOutdatedCheckpoint = true;
+      // A variant that was taken up for the checkpoint's sake is no longer needed.
+      parameters = request.parameters();
+      notes.clear();
       notes.add(
           Note.CHECKPOINT_OUTDATED.of(
               folder, Storages.beside(folder), String.valueOf(e.getMessage())));

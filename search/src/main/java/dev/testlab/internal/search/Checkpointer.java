@@ -10,6 +10,7 @@ import dev.testlab.internal.space.OldSteps;
 import dev.testlab.internal.space.PartReader;
 import dev.testlab.internal.space.PartWriter;
 import dev.testlab.internal.space.Semantics;
+import dev.testlab.internal.space.SemanticsVersion;
 import dev.testlab.internal.store.Checkpoints;
 import dev.testlab.internal.store.Folder;
 import dev.testlab.internal.table.Cancelled;
@@ -71,7 +72,6 @@ final class Checkpointer {
               (version, other) -> identityFor(version, other, semantics),
               damage -> control.notes.add(Note.CHECKPOINT_DAMAGED.of(damage)));
       if (saved != null) {
-
         Semantics own = semantics.fork(control::isStopped);
         resumed =
             saved.version() == 1
@@ -96,6 +96,10 @@ final class Checkpointer {
       }
       return wanted;
     }
+    // A variant that a checkpoint does not name was unset.
+    wanted
+        .entrySet()
+        .removeIf(part -> UNSET.equals(part.getValue()) && !saved.containsKey(part.getKey()));
     // The search that saved had found by itself that it needs a closer variant.
     Map<String, String> closer = new TreeMap<>();
     for (String name : identity.keySet()) {
@@ -114,12 +118,16 @@ final class Checkpointer {
 
   private PartReader readVersion1(Path state, Semantics semantics, Control control)
       throws IOException {
+    if (SemanticsVersion.checksHistoryByKey(semantics)) {
+      throw Refinement.keepWholeHistory();
+    }
     Optional<String> change;
     PartReader parts;
     try {
       parts = read(state, semantics);
       change =
-          semantics.definition.jvm().variant.parameters().isEmpty()
+          semantics.definition.jvm().variant.parameters().keySet().stream()
+                  .allMatch(Variant.HISTORY_BY_KEY::equals)
               ? OldSteps.findChange(semantics, control.nodesThatHang)
               : Optional.of(
                   "its states lack what the parameters that begin with "
@@ -128,7 +136,8 @@ final class Checkpointer {
     } catch (Cancelled e) {
       throw e;
     } catch (Checkpoints.Refused e) {
-      throw new Checkpoints.Outdated(e.reason);
+      throw new Checkpoints.Outdated(
+          SemanticsVersion.changedSinceVersion1(semantics).orElse(e.reason));
     } catch (ModelError | Refinement e) {
       throw new Checkpoints.Outdated(String.valueOf(e.getMessage()));
     } catch (RuntimeException ofBytesThatAreNowWrittenOtherwise) {
