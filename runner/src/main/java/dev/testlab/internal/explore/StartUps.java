@@ -16,6 +16,7 @@ import dev.testlab.internal.space.Semantics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class StartUps {
   private final SortedMap<String, Jvm.StartUpChoice> choices = new TreeMap<>();
 
   /** {@code used} has each JVM in which the model has run. */
-  public StartUps(Semantics semantics, List<Jvm> used) {
+  StartUps(Semantics semantics, List<Jvm> used) {
     this.semantics = semantics;
     for (Jvm jvm : used) {
       choices.putAll(jvm.startUpChoices());
@@ -68,18 +69,25 @@ public final class StartUps {
         .toList();
   }
 
-  /**
-   * Returns the value of {@link Variant#START_UP} for each distinct way but the one that was used.
-   */
-  public List<String> others() {
-    return choices.isEmpty()
-        ? List.of()
-        : distinct(ways()).stream()
-            .filter(way -> !way.equals(semantics.definition.jvm().variant.startUp()))
-            .map(
-                way ->
-                    Variant.PLAIN.withStartUp(way).parameters().getOrDefault(Variant.START_UP, ""))
-            .toList();
+  /** Returns {@code parameters} for each distinct way but the one that {@code semantics} took. */
+  public static List<Map<String, String>> others(
+      Semantics semantics, Map<String, String> parameters) {
+    Jvm jvm = semantics.definition.jvm();
+    StartUps startUps = new StartUps(semantics, List.of(jvm));
+    if (startUps.choices.isEmpty()) {
+      return List.of();
+    }
+    List<Map<String, String>> others = new ArrayList<>();
+    for (SortedMap<String, Integer> way : startUps.distinct(startUps.ways())) {
+      if (!way.equals(jvm.variant.startUp())) {
+        Map<String, String> other = new LinkedHashMap<>(parameters);
+        other.put(
+            Variant.START_UP,
+            Variant.PLAIN.withStartUp(way).parameters().getOrDefault(Variant.START_UP, ""));
+        others.add(other);
+      }
+    }
+    return others;
   }
 
   private List<SortedMap<String, Integer>> ways() {

@@ -4,11 +4,11 @@ import dev.testlab.SpanMapper;
 import dev.testlab.internal.explore.StartUps;
 import dev.testlab.internal.incident.Importer;
 import dev.testlab.internal.incident.Incident;
-import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.model.Throwables;
 import dev.testlab.internal.reports.ImportReport;
 import dev.testlab.internal.reports.Wording;
+import dev.testlab.internal.search.Control;
 import dev.testlab.internal.search.Statement;
 import dev.testlab.internal.spans.Export;
 import dev.testlab.internal.spans.Span;
@@ -16,7 +16,6 @@ import dev.testlab.internal.trace.Trace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,36 +48,36 @@ public final class Imports {
   public ImportReport explain(Export export, @Nullable SpanMapper mapper) {
     Map<Integer, SpanMapper.Meaning> mapped = mapper == null ? Map.of() : map(export, mapper);
     Trace empty = TraceFiles.empty(model, request);
-    List<String> others = new ArrayList<>();
-    Incident incident = explain(empty, export, mapped, others);
-    for (String startUp : List.copyOf(others)) {
-      Map<String, String> parameters = new LinkedHashMap<>(incident.run().parameters());
-      parameters.put(Variant.START_UP, startUp);
-      incident = incident.or(explain(empty.with(empty.origin(), parameters), export, mapped, null));
+    List<Map<String, String>> others = new ArrayList<>();
+    Incident incident =
+        jobs.run(
+            empty,
+            model.program(),
+            deadline.left(),
+            (semantics, control) -> {
+              Incident first = search(new Importer(semantics, export, mapped), empty, control);
+              if (first.status() != Incident.Status.INCOMPLETE) {
+                others.addAll(StartUps.others(semantics, first.run().parameters()));
+              }
+              return first;
+            });
+    for (Map<String, String> parameters : others) {
+      incident =
+          incident.or(
+              jobs.run(
+                  empty.with(empty.origin(), parameters),
+                  model.program(),
+                  deadline.left(),
+                  (semantics, control) ->
+                      search(new Importer(semantics, export, mapped), empty, control)));
     }
     return file(incident, export.unselected);
   }
 
-  /** Puts the model's other ways to start up into {@code others}. */
-  private Incident explain(
-      Trace empty,
-      Export export,
-      Map<Integer, SpanMapper.Meaning> mapped,
-      @Nullable List<String> others) {
+  private Incident search(Importer importer, Trace empty, Control control) {
     long maxStates =
         request.has(Setting.MAX_STATES) ? request.get(Setting.MAX_STATES) : DEFAULT_STATES;
-    return jobs.run(
-        empty,
-        model.program(),
-        deadline.left(),
-        (semantics, control) -> {
-          Incident incident =
-              new Importer(semantics, export, mapped).explain(empty.origin(), maxStates, control);
-          if (others != null && incident.status() != Incident.Status.INCOMPLETE) {
-            others.addAll(new StartUps(semantics, List.of(semantics.definition.jvm())).others());
-          }
-          return incident;
-        });
+    return importer.explain(empty.origin(), maxStates, control);
   }
 
   private static Map<Integer, SpanMapper.Meaning> map(Export export, SpanMapper mapper) {

@@ -6,7 +6,6 @@ import dev.testlab.internal.explain.Why;
 import dev.testlab.internal.explain.WhySearch;
 import dev.testlab.internal.explore.OtherViolations;
 import dev.testlab.internal.explore.StartUps;
-import dev.testlab.internal.jvm.Variant;
 import dev.testlab.internal.learned.ReducedSearch;
 import dev.testlab.internal.load.Program;
 import dev.testlab.internal.model.ModelError;
@@ -36,7 +35,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -164,7 +162,7 @@ public final class Replays {
   /** An edit can move a failure to another hash order or draw of the code before the first step. */
   private Replay checkEachStartUp(Trace trace, Program model) {
     Deadline deadline = Deadline.in(request.get(Setting.MAX_TIME));
-    List<String> others = new ArrayList<>();
+    List<Map<String, String>> others = new ArrayList<>();
     Replay recorded =
         jobs.run(
             trace,
@@ -177,14 +175,11 @@ public final class Replays {
                     replay.status() == Replay.Status.FIXED, () -> {});
               }
               if (replay.status() == Replay.Status.FIXED) {
-                others.addAll(
-                    new StartUps(semantics, List.of(semantics.definition.jvm())).others());
+                others.addAll(StartUps.others(semantics, trace.parameters()));
               }
               return replay;
             });
-    for (String startUp : others) {
-      Map<String, String> parameters = new LinkedHashMap<>(trace.parameters());
-      parameters.put(Variant.START_UP, startUp);
+    for (Map<String, String> parameters : others) {
       Trace moved = trace.with(trace.origin(), parameters);
       Replay replay =
           jobs.run(
