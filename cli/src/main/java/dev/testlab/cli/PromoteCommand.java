@@ -1,6 +1,9 @@
 package dev.testlab.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.testlab.internal.config.Config;
+import dev.testlab.internal.init.Initializer;
 import dev.testlab.internal.json.Json;
 import dev.testlab.internal.model.InputException;
 import dev.testlab.internal.pipeline.LatestFailure;
@@ -13,6 +16,7 @@ import dev.testlab.internal.runner.Request;
 import dev.testlab.internal.runner.Setting;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -70,7 +74,8 @@ final class PromoteCommand extends Subcommand {
   public Integer call() {
     Request request = flags.request();
     Path target = Project.FOLDER.resolve(RegressionFolder.DEFAULT);
-    if (config != null || Files.exists(Config.DEFAULT)) {
+    boolean hasConfig = config != null || Files.exists(Config.DEFAULT);
+    if (hasConfig) {
       Config project = Config.read(config != null ? config : Config.DEFAULT);
       request = project.addClasspath(request);
       target = project.regressions;
@@ -81,6 +86,11 @@ final class PromoteCommand extends Subcommand {
             folder != null ? folder : target,
             link,
             request);
+    // In a module that init has not set up, nothing may run the folder yet.
+    List<String> written =
+        hasConfig || folder != null || Project.classpathOfMaven().isEmpty()
+            ? List.of()
+            : Initializer.addRegressionTest(Project.FOLDER);
     String status = promoted.status().name().toLowerCase(Locale.ROOT);
     console.out.print(
         json
@@ -98,6 +108,7 @@ final class PromoteCommand extends Subcommand {
                 + " ("
                 + Text.count(promoted.steps(), "step")
                 + ")\n"
+                + written.stream().map(line -> Text.printable(line) + "\n").collect(joining())
                 + (promoted.status() == Replay.Status.REPRODUCED
                     ? "Its test fails until the bug is fixed.\n"
                     : "The bug is fixed already, so its test passes.\n"));

@@ -48,9 +48,35 @@ public final class Initializer {
     try {
       return new Initializer(folder).run(given);
     } catch (IOException e) {
-      throw new InputException(
-          "cannot write to " + folder.toAbsolutePath() + ": " + FileErrors.reason(e), e);
+      throw cannotWrite(folder, e);
     }
+  }
+
+  /**
+   * Gives the plugin's module a test of its promoted traces, if it has none. Returns lines on what
+   * it has done.
+   *
+   * @throws InputException if the module lacks what such a test needs
+   */
+  public static List<String> addRegressionTest(Path folder) {
+    try {
+      Initializer initializer = new Initializer(folder);
+      if (!initializer.layout.hasJar("testlab-junit")) {
+        throw new InputException(
+            "the trace is filed, but nothing replays it, since this module has neither a"
+                + " testlab.yaml nor the dependency dev.testlab:testlab-junit; add that, or run "
+                + Commands.line("init"));
+      }
+      initializer.writeRegressionTest(initializer.layout.classes());
+      return initializer.lines;
+    } catch (IOException e) {
+      throw cannotWrite(folder, e);
+    }
+  }
+
+  private static InputException cannotWrite(Path folder, IOException cause) {
+    return new InputException(
+        "cannot write to " + folder.toAbsolutePath() + ": " + FileErrors.reason(cause), cause);
   }
 
   /** For the plugin, which asks each module. */
@@ -82,16 +108,8 @@ public final class Initializer {
             layout.folder,
             models.isEmpty() ? List.of(isAProject(classes) ? PLACEHOLDER : "checkout") : models,
             layout.entries));
-    if (layout.hasJar("testlab-junit") && !models.isEmpty() && !hasRegressionTest(classes)) {
-      String packageName =
-          classes.stream()
-              .map(Class::getPackageName)
-              .min(Comparator.comparingInt(String::length))
-              .orElse("");
-      lines.add(
-          Starter.writeIfNew(
-              sourceFile(TESTS, packageName, "TestlabRegressionsTest"),
-              packageLine(packageName) + Resources.text(Initializer.class, "test.txt")));
+    if (!models.isEmpty()) {
+      writeRegressionTest(classes);
     }
     if (!layout.hasJars && Files.exists(layout.folder.resolve("pom.xml"))) {
       lines.add(
@@ -160,6 +178,20 @@ public final class Initializer {
         isByMaven
             ? (first.packageName() + "." + first.name()).replaceFirst("^\\.", "")
             : layout.folder.relativize(file).toString());
+  }
+
+  private void writeRegressionTest(List<Class<?>> classes) throws IOException {
+    if (layout.hasJar("testlab-junit") && !hasRegressionTest(classes)) {
+      String packageName =
+          classes.stream()
+              .map(Class::getPackageName)
+              .min(Comparator.comparingInt(String::length))
+              .orElse("");
+      lines.add(
+          Starter.writeIfNew(
+              sourceFile(TESTS, packageName, "TestlabRegressionsTest"),
+              packageLine(packageName) + Resources.text(Initializer.class, "test.txt")));
+    }
   }
 
   private static boolean hasRegressionTest(List<Class<?>> classes) {
