@@ -10,11 +10,12 @@ import java.util.List;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /** How the user has run Maven, as far as a rerun needs the same. */
 record MavenCommand(MavenSession session, PluginDescriptor plugin) {
-  /** Returns, for example, {@code mvn -Pfast testlab}. */
-  String beforeTheGoal() {
+  /** Returns, for example, {@code mvn -Pfast testlab}. It picks {@code module}, if there is one. */
+  String beforeTheGoal(@Nullable MavenProject module) {
     boolean isWrapper =
         System.getProperty("maven.home", "").contains("wrapper") && Files.exists(Path.of("mvnw"));
     List<String> words = new ArrayList<>(List.of(isWrapper ? "./mvnw" : "mvn"));
@@ -31,6 +32,7 @@ record MavenCommand(MavenSession session, PluginDescriptor plugin) {
         .sorted()
         .forEach(
             name -> words.add("-D" + name + "=" + session.getUserProperties().getProperty(name)));
+    words.addAll(module == null ? List.of() : List.of("-pl", ":" + module.getArtifactId(), "-am"));
     words.add(knowsThePrefix() ? plugin.getGoalPrefix() : plugin.getId());
     return words.stream().map(Commands::quote).collect(joining(" "));
   }

@@ -1,5 +1,6 @@
 package dev.testlab.maven;
 
+import dev.testlab.internal.config.Config;
 import dev.testlab.internal.init.Initializer;
 import dev.testlab.internal.pipeline.LatestFailure;
 import java.nio.file.Files;
@@ -10,10 +11,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
-import org.eclipse.aether.SessionData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,16 +21,6 @@ import org.jspecify.annotations.Nullable;
  * was started.
  */
 final class Modules {
-  /**
-   * For one goal: how many modules it has come to, whether it fitted one, and whether one did not
-   * skip it.
-   */
-  private static final class Tally {
-    int modules;
-    boolean hasApplied;
-    boolean isWanted;
-  }
-
   private final MavenSession session;
   private final MavenProject project;
 
@@ -41,6 +31,22 @@ final class Modules {
 
   boolean isAlone() {
     return session.getProjects().size() == 1 && project.getModules().isEmpty();
+  }
+
+  /**
+   * Tells whether the user has picked this module with {@code -pl}, and what it needs with {@code
+   * -am}.
+   */
+  boolean isPicked() {
+    List<MavenProject> built = session.getProjects();
+    return session.getRequest().getSelectedProjects().size() == 1
+        && MavenExecutionRequest.REACTOR_MAKE_UPSTREAM.equals(
+            session.getRequest().getMakeBehavior())
+        && built.get(built.size() - 1).equals(project);
+  }
+
+  static boolean hasCode(MavenProject module) {
+    return !module.getPackaging().equals("pom");
   }
 
   /** Returns its folder, from the working folder. */
@@ -57,7 +63,7 @@ final class Modules {
   }
 
   boolean hasConfig() {
-    return has("testlab.yaml");
+    return has(Config.FILE_NAME);
   }
 
   /**
@@ -70,7 +76,7 @@ final class Modules {
   /** Tells whether this is the innermost module with code that a file lies in. */
   boolean holds(String file) {
     Path path = Path.of(resolve(file)).toAbsolutePath().normalize();
-    return !project.getPackaging().equals("pom")
+    return hasCode(project)
         && session.getProjects().stream()
             .map(Modules::folderOf)
             .filter(path::startsWith)
@@ -92,11 +98,24 @@ final class Modules {
         .findFirst();
   }
 
-  /** Without a name, the model is that of a testlab.yaml. */
+  /**
+   * Tells whether this module compiles a model, or lists it in its testlab.yaml. Without a name,
+   * the model is that of a testlab.yaml.
+   */
   boolean hasModel(@Nullable String model) {
-    if (model == null || model.endsWith(".java")) {
-      return model == null ? hasConfig() : holds(model);
+    if (model == null) {
+      return hasConfig();
     }
+    return (model.endsWith(".java") ? holds(model) : compiles(model)) || lists(model);
+  }
+
+  private boolean lists(String model) {
+    return hasConfig()
+        && Config.read(folderOf(project).resolve(Config.FILE_NAME)).models().stream()
+            .anyMatch(listed -> listed.replace('$', '.').equals(model.replace('$', '.')));
+  }
+
+  private boolean compiles(String model) {
     // A nested class may be spelt with a dot.
     String file = model.replaceFirst("(\\b\\p{Lu}\\w*)[.$].*", "$1").replace('.', '/') + ".class";
     return Stream.of(
@@ -118,7 +137,7 @@ final class Modules {
    */
   boolean wantsInit() {
     try {
-      return !project.getPackaging().equals("pom")
+      return hasCode(project)
           && project.getArtifacts().stream()
               .anyMatch(artifact -> artifact.getGroupId().equals("dev.testlab"))
           && Initializer.hasAModelOrAnApplication(
@@ -127,30 +146,5 @@ final class Modules {
     } catch (DependencyResolutionRequiredException e) {
       throw new IllegalStateException("each goal asks for the test class path", e);
     }
-  }
-
-  /**
-   * Counts this module for a goal. Tells whether it is the last, and the goal has applied to none.
-   */
-  boolean count(MojoExecution execution, boolean applies, boolean isSkipped) {
-    SessionData data = session.getRepositorySession().getData();
-    List<Object> key = List.of(Tally.class, execution.getGoal(), execution.getExecutionId());
-    data.set(key, null, new Tally());
-    Tally tally = (Tally) data.get(key);
-    synchronized (tally) {
-      tally.hasApplied |= applies;
-      tally.isWanted |= !isSkipped;
-      return ++tally.modules == modulesWith(execution) && tally.isWanted && !tally.hasApplied;
-    }
-  }
-
-  /** A bound goal may be about a module that {@code --projects} has left out, so those count. */
-  private long modulesWith(MojoExecution execution) {
-    return execution.getSource() == MojoExecution.Source.CLI
-        ? session.getProjects().size()
-        : session.getAllProjects().stream()
-            .flatMap(module -> Stream.ofNullable(module.getPlugin(execution.getPlugin().getKey())))
-            .filter(plugin -> plugin.getExecutionsAsMap().containsKey(execution.getExecutionId()))
-            .count();
   }
 }

@@ -1,9 +1,11 @@
 package dev.testlab.maven;
 
+import dev.testlab.internal.model.InputException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.inject.Inject;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
@@ -14,6 +16,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectBuilder;
 import org.codehaus.plexus.util.cli.CommandLineUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,8 @@ abstract class TestlabMojo extends AbstractMojo {
 
   @Parameter(defaultValue = "${plugin}", readonly = true)
   private PluginDescriptor plugin;
+
+  @Inject private ProjectBuilder projectBuilder;
 
   /** More arguments, as the command line takes them: {@code -p retries=2 --max-time 5m}. */
   @Parameter(property = "testlab.args")
@@ -52,8 +57,9 @@ abstract class TestlabMojo extends AbstractMojo {
 
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
+    boolean isTyped = execution.getSource() == MojoExecution.Source.CLI;
     boolean compilesNothing = Stream.of("maven.test.skip", "maven.main.skip").anyMatch(this::isSet);
-    if (compilesNothing && !skip && execution.getSource() == MojoExecution.Source.CLI) {
+    if (compilesNothing && !skip && isTyped) {
       throw new MojoExecutionException(
           "With maven.test.skip or maven.main.skip, Testlab would check old classes; use"
               + " -DskipTests instead");
@@ -61,11 +67,14 @@ abstract class TestlabMojo extends AbstractMojo {
     boolean isSkipped = skip || compilesNothing;
     List<String> more = split(args);
     Modules modules = new Modules(session, project);
+    Tally tally = Tally.of(session, project, execution);
     boolean applies =
-        modules.isAlone() || modules.holdsWhatIsNamedIn(more).orElseGet(() -> appliesTo(modules));
-    // If a goal fits no module, the command line must say what is missing. To pass would hide that.
-    boolean isLastChance = modules.count(execution, applies, isSkipped);
-    if ((isSkipped || !applies) && !isLastChance) {
+        (isTyped && (modules.isAlone() || modules.isPicked()))
+            || tally.isOnlyFor(project)
+            || fits(modules, more, isSkipped);
+    if (tally.count(project, applies, isSkipped)) {
+      throw new MojoExecutionException(fitsNoModule(concat(arguments(modules), more)));
+    } else if (isSkipped || !applies) {
       getLog().info(isSkipped ? "Testlab is skipped." : "Nothing for Testlab in this module.");
       return;
     }
@@ -74,6 +83,9 @@ abstract class TestlabMojo extends AbstractMojo {
     words.addAll(arguments(modules));
     words.addAll(more);
     try {
+      if (execution.getMojoDescriptor().getDependencyResolutionRequired() != null) {
+        new Siblings(session, project, projectBuilder).requireCurrentJars();
+      }
       judge(
           new TestlabProcess(
                   plugin.getArtifacts().stream()
@@ -83,11 +95,38 @@ abstract class TestlabMojo extends AbstractMojo {
               .run(
                   modules.folder(),
                   project.getTestClasspathElements(),
-                  new MavenCommand(session, plugin).beforeTheGoal(),
+                  new MavenCommand(session, plugin).beforeTheGoal(moduleOfReruns(modules, more)),
                   words));
     } catch (IOException | DependencyResolutionRequiredException e) {
       throw new MojoExecutionException("Testlab could not be started: " + e.getMessage(), e);
     }
+  }
+
+  private boolean fits(Modules modules, List<String> more, boolean isSkipped)
+      throws MojoExecutionException {
+    try {
+      return modules.holdsWhatIsNamedIn(more).orElseGet(() -> appliesTo(modules));
+    } catch (InputException e) {
+      if (isSkipped) {
+        return false;
+      }
+      throw new MojoExecutionException(e.getMessage(), e);
+    }
+  }
+
+  /** To pass would hide a wrong name, and to guess a module could give another module's verdict. */
+  private String fitsNoModule(List<String> arguments) {
+    return "No module fits '"
+        + String.join(" ", concat(List.of(execution.getGoal()), arguments))
+        + "': none has the model, the trace or the testlab.yaml that it needs. Check the name, or"
+        + " run testlab:init. For a file outside the modules, name the module with -pl MODULE -am";
+  }
+
+  /** A rerun finds its module by where its files lie, unless those may lie outside. */
+  private @Nullable MavenProject moduleOfReruns(Modules modules, List<String> more) {
+    boolean isNeeded =
+        modules.isPicked() || more.stream().anyMatch(word -> word.matches("(?s)--out(=.*)?|@.+"));
+    return isNeeded && !modules.isAlone() && Modules.hasCode(project) ? project : null;
   }
 
   private boolean isSet(String name) {

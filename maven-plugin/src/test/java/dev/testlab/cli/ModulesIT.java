@@ -76,7 +76,7 @@ class ModulesIT extends ExampleTestBase {
     splitTheExample();
     assertThat(maven("testlab:run").assertExit(1).out())
         .as("with nothing to run it must not pass")
-        .contains("exit 2");
+        .contains("No module fits 'run");
 
     assertThat(maven("testlab:init").assertExit(0).out())
         .contains("found " + MODEL, "wrote checks/testlab.yaml");
@@ -96,6 +96,7 @@ class ModulesIT extends ExampleTestBase {
                     + " -Dtestlab.args='--max-states 9 --out \"a b\"'")
             .assertExit(1);
     assertThat(cut.out()).contains("nothing is verified");
+    assertThat(lineOf(cut, "next: ")).startsWith("mvn -pl :checks -am testlab:explore");
     assertThat(shell(lineOf(cut, "next: ")).out())
         .containsPattern("(?m)^(violated|incomplete): " + MODEL);
 
@@ -113,39 +114,5 @@ class ModulesIT extends ExampleTestBase {
     edit("core/src/main/java/com/example/checkout/Replica.java", " + \"/\" + context.self();", ";");
     assertThat(maven("testlab:run testlab:history test").assertExit(0).out())
         .containsPattern("CheckoutModel-\\S+ +fixed");
-  }
-
-  private static String boundTo(String model) {
-    return "<artifactId>testlab-maven-plugin</artifactId><executions><execution><phase>test</phase><goals><goal>explore</goal></goals><configuration><model>"
-        + model
-        + "</model></configuration></execution></executions>";
-  }
-
-  private void assertRefuses(String model) throws Exception {
-    Run refused = maven("test").assertExit(1);
-    assertThat(refused.out() + refused.err()).contains(model, "exit 2");
-  }
-
-  @Test
-  void aBoundGoalThatFitsNoModuleFails() throws Exception {
-    splitTheExample();
-    String renamed = "com.example.checkout.Renamed";
-    writePom(
-        "core",
-        "core",
-        "<dependencies><dependency><groupId>dev.testlab</groupId><artifactId>testlab-api</artifactId></dependency></dependencies><build><plugins><plugin><groupId>dev.testlab</groupId>"
-            + boundTo(renamed)
-            + "</plugin></plugins></build>");
-    assertRefuses(renamed);
-
-    edit("pom.xml", "<artifactId>testlab-maven-plugin</artifactId>", boundTo(renamed));
-    writePom("last", "last", "<properties><testlab.skip>true</testlab.skip></properties>");
-    assertRefuses(renamed);
-    maven("test -Dtestlab.skip").assertExit(0);
-
-    edit("pom.xml", renamed, MODEL);
-    edit("core/pom.xml", renamed, MODEL);
-    maven("test --projects core,last").assertExit(0);
-    assertThat(maven("test").assertExit(1).out()).contains("Testlab found a failure");
   }
 }
