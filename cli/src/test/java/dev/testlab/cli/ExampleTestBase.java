@@ -98,6 +98,15 @@ abstract class ExampleTestBase {
     return shell("mvn " + goal);
   }
 
+  static String lineOf(Run run, String label) {
+    return run.out()
+        .lines()
+        .filter(line -> line.startsWith(label))
+        .findFirst()
+        .orElseThrow()
+        .substring(label.length());
+  }
+
   void edit(String file, String from, String to) throws IOException {
     assertThat(project.resolve(file)).content().contains(from);
     Files.writeString(

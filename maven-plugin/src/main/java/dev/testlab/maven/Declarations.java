@@ -33,6 +33,14 @@ record Declarations(MojoExecution execution, Properties typed) {
     return execution.getSource() == MojoExecution.Source.CLI;
   }
 
+  /**
+   * Maven lets a POM's configuration win over a property. A typed goal would then give its verdict
+   * on something else than what was asked, so there the typed value wins.
+   */
+  Optional<String> overriding(String parameter) {
+    return Optional.ofNullable(isTyped() ? typed.getProperty("testlab." + parameter) : null);
+  }
+
   /** Returns nothing for a module to which the goal is not bound. */
   Optional<Declaration> in(MavenProject module) {
     Optional<Plugin> plugin = pluginOf(module);
@@ -70,10 +78,13 @@ record Declarations(MojoExecution execution, Properties typed) {
         .filter(execution.getMojoDescriptor().getParameterMap()::containsKey)
         .map(
             name ->
-                declared
-                    .map(container -> (Xpp3Dom) container.getConfiguration())
-                    .map(configuration -> configuration.getChild(name))
-                    .map(Xpp3Dom::getValue)
+                overriding(name)
+                    .or(
+                        () ->
+                            declared
+                                .map(container -> (Xpp3Dom) container.getConfiguration())
+                                .map(configuration -> configuration.getChild(name))
+                                .map(Xpp3Dom::getValue))
                     .orElse(
                         typed.getProperty(
                             "testlab." + name, ofModule.getProperty("testlab." + name, ""))))

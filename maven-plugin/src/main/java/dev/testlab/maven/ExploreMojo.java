@@ -24,6 +24,11 @@ public final class ExploreMojo extends TestlabMojo {
   public ExploreMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    model = typedOr("model", model);
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return model == null ? List.of() : List.of(modules.resolve(model));
   }

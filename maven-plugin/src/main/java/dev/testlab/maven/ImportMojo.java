@@ -24,6 +24,13 @@ public final class ImportMojo extends TestlabMojo {
   public ImportMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    model = typedOr("model", model);
+    String typed = typedOr("spans", null);
+    spans = typed == null ? spans : List.of(typed.split(",", -1));
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return concat(
         spans.stream().map(modules::resolve).toList(),

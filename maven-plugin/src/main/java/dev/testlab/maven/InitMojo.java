@@ -23,6 +23,11 @@ public final class InitMojo extends TestlabMojo {
   public InitMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    model = typedOr("model", model);
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return option("--model", model);
   }

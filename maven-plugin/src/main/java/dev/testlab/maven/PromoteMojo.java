@@ -24,6 +24,12 @@ public final class PromoteMojo extends TestlabMojo {
   public PromoteMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    trace = typedOr("trace", trace);
+    link = typedOr("link", link);
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return concat(
         trace == null ? List.of() : List.of(modules.resolve(trace)), option("--link", link));

@@ -20,6 +20,11 @@ public final class ReplayMojo extends TestlabMojo {
   public ReplayMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    trace = typedOr("trace", trace);
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return trace == null ? List.of() : List.of(modules.resolve(trace));
   }

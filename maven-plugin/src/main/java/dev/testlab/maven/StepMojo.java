@@ -25,6 +25,12 @@ public final class StepMojo extends TestlabMojo {
   public StepMojo() {}
 
   @Override
+  void takeWhatIsTyped() {
+    trace = typedOr("trace", trace);
+    model = typedOr("model", model);
+  }
+
+  @Override
   List<String> arguments(Modules modules) {
     return trace != null
         ? concat(List.of(trace), option("--model", model))

@@ -23,9 +23,12 @@ final class Tally {
   private boolean hasApplied;
   private boolean isWanted;
 
-  private Tally(MavenSession session, Declarations declarations, Optional<Declaration> shared) {
-    List<MavenProject> all =
-        declarations.isTyped() ? session.getProjects() : session.getAllProjects();
+  private Tally(
+      MavenSession session,
+      Reactor reactor,
+      Declarations declarations,
+      Optional<Declaration> shared) {
+    List<MavenProject> all = declarations.isTyped() ? session.getProjects() : reactor.modules();
     List<MavenProject> sharing =
         all.stream().filter(module -> declarations.in(module).equals(shared)).toList();
     withCode = sharing.stream().filter(Modules::hasCode).toList();
@@ -39,14 +42,15 @@ final class Tally {
                 .anyMatch(module -> declarations.inheritedBy(module).equals(shared));
   }
 
-  static Tally of(MavenSession session, MavenProject project, MojoExecution execution) {
+  static Tally of(
+      MavenSession session, Reactor reactor, MavenProject project, MojoExecution execution) {
     Declarations declarations = new Declarations(execution, session.getUserProperties());
     Optional<Declaration> shared = declarations.in(project);
     SessionData data = session.getRepositorySession().getData();
     List<Object> key =
         List.of(Tally.class, execution.getGoal(), execution.getExecutionId(), shared);
     if (data.get(key) == null) {
-      data.set(key, null, new Tally(session, declarations, shared));
+      data.set(key, null, new Tally(session, reactor, declarations, shared));
     }
     return (Tally) data.get(key);
   }

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** What all goals share. In a build of several modules, a goal runs in those that it is about. */
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 abstract class TestlabMojo extends AbstractMojo {
+  /** Typed, these hold for all modules, so no module needs to be counted. */
+  private static final List<String> SKIPS =
+      List.of("testlab.skip", "maven.test.skip", "maven.main.skip");
+
   @Parameter(defaultValue = "${project}", readonly = true)
   private MavenProject project;
 
@@ -55,8 +59,24 @@ abstract class TestlabMojo extends AbstractMojo {
   /** Tells whether the goal is about the module at hand. */
   abstract boolean appliesTo(Modules modules);
 
+  /** Passes each of the goal's own parameters through {@link #typedOr}. */
+  void takeWhatIsTyped() {}
+
+  /** Returns what the goal makes of the parameter {@code args}, for a module of the reactor. */
+  List<String> moreArguments(List<String> given, Reactor reactor, MavenProject module) {
+    return given;
+  }
+
+  /** Returns the value of a parameter; see {@link Declarations#overriding}. */
+  @Nullable String typedOr(String parameter, @Nullable String configured) {
+    return new Declarations(execution, session.getUserProperties())
+        .overriding(parameter)
+        .orElse(configured);
+  }
+
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
+    takeWhatIsTyped();
     boolean isTyped = execution.getSource() == MojoExecution.Source.CLI;
     boolean compilesNothing = Stream.of("maven.test.skip", "maven.main.skip").anyMatch(this::isSet);
     if (compilesNothing && !skip && isTyped) {
@@ -65,9 +85,17 @@ abstract class TestlabMojo extends AbstractMojo {
               + " -DskipTests instead");
     }
     boolean isSkipped = skip || compilesNothing;
-    List<String> more = split(args);
+    if (isSkipped
+        && SKIPS.stream()
+            .map(session.getUserProperties()::getProperty)
+            .anyMatch(Boolean::parseBoolean)) {
+      getLog().info("Testlab is skipped.");
+      return;
+    }
+    Reactor reactor = Reactor.around(project, session, projectBuilder);
+    List<String> more = moreArguments(split(typedOr("args", args)), reactor, project);
     Modules modules = new Modules(session, project);
-    Tally tally = Tally.of(session, project, execution);
+    Tally tally = Tally.of(session, reactor, project, execution);
     boolean applies =
         (isTyped && (modules.isAlone() || modules.isPicked()))
             || tally.isOnlyFor(project)
@@ -84,14 +112,14 @@ abstract class TestlabMojo extends AbstractMojo {
     words.addAll(more);
     try {
       if (execution.getMojoDescriptor().getDependencyResolutionRequired() != null) {
-        new Siblings(session, project, projectBuilder).requireCurrentJars();
+        InstalledJars.requireCurrent(project, reactor, session);
       }
       judge(
           new TestlabProcess(
                   plugin.getArtifacts().stream()
                       .map(artifact -> artifact.getFile().toPath())
                       .toList(),
-                  split(jvmArgs))
+                  split(typedOr("jvmArgs", jvmArgs)))
               .run(
                   modules.folder(),
                   project.getTestClasspathElements(),
@@ -141,10 +169,18 @@ abstract class TestlabMojo extends AbstractMojo {
       case 3 ->
           throw new MojoFailureException(
               "Testlab did not finish (exit 3), so nothing is verified; see above");
-      case 2 -> throw new MojoExecutionException("Testlab refused its input (exit 2); see above");
+      case 2 ->
+          throw new MojoExecutionException(
+              "Testlab refused its input (exit 2); see above" + argumentsOfPom());
       default ->
           throw new MojoExecutionException("Testlab ended with exit " + exitCode + "; see above");
     }
+  }
+
+  private String argumentsOfPom() {
+    return args == null || session.getUserProperties().containsKey("testlab.args")
+        ? ""
+        : ". The POM has added '" + args + "'; outside an execution, its args go to every goal";
   }
 
   private void requireOneVersion() throws MojoExecutionException {

@@ -62,15 +62,6 @@ class ModulesIT extends ExampleTestBase {
     writePom("last", "last", "");
   }
 
-  private static String lineOf(Run run, String label) {
-    return run.out()
-        .lines()
-        .filter(line -> line.startsWith(label))
-        .findFirst()
-        .orElseThrow()
-        .substring(label.length());
-  }
-
   @Test
   void eachGoalFindsItsModule() throws Exception {
     splitTheExample();

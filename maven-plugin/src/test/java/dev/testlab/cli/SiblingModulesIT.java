@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,11 @@ class SiblingModulesIT extends ExampleTestBase {
         + "</execution></executions>";
   }
 
+  private void listTheModelIn(String module) throws IOException {
+    Files.writeString(
+        project.resolve(module + "/testlab.yaml"), "profiles: {p: {models: [" + MODEL + "]}}");
+  }
+
   private void assertFails(String goal, String... parts) throws Exception {
     Run run = maven(goal).assertExit(1);
     assertThat(run.out() + run.err()).contains(parts);
@@ -82,6 +88,38 @@ class SiblingModulesIT extends ExampleTestBase {
 
     setPlugin("app", configuration(RENAMED));
     assertFails("testlab:explore", NOT_FOUND);
+    assertFails("-pl app -am testlab:explore -Dtestlab.model=" + MODEL, VIOLATED);
+  }
+
+  @Test
+  void typedArgumentsWinOverThoseOfThePom() throws Exception {
+    set(".", "<configuration><args>--max-time 1m</args></configuration>");
+    String explore = "testlab:explore -Dtestlab.model=" + MODEL;
+    assertFails(explore + " -Dtestlab.args='--max-states 1'", "nothing is verified");
+    assertFails("-pl app -am testlab:promote", "The POM has added '--max-time 1m'");
+  }
+
+  @Test
+  void aRerunHasTheProfilesThatPropertiesHaveChosen() throws Exception {
+    set(
+        "billing",
+        "<profiles><profile><id>legacy</id><activation><property><name>env</name></property></activation><build><resources><resource><directory>../app/src/main/resources</directory></resource></resources></build></profile>"
+            + "<profile><id>modern</id><activation><property><name>!env</name></property></activation></profile></profiles>");
+    Run found =
+        maven("-pl billing -am testlab:explore -Denv=secret -Dtestlab.model=" + MODEL)
+            .assertExit(1);
+    String rerun = lineOf(found, "rerun: ");
+    assertThat(rerun).contains("-Plegacy,!modern").doesNotContain("secret");
+    assertThat(shell("rm -r billing/target; " + rerun).assertExit(1).out()).contains("REPRODUCED");
+  }
+
+  @Test
+  void modulesKeepTheirReportsApartInOneFolder() throws Exception {
+    listTheModelIn("app");
+    listTheModelIn("billing");
+    assertFails("testlab:run -fae -Dtestlab.profile=p -Dtestlab.args='--out all'", "exit 1");
+    assertThat(project.resolve("all/app/p/junit.xml")).content().contains("failures=\"1\"");
+    assertThat(project.resolve("all/billing/p/junit.xml")).content().contains("failures=\"0\"");
   }
 
   @Test
@@ -92,12 +130,12 @@ class SiblingModulesIT extends ExampleTestBase {
     assertFails("test-compile -pl core,app,billing", FITS_NONE);
     maven("test-compile -Dtestlab.skip").assertExit(0);
     maven("test-compile -pl core").assertExit(0);
+    shell("cd core && mvn test-compile").assertExit(0);
 
     edit("pom.xml", RENAMED, MODEL);
     assertThat(maven("test-compile").assertExit(0).out()).containsOnlyOnce("verified: " + MODEL);
 
-    Files.writeString(
-        project.resolve("app/testlab.yaml"), "profiles: {p: {models: [" + MODEL + "]}}");
+    listTheModelIn("app");
     assertFails("test-compile", VIOLATED);
     assertFails("testlab:explore -Dtestlab.model=" + MODEL, VIOLATED);
   }
@@ -121,12 +159,26 @@ class SiblingModulesIT extends ExampleTestBase {
   @Test
   void aSiblingsJarIsRefusedOnceItsSourceHasChanged() throws Exception {
     String explore = "testlab:explore -Dtestlab.model=" + MODEL;
+    // The POM that lists the modules is not their parent.
+    shell("mkdir parent; sed '/<module>/d' pom.xml >parent/pom.xml").assertExit(0);
+    edit("pom.xml", "<artifactId>shop</artifactId>", "<artifactId>all</artifactId>");
+    edit("pom.xml", "<modules>", "<modules><module>parent</module>");
+    for (String module : List.of("core", "app", "billing")) {
+      edit(module + "/pom.xml", "</parent>", "<relativePath>../parent</relativePath></parent>");
+    }
+    shell("mkdir core/src/main/resources; touch core/src/main/resources/unused").assertExit(0);
     maven("install -pl core -am").assertExit(0);
     maven("-pl billing " + explore).assertExit(0);
     shell("cd billing && mvn " + explore).assertExit(0);
 
+    Files.delete(project.resolve("core/src/main/resources/unused"));
+    assertFails("-pl billing " + explore, "an old jar of core", "core/src/main/resources");
+
     edit("core/src/main/java/shop/Contract.java", "? 1 : 2", "? 2 : 2");
-    assertFails("-pl billing " + explore, "an old jar of core", "-pl :billing -am");
+    assertFails(
+        "-pl billing " + explore,
+        "Contract.java has changed",
+        project.resolve("pom.xml") + " with -pl :billing -am");
     assertThat(shell("cd billing && mvn " + explore).assertExit(1).out())
         .contains("an old jar of core");
     assertFails("-pl :billing -am " + explore, VIOLATED);
